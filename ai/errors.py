@@ -1,0 +1,66 @@
+"""What can go wrong with a model. Every message is fit to show to a GM."""
+
+
+class ModelError(Exception):
+    """A call failed. If waiting may help, `retry_after` says for how many seconds."""
+
+    retry_after: float | None = None
+
+    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        if retry_after is not None:
+            self.retry_after = retry_after
+
+
+class Unreachable(ModelError):
+    """The server is down, overloaded or too slow."""
+
+    retry_after = 30.0
+
+
+class RateLimited(ModelError):
+    retry_after = 20.0
+
+
+class NoCredit(ModelError):
+    """The provider wants money, which only the instance's owner can put right."""
+
+    retry_after = 1800.0
+
+
+class CapReached(ModelError):
+    """The owner's own limit on tokens is spent."""
+
+    retry_after = 1800.0
+
+
+class Misconfigured(ModelError):
+    """The key, the address or the model's name is wrong."""
+
+
+class BadRequest(ModelError):
+    """The server turned the request down; `detail` holds its own words."""
+
+    def __init__(self, message: str, *, detail: str = "") -> None:
+        super().__init__(message)
+        self.detail = detail
+
+
+class TooLong(ModelError):
+    """Less text in one call may work."""
+
+
+class ContextOverflow(TooLong):
+    """The prompt does not fit the model's window."""
+
+
+class CutOff(TooLong):
+    """The reply reached its limit before it was complete."""
+
+
+class Refused(ModelError):
+    """The model or the provider's filter declined to answer."""
+
+
+class BadReply(ModelError):
+    """The reply is not what was asked for."""
