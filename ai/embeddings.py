@@ -83,12 +83,15 @@ class LocalEmbedder:
 
     def _fetch(self, file_name: str) -> bool:
         from huggingface_hub import hf_hub_download
-        from huggingface_hub.errors import HfHubHTTPError
+        from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
         try:
             hf_hub_download(self.name, file_name, local_dir=self._folder)
-        except HfHubHTTPError as error:
-            if file_name == TOKENIZER or error.response.status_code not in (403, 404):
+        except (EntryNotFoundError, HfHubHTTPError) as error:
+            # A mirror's plain 404 arrives wrapped in the same error as a lost connection.
+            answers = [getattr(link, "response", None) for link in (error, error.__cause__)]
+            is_absent = any(getattr(answer, "status_code", 0) in (403, 404) for answer in answers)
+            if file_name == TOKENIZER or not is_absent:
                 raise
             return False
         return True
@@ -117,11 +120,13 @@ class LocalEmbedder:
 class _Encoder:
     def __init__(self, folder: Path, weights: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation, set_max_threads
 
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(LOCAL_MAX_TOKENS)
+        set_max_threads(1)
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(LOCAL_MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False
