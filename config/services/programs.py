@@ -1,0 +1,60 @@
+"""PostgreSQL, pgvector and Valkey from conda-forge, installed once per user."""
+
+import asyncio
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from config import paths
+from config.services.errors import ServiceError
+from config.services.locks import lock
+
+# A data folder opens only under the major version that made it.
+POSTGRES_MAJOR = 18
+PACKAGES = [f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8,<1", "valkey-server >=8"]
+
+
+def program(name: str) -> str:
+    """The program's path, after downloading it if this is the first use."""
+    prefix = paths.cache() / f"services-{POSTGRES_MAJOR}"
+    path = prefix / "bin" / name
+    if not path.exists():
+        with lock(paths.cache() / "services.lock"):
+            if not path.exists():
+                _install(prefix)
+    return str(path)
+
+
+def _install(prefix: Path) -> None:
+    print("Downloading PostgreSQL and Valkey (about 50 MB, once)…", file=sys.stderr)
+    with tempfile.TemporaryDirectory(dir=prefix.parent, prefix="download-") as scratch:
+        try:
+            unpacked = asyncio.run(_download(Path(scratch), prefix))
+        except Exception as error:  # rattler's errors share no base class
+            cause = str(error).strip().partition("\n")[0]
+            raise ServiceError(
+                f"Could not download PostgreSQL and Valkey from conda-forge ({cause}). "
+                "Check the connection and try again, or set DATABASE_URL and REDIS_URL."
+            ) from error
+        shutil.rmtree(prefix, ignore_errors=True)
+        unpacked.rename(prefix)
+
+
+async def _download(scratch: Path, prefix: Path) -> Path:
+    import rattler
+
+    records = await rattler.solve(
+        ["conda-forge"],
+        PACKAGES,
+        gateway=rattler.Gateway(cache_dir=scratch / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(
+        records,
+        scratch / "unpacked",
+        alternative_target_prefix=prefix,
+        cache_dir=scratch / "packages",
+        show_progress=False,
+    )
+    return scratch / "unpacked"
