@@ -80,7 +80,12 @@ def error_from(status: int, body: Any, api_key: str, wait: str | None = None) ->
     if status == 200:  # An error inside a success carries its real status as its code.
         code = str(fields.get("code"))
         status = int(code) if code.isdecimal() else 429 if "rate_limit" in clues else 502
+    error = _classify(status, clues, quoted, wait)
+    error.detail = clues
+    return error
 
+
+def _classify(status: int, clues: str, quoted: str, wait: str | None) -> errors.ModelError:
     if status == 402 or NO_CREDIT.search(clues):
         return errors.NoCredit(
             "The model's provider says that the account has no credit left. "
@@ -108,7 +113,7 @@ def error_from(status: int, body: Any, api_key: str, wait: str | None = None) ->
         return errors.Unreachable(
             f"The model's server failed (error {status}).{quoted}", retry_after=_seconds(wait)
         )
-    return errors.BadRequest(f"The model's server refused the request.{quoted}", detail=clues)
+    return errors.BadRequest(f"The model's server refused the request.{quoted}")
 
 
 def _error_fields(body: Any) -> dict[str, Any]:

@@ -5,6 +5,8 @@ class ModelError(Exception):
     """A call failed. If waiting may help, `retry_after` says for how many seconds."""
 
     retry_after: float | None = None
+    # The server's own words, from which the client learns what that server cannot do.
+    detail = ""
 
     def __init__(self, message: str, *, retry_after: float | None = None) -> None:
         super().__init__(message)
@@ -39,11 +41,7 @@ class Misconfigured(ModelError):
 
 
 class BadRequest(ModelError):
-    """The server turned the request down; `detail` holds its own words."""
-
-    def __init__(self, message: str, *, detail: str = "") -> None:
-        super().__init__(message)
-        self.detail = detail
+    """The server turned the request down."""
 
 
 class TooLong(ModelError):

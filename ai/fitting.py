@@ -1,0 +1,61 @@
+"""Measuring text in tokens, and cutting it to size without losing any."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+
+# No tokenizer fits every model. Three bytes a token overestimates English by a third, and is
+# about right for Cyrillic and Japanese.
+BYTES_PER_TOKEN = 3
+# Best first: paragraphs, lines, sentences, words.
+BREAKS = tuple(re.compile(mark) for mark in (r"\n\n+", r"\n", r"[.!?]\s+|[。！？]", r"\s+"))
+
+
+def as_json(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def count_tokens(data: Any) -> int:
+    """A cautious estimate for text, or anything else, once it is JSON in a prompt."""
+    return -(-len(as_json(data).encode("utf-8", "replace")) // BYTES_PER_TOKEN)
+
+
+def split_to_fit(text: str, tokens: int) -> list[str]:
+    """Pieces of at most `tokens`, cut at the best breaks. Joined, they are the text again."""
+    pieces = []
+    start = 0
+    while start < len(text):
+        piece = text[start : start + max(1, tokens * BYTES_PER_TOKEN)]
+        while (size := count_tokens(piece)) > tokens and len(piece) > 1:
+            piece = piece[: max(1, len(piece) * tokens // size)]
+        if start + len(piece) < len(text):
+            piece = piece[: _last_break(piece)]
+        pieces.append(piece)
+        start += len(piece)
+    return pieces
+
+
+def pack(
+    items: Iterable[Item], tokens: int, size: Callable[[Item], int] = count_tokens
+) -> list[list[Item]]:
+    """Items in order, in as few batches of `tokens` as may be. An oversized one goes alone."""
+    batches: list[list[Item]] = []
+    used = 0
+    for item in items:
+        cost = size(item)
+        if not batches or used + cost > tokens:
+            batches.append([])
+            used = 0
+        batches[-1].append(item)
+        used += cost
+    return batches
+
+
+def _last_break(piece: str) -> int:
+    for mark in BREAKS:
+        if ends := [found.end() for found in mark.finditer(piece, len(piece) // 3)]:
+            return ends[-1]
+    return len(piece)
