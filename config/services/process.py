@@ -1,6 +1,7 @@
 """A background process that any Canonkeep command can find again, check and stop."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import psutil
 
+from config.services.errors import ServiceError
 from config.services.locks import is_locked, lock
 
 LOG_BYTES = 5_000_000
@@ -43,17 +45,15 @@ class BackgroundProcess:
     @property
     def pid(self) -> int | None:
         """The pid, while the process or one that it forked is alive."""
-        if self._child:
-            self._child.poll()
-        if not is_locked(self.pid_file, exclusively=True):
-            return None
-        return int(self.pid_file.read_text() or 0) or None
+        return None if self._is_gone() else int(self.pid_file.read_text() or 0) or None
 
     def is_running(self) -> bool:
         pid = self.pid
         return pid is not None and is_alive(pid)
 
-    def start(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> None:
+    def start(
+        self, command: Sequence[str], env: Mapping[str, str] | None = None, fds: Sequence[int] = ()
+    ) -> None:
         self.stop(patience=0)
         self.log_file.parent.mkdir(exist_ok=True)
         if self.log_file.exists() and self.log_file.stat().st_size > LOG_BYTES:
@@ -67,7 +67,7 @@ class BackgroundProcess:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                pass_fds=[pid_file.fileno()],
+                pass_fds=[pid_file.fileno(), *fds],
                 # Ctrl-C must reach only the command, which stops things in order.
                 start_new_session=True,
             )
@@ -78,32 +78,42 @@ class BackgroundProcess:
             with suppress(ProcessLookupError):
                 os.kill(pid, number)
 
-    def stop(self, number: signal.Signals = signal.SIGTERM, patience: float = 10) -> None:
-        """Ask it to end, then kill whatever is left of it."""
-        pid = self.pid
-        if pid is None:
+    def stop(self, number: signal.Signals | None = signal.SIGTERM, patience: float = 10) -> None:
+        """Ask it to end, unless that is done already, then kill whatever is left of it."""
+        if self._is_gone():
             return
-        self.send(number)
-        if not wait_until(lambda: self.pid is None, patience):
+        pid = self.pid
+        if number:
+            self.send(number)
+        if not wait_until(self._is_gone, patience):
             for holder in self._holders():
                 with suppress(psutil.NoSuchProcess):
                     holder.kill()
         # Helpers that it spawned, such as a file reader, are in its process group.
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
-        wait_until(lambda: self.pid is None, 10)
+            if pid:
+                os.killpg(pid, signal.SIGKILL)
+        wait_until(self._is_gone, 10)
         if self._child:
             self._child.wait()
 
-    def last_words(self) -> str:
-        """The line of the log that most likely says why it ended."""
-        lines = self.log_file.read_text(errors="replace").strip().splitlines()[-8:] or ["no output"]
-        fatal = [line for line in lines if "FATAL:" in line or "PANIC:" in line]
-        return (fatal or lines)[-1].strip()
+    def failure(self, title: str) -> ServiceError:
+        """Quotes the line of the log that most likely says why it ended."""
+        lines = self.log_file.read_text(errors="replace").strip().splitlines()[-12:] or [
+            "no output"
+        ]
+        fatal = [line for line in lines if re.search(r"FATAL:|PANIC:|^\S*Error:", line)]
+        cause = (fatal or lines)[-1].strip()
+        return ServiceError(f"{title} did not start: {cause} (see {self.log_file})")
+
+    def _is_gone(self) -> bool:
+        if self._child:
+            self._child.poll()
+        return not is_locked(self.pid_file, exclusively=True)
 
     def _holders(self) -> list[psutil.Process]:
         """PostgreSQL's children leave its process group, but each holds its log and pid file."""
-        own_files = {str(self.pid_file), str(self.log_file)}
+        own_files = {str(self.pid_file.resolve()), str(self.log_file.resolve())}
         holders = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):

@@ -71,10 +71,7 @@ class Service(ABC):
             self._make_socket_folder()
             self.launch()
             if not self._comes_up():
-                raise ServiceError(
-                    f"{self.title} did not start: {self.process.last_words()} "
-                    f"(see {self.process.log_file})"
-                )
+                raise self.process.failure(self.title)
 
     def _comes_up(self) -> bool:
         wait_until(lambda: self.answers() or not self.process.is_running(), START_SECONDS)

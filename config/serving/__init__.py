@@ -1,0 +1,1 @@
+"""`canonkeep serve`: the services, the web server and the worker, under one supervisor."""
