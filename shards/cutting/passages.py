@@ -1,0 +1,118 @@
+"""From blocks to sections, and from sections to passages.
+
+Open text is cut as if the secrets were not there, so that adding or removing a secret changes
+nothing that a player may read.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from shards.cutting.entity_types import entity_type_of
+from shards.cutting.packing import pack
+from shards.cutting.quality import assess
+from shards.cutting.splitting import split_block
+from shards.readers.document import Block, Document, Passage
+from shards.readers.syntax import escape_inline, escape_line_start
+
+LONGEST_SCRAP = 40
+
+
+@dataclass(slots=True)
+class Section:
+    """The blocks under one heading, each with its place in the document."""
+
+    path: tuple[Block, ...]
+    position: int
+    secret: bool
+    blocks: list[tuple[int, Block]] = field(default_factory=list)
+
+    @property
+    def is_scrap(self) -> bool:
+        if not self.path or len(self.blocks) > 1:
+            return False
+        text = self.blocks[0][1].text if self.blocks else ""
+        return len(text) < LONGEST_SCRAP and not re.search(r"[.!?。！？]", text)
+
+
+def cut(document: Document) -> list[Passage]:
+    """Every block's text, in reading order, in passages that are wholly open or wholly secret."""
+    placed = [
+        pair
+        for sections in _sections(document.blocks)
+        for section in _join_scraps(_without_bare_parents(sections))
+        for pair in _passages(section)
+    ]
+    return [passage for _, passage in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _sections(blocks: list[Block]) -> tuple[list[Section], list[Section]]:
+    open_sections, secret_sections = [Section((), 0, secret=False)], []
+    current = open_sections[0]
+    for position, block in enumerate(blocks):
+        if not block.text.strip():
+            continue
+        if not block.secret:
+            current = open_sections[-1]
+        if block.kind == "heading":
+            path = (*(above for above in current.path if above.level < block.level), block)
+            current = Section(path, position, block.secret)
+            (secret_sections if block.secret else open_sections).append(current)
+            continue
+        if block.secret and not current.secret:
+            current = Section(current.path, position, secret=True)
+            secret_sections.append(current)
+        current.blocks.append((position, block))
+    return open_sections, secret_sections
+
+
+def _without_bare_parents(sections: list[Section]) -> Iterator[Section]:
+    """A heading with only subheadings under it lives on in their paths."""
+    for section, following in zip(sections, [*sections[1:], None], strict=False):
+        is_parent = following and following.path[: len(section.path)] == section.path
+        is_twin = following and len(following.path) == len(section.path)
+        if section.blocks or (section.path and (not is_parent or is_twin)):
+            yield section
+
+
+def _join_scraps(sections: Iterator[Section]) -> Iterator[Section]:
+    """Neighbouring scraps become one section of their parent, with their headings in its text."""
+    for parent, group in groupby(sections, lambda s: s.path[:-1] if _joins(s) else None):
+        siblings = list(group)
+        if parent is None or len(siblings) == 1:
+            yield from siblings
+            continue
+        joined = Section(parent, siblings[0].position, siblings[0].secret)
+        for scrap in siblings:
+            heading = scrap.path[-1]
+            marked = f"{'#' * min(max(heading.level, 1), 6)} {escape_inline(heading.text)}"
+            text = "\n\n".join([marked, *(block.text for _, block in scrap.blocks)])
+            joined.blocks.append((scrap.position, Block("paragraph", text, page=heading.page)))
+        yield joined
+
+
+def _joins(section: Section) -> bool:
+    return section.is_scrap and not section.secret
+
+
+def _passages(section: Section) -> Iterator[tuple[int, Passage]]:
+    headings = tuple(heading.text for heading in section.path)
+    pieces = [
+        (position, block.page, text)
+        for position, block in section.blocks
+        for text in split_block(block)
+    ]
+    if not pieces and headings:
+        alone = escape_line_start(escape_inline(headings[-1]))
+        pieces = [(section.position, section.path[-1].page, alone)]
+    texts = [text for _, _, text in pieces]
+    for run in pack(texts, gap=2):
+        position, page, _ = pieces[run.start]
+        text = "\n\n".join(texts[run.start : run.stop])
+        confidence, flags = assess(text, headings)
+        entity_type = "other" if flags and confidence == 1 else entity_type_of(text, headings)
+        yield (
+            position,
+            Passage(text, headings, page, section.secret, entity_type, confidence, flags),
+        )

@@ -1,0 +1,100 @@
+"""How cleanly a passage was read, and whether it is a book's apparatus rather than its content."""
+
+import re
+
+LOW_CONFIDENCE = 0.85
+GARBLED = 0.6
+
+CONTENTS_HEADING = re.compile(
+    r"(?:table of )?contents|sommaire|table des matières|inhalt(?:sverzeichnis)?|contenidos?"
+    r"|sommario|sumário|spis treści|содержание|оглавление|目次|目录"
+)
+INDEX_HEADING = re.compile(r"(?:\w+ )?index|index of .*|[ií]ndice|register|.*указатель|索引")
+LICENCE_HEADING = re.compile(
+    r"(?:\w+ )?licen[cs](?:e|es|ing)(?: information| notice)?|open gam(?:e|ing) licen[cs]e.*|ogl"
+    r"|legal(?: information| notices?| stuff)?|copyright.*|mentions légales|lizenz|licencia"
+    r"|лицензия|ライセンス"
+)
+LICENCE_PHRASES = (
+    "open game content",
+    "open game licen",
+    "open gaming licen",
+    "product identity",
+    "creative commons",
+    "creativecommons.org",
+    "all rights reserved",
+    "this license",
+    "this licence",
+    "licensed under",
+    "permission is hereby granted",
+    "copyright",
+    "trademark",
+    "public domain",
+    "tous droits réservés",
+    "©",
+)
+DOT_LEADER = re.compile(r"(?:\. ?\. ?\. ?\.|……) ?\|? ?\d{1,4}\b")
+PAGE_AT_LINE_END = re.compile(r"[^\W\d][*)]{0,3}[ |]{1,3}(\d{1,4})[* |]{0,4}$", re.MULTILINE)
+INDEX_ENTRY = re.compile(r", \d{1,4}(?:[-–]\d{1,4})?(?=,|\s*$| [^\W\d])", re.MULTILINE)
+LINK_LINE = re.compile(r"^[ \t]*+(?:[-*]|\d+\.) \[[^\[\]]*+\]\(#", re.MULTILINE)
+# Unmapped glyphs, and UTF-8 that was once read as Windows-1252.
+DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff]|\(cid:\d+\)|[ÃÂÐÑ][\xa1-\xbf]|â€.")
+NOT_PROSE = re.compile(r"```.*?```|https?://\S+|\]\([^()]*+\)|<[^<>]*+>|\[\[[^\[\]]*+\]\]", re.S)
+ODD_WORDS = re.compile(
+    r" (?:[a-z] ){5,}+|[a-z]{28,}+|[bcdfghjklmnpqrstvxz]{7,}+|[a-z][#$^@~¤¦§¬±][a-z]{1,9}+(?![.\w])"
+    r"|[!#$%&@^]{4,}+"
+)
+LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
+
+
+def assess(text: str, headings: tuple[str, ...]) -> tuple[float, tuple[str, ...]]:
+    """The passage's confidence, and its flags."""
+    titles = [heading.casefold().strip(" :.") for heading in headings]
+    confidence = _confidence(text)
+    checks = {
+        "contents": _is_contents(text, titles),
+        "licence": _is_licence(text, titles),
+        "index": _is_index(text, titles),
+        "garbled": confidence < GARBLED,
+        "low_confidence": confidence < LOW_CONFIDENCE,
+    }
+    return confidence, tuple(flag for flag, holds in checks.items() if holds)
+
+
+def _confidence(text: str) -> float:
+    prose = NOT_PROSE.sub(" ", text)
+    damaged = 0 if text.isascii() else len(DAMAGE.findall(text))
+    odd = sum(map(len, ODD_WORDS.findall(prose)))
+    words = LATIN_WORD.findall(prose[:400])
+    # A font with a scrambled character map yields words with no vowels.
+    vowelless = sum(set(word).isdisjoint("aeiouyAEIOUY") for word in words) / max(len(words), 10)
+    doubt = (12 * damaged + 1.5 * odd) / max(len(text), 60) + 2 * max(0.0, vowelless - 0.1)
+    return round(max(0.05, 1 - doubt), 2)
+
+
+def _is_contents(text: str, titles: list[str]) -> bool:
+    lines = sum(1 for line in text.split("\n") if line)
+    if len(DOT_LEADER.findall(text)) >= 4 or len(LINK_LINE.findall(text)) >= max(4, lines * 0.7):
+        return True
+    # A chest has contents too, but they do not come with rising page numbers.
+    if not any(CONTENTS_HEADING.fullmatch(title) for title in titles):
+        return False
+    pages = [int(page) for page in PAGE_AT_LINE_END.findall(text)]
+    return (len(pages) >= max(2, lines / 2) and pages == sorted(pages)) or (
+        bool(CONTENTS_HEADING.fullmatch(titles[-1])) and (len(titles) <= 2 or "table" in titles[-1])
+    )
+
+
+def _is_index(text: str, titles: list[str]) -> bool:
+    entries = len(INDEX_ENTRY.findall(text))
+    if any(INDEX_HEADING.fullmatch(title) for title in titles[-2:]):
+        return (entries + len(PAGE_AT_LINE_END.findall(text))) * 80 > len(text)
+    return entries >= 12 and entries * 30 > len(text) and "|" not in text
+
+
+def _is_licence(text: str, titles: list[str]) -> bool:
+    lowered = text.lower()
+    phrases = sum(phrase in lowered for phrase in LICENCE_PHRASES)
+    headed = any(LICENCE_HEADING.fullmatch(title) for title in titles[-2:])
+    named = any(title.startswith("open gam") for title in titles[-2:])
+    return phrases >= 2 or (headed and (phrases > 0 or named))

@@ -1,0 +1,131 @@
+"""Markdown as lines, with comments and secret HTML elements lifted out of each."""
+
+import re
+from dataclasses import dataclass
+
+from shards.readers.labels import is_secret_label, is_secret_title
+from shards.readers.syntax import FENCE, closes_fence, split_containers
+
+# Code spans are matched only to be stepped over.
+OPENER = re.compile(
+    r"(?<![`\\])(?P<code>`++)[^`\n]++(?P=code)(?!`)|%%|(?<!\\)<!--"
+    r"|(?<!\\)<(?P<tag>section|div|span|p|aside|details|blockquote)\b(?P<attributes>[^<>]*+)>",
+    re.IGNORECASE,
+)
+CLASSES = re.compile(r"""\bclass\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
+SUMMARY = re.compile(r"\s{0,200}<summary[^<>]{0,200}>(.{0,200}?)</summary>", re.I | re.S)
+LAYOUT_TAGS = re.compile(r"</?(?:section|div|span|p|aside|details|summary|blockquote)\b[^<>]*+>")
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    marked: str
+    readable: str
+
+
+@dataclass(slots=True)
+class Line:
+    """A comment that runs over several lines belongs to the line that it starts on."""
+
+    written: str
+    visible: str
+    comments: tuple[Secret, ...] = ()
+    is_code: bool = False
+
+
+def is_secret_class(classes: list[str]) -> bool:
+    return "revealed" not in classes and any(
+        is_secret_label(name) for name in classes if name not in ("sl", "md")
+    )
+
+
+def lines_of(text: str) -> list[Line]:
+    lines: list[Line] = []
+    closers = _last_closing_fences(text)
+    fences: list[str] = []
+    in_code = False
+    position = 0
+    while position <= len(text):
+        if in_code:
+            written = text[position : _line_end(text, position)]
+            line = Line(written, written, is_code=True)
+        else:
+            line = _read_line(text, position)
+        position += len(line.written) + 1
+        lines.append(line)
+        content = split_containers(line.visible)[1]
+        if fences and closes_fence(content, fences[-1]):
+            fences.pop()
+            in_code = False
+        elif not in_code and (fence := FENCE.match(content)):
+            # A fence that is never closed must not switch off every secret after it.
+            if closers.get(fence[1], -1) >= position:
+                fences.append(fence[1])
+                in_code = not (fence[2].lower().startswith("ad-") or fence[1][0] == ":")
+    return lines
+
+
+def _last_closing_fences(text: str) -> dict[str, int]:
+    closers: dict[str, int] = {}
+    for found in re.finditer(r"^[ \t>]*+(`{3,}+|~{3,}+|:{3,}+)[ \t]*+$", text, re.MULTILINE):
+        for length in range(3, min(len(found[1]), 20) + 1):
+            closers[found[1][:length]] = found.start()
+    return closers
+
+
+def _line_end(text: str, position: int) -> int:
+    end = text.find("\n", position)
+    return len(text) if end < 0 else end
+
+
+def _read_line(text: str, start: int) -> Line:
+    visible, comments = "", []
+    kept_from = position = start
+    end = _line_end(text, start)
+    parts: list[str] = []
+    while opener := OPENER.search(text, position, end):
+        position = opener.end()
+        if opener["code"] or (opener["tag"] and not _is_secret_element(text, opener)):
+            continue
+        comment, position = _read_comment(text, opener)
+        comments.append(comment)
+        before = text[kept_from : opener.start()]
+        # Leave no gap that would show where a secret stood.
+        closes_gap = text[position : position + 1] in " \n.,;:!?"
+        parts.append(before.rstrip(" ") if closes_gap and before.strip(" >-*") else before)
+        kept_from = position
+        if position > end:
+            end = _line_end(text, position)
+    visible = "".join(parts) + text[kept_from:end]
+    return Line(text[start:end], visible, tuple(comments))
+
+
+def _is_secret_element(text: str, opener: re.Match[str]) -> bool:
+    if (classes := CLASSES.search(opener["attributes"])) and is_secret_class(
+        "".join(classes.groups("")).split()
+    ):
+        return True
+    summary = opener["tag"].lower() == "details" and SUMMARY.match(text, opener.end())
+    return bool(summary and is_secret_title(re.sub(r"<[^<>]*>", "", summary[1])))
+
+
+def _read_comment(text: str, opener: re.Match[str]) -> tuple[Secret, int]:
+    """The comment and where it ends. One that is never closed runs to the end."""
+    if opener["tag"]:
+        inner_end, end = _element_end(text, opener)
+        readable = LAYOUT_TAGS.sub("\n", text[opener.end() : inner_end])
+    else:
+        closer = "%%" if opener[0] == "%%" else "-->"
+        inner_end = text.find(closer, opener.end())
+        inner_end, end = (len(text),) * 2 if inner_end < 0 else (inner_end, inner_end + len(closer))
+        readable = text[opener.end() : inner_end]
+    return Secret(text[opener.start() : end], readable), end
+
+
+def _element_end(text: str, opener: re.Match[str]) -> tuple[int, int]:
+    depth = 1
+    for tag in re.compile(rf"<(/?){opener['tag']}\b[^<>]*+>", re.I).finditer(text, opener.end()):
+        depth += -1 if tag[1] else 1
+        if not depth:
+            return tag.span()
+    return len(text), len(text)

@@ -1,0 +1,94 @@
+"""Recognise a file by its content, and hand it to its reader.
+
+Readers are imported when needed, so that a child process loads only the one that it uses.
+"""
+
+import re
+from collections.abc import Callable
+from pathlib import Path, PurePath
+
+from shards.readers.document import Document, UnreadableFile
+from shards.readers.markdown import read_markdown
+from shards.readers.text import decode_text
+
+Progress = Callable[[int, int], None]
+
+PDF_HEADER = re.compile(rb"(?:\A|[\x00-\x1f\x80-\xff])\s*%PDF-\d\.\d")
+HEAD_BYTES = 1024
+SAVE_AS = "Save it as PDF or Word (.docx), and upload that."
+REFUSED = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": (
+        "This is a picture, and holds no text to read. "
+        "Run it through text recognition (OCR), and upload the result."
+    ),
+    rb"\xd0\xcf\x11\xe0": (
+        "This is an old Office file, or one that is protected by a password. "
+        f"Remove any password. {SAVE_AS}"
+    ),
+    rb"\{\\rtf": f"This is a Rich Text (RTF) file. {SAVE_AS}",
+    rb"%!PS": f"This is a PostScript file. {SAVE_AS}",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "This is an archive. Unpack it, and upload the files in it.",
+}
+PAGE_START = re.compile(
+    r"\s*+(?:<\?xml[^<>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body|meta)\b",
+    re.IGNORECASE | re.DOTALL,
+)
+CLOSING_TAG = re.compile(r"</(?:p|div|h[1-6]|li|table|section|article)>|<(?:br|p)\b", re.I)
+MARKDOWN_SIGNS = re.compile(r"^(?:#{1,6} |```|> |[-*] |---$)|\*\*\w|\[\[|\]\(", re.MULTILINE)
+
+
+def read_file(data: bytes, file_name: str, on_progress: Progress | None = None) -> Document:
+    """A document with at least one block, or UnreadableFile. The name only settles doubts."""
+    if PDF_HEADER.search(data[:HEAD_BYTES]):
+        from shards.readers.pdf import read_pdf
+
+        return read_pdf(data, on_progress)
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from shards.readers.docx import read_docx
+
+        document = read_docx(data)
+    else:
+        for signature, message in REFUSED.items():
+            if re.match(signature, data, re.DOTALL):
+                raise UnreadableFile(message)
+        document = _read_text(decode_text(data), PurePath(file_name).suffix.lower())
+    if not document.blocks:
+        raise UnreadableFile(
+            "This file is empty: it holds no text. Check that it was saved, and upload it again."
+        )
+    return document
+
+
+def read_path(path: Path, file_name: str, on_progress: Progress | None = None) -> Document:
+    """As `read_file`, but a PDF, which may be mostly pictures, is not loaded whole."""
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    if PDF_HEADER.search(head):
+        from shards.readers.pdf import read_pdf
+
+        return read_pdf(path, on_progress)
+    return read_file(path.read_bytes(), file_name, on_progress)
+
+
+def _read_text(text: str, suffix: str) -> Document:
+    sample = text[:20_000]
+    is_markdown = suffix in (".md", ".markdown") or bool(MARKDOWN_SIGNS.search(sample))
+    named_html = suffix in (".html", ".htm", ".xhtml")
+    is_fragment = CLOSING_TAG.search(sample) and sample.lstrip().startswith("<") and not is_markdown
+    if PAGE_START.match(sample) or is_fragment or (named_html and re.search(r"<\w+[ >]", sample)):
+        if suffix in (".pdf", ".docx") and len(text) < 2_000 and PAGE_START.match(sample):
+            raise UnreadableFile(
+                f"This is a short web page with a {suffix} name, so its download probably failed. "
+                "Download it again."
+            )
+        from shards.readers.html import read_html
+
+        return read_html(text)
+    if suffix == ".gdoc":
+        raise UnreadableFile(f"This is only a link to a Google document. Open it there. {SAVE_AS}")
+    if is_markdown:
+        return read_markdown(text)
+    # In plain text an indent starts a paragraph, where Markdown would see code.
+    document = read_markdown(re.sub(r"(?m)^(?:\t| {4})[ \t]*+", "", text))
+    document.format = "text"
+    return document
