@@ -14,6 +14,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, get_commands, load_command_class
 from django.db import OperationalError, connections
 
+from campaigns.errors import Refusal
+from config import paths
 from config.schema import bring_up_to_date
 from config.services.embedded import embedded_postgres, point_at_embedded_services
 from config.services.errors import ServiceError
@@ -59,6 +61,7 @@ def run(arguments: list[str]) -> None:
         print(f"canonkeep {version()}")
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    paths.home().mkdir(mode=0o700, parents=True, exist_ok=True)
     point_at_embedded_services()
     django.setup()
     if arguments[:1] == ["help"]:
@@ -116,7 +119,7 @@ def version() -> str:
 
 def explain(error: Exception) -> str:
     text = " ".join(str(error).split())
-    if isinstance(error, CommandError | ServiceError | ImproperlyConfigured):
+    if isinstance(error, CommandError | Refusal | ServiceError | ImproperlyConfigured):
         return text.removeprefix("Error: ").removeprefix("CommandError: ")
     if isinstance(error, OperationalError):
         return f"The database failed: {text}"

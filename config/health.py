@@ -1,6 +1,5 @@
 """Whether the database, the broker and a worker all answer."""
 
-from celery import current_app
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -8,6 +7,8 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from kombu.exceptions import KombuError
 from redis.exceptions import RedisError
+
+from config.celery import app
 
 WORKER_SECONDS = 1.5
 
@@ -30,9 +31,9 @@ def _database_answers() -> bool:
 
 def _queue_answers() -> dict[str, bool]:
     try:
-        with current_app.connection_for_write(connect_timeout=2) as broker:
+        with app.connection_for_write(connect_timeout=2) as broker:
             broker.ensure_connection(max_retries=0)
-            replies = current_app.control.ping(timeout=WORKER_SECONDS, limit=1, connection=broker)
+            replies = app.control.ping(timeout=WORKER_SECONDS, limit=1, connection=broker)
     except (KombuError, RedisError, OSError):
         return {"broker": False, "worker": False}
     return {"broker": True, "worker": bool(replies)}

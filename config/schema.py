@@ -26,7 +26,6 @@ def bring_up_to_date() -> None:
             _migrate()
     finally:
         connection.close()  # releases the lock, even after a failed transaction
-        connection.close_pool()  # type: ignore[attr-defined]
 
 
 def _is_behind() -> bool:

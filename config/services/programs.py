@@ -12,6 +12,7 @@ from config.services.locks import lock
 
 # A data folder opens only under the major version that made it.
 POSTGRES_MAJOR = 18
+CHANNEL = "conda-forge"
 PACKAGES = [f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8,<1", "valkey-server >=8"]
 
 
@@ -45,7 +46,7 @@ async def _download(scratch: Path, prefix: Path) -> Path:
     import rattler
 
     records = await rattler.solve(
-        ["conda-forge"],
+        [CHANNEL],
         PACKAGES,
         gateway=rattler.Gateway(cache_dir=scratch / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
