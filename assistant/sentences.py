@@ -1,0 +1,31 @@
+"""Where sentences begin and end, so that each can be quoted as it stands."""
+
+import re
+from itertools import pairwise
+
+ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "Mt", "Lt", "Sgt", "Capt", "vs", "ft", "e.g", "i.e")
+NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(short)})" for short in ABBREVIATIONS)
+BREAK = re.compile(
+    # A full stop, unless it follows an initial or numbers an item of a list.
+    rf"{NOT_ABBREVIATED}(?<!\b[A-Z])(?<!^\d)(?<!^\d\d)\.[\"'”’»)*_]*\s+"
+    # Speech goes on after its own mark: "Who goes there?" said the guard.
+    r"|[!?…]\s+|[!?…][\"'”’»)*_]+\s+(?![a-z\s])"
+    r"|[。！？][」』]?\s*"
+    r"|\n\s*\n"
+    # A single line break is wrapping, except at a list, a heading or a table's row.
+    r"|\n(?=[ \t]*(?:[-*+•#>]+\s|\||\d+[.)]\s|\*\*))|^#.*\n",
+    re.M,
+)
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    spans = []
+    for start, end in pairwise([0, *(found.end() for found in BREAK.finditer(text)), len(text)]):
+        piece = text[start:end]
+        if any(character.isalnum() for character in piece):
+            spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+    return spans
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
