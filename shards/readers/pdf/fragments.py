@@ -1,0 +1,135 @@
+"""From a page's words to fragments of lines, with their characters cleaned."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import closing
+from itertools import pairwise
+
+import pypdfium2 as pdfium
+
+from shards.readers.pdf.layout import BULLETS, MARKER, Fragment, Page, rows_of
+from shards.readers.pdf.words import PageWords, Word, drawings
+from shards.readers.syntax import CJK
+
+# In ems. A space is about a quarter; table cells and columns are further apart than this.
+WIDE_GAP = 0.85
+NARROWEST_SPACE = 0.17
+MOST_DOTS = 200
+# NFKC is right for ligatures, radicals and width variants, but would spoil ½, ² and ™.
+VARIANTS = re.compile(
+    r"[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf\uf900-\ufaff０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+"
+)
+RADICALS = str.maketrans("⻑⻄⻘⻝⻤⻨⻩⻫⻭⻯⻲⺠⻣⻁", "長西青食鬼麦黄斉歯竜亀民骨虎")
+LOOSE_ACCENT = re.compile(r"(?<=\w)([¨´ˆ˜])([aeiounAEIOU])")
+ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303"}
+UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
+SPACE_IN_CJK = re.compile(rf"(?<=[{CJK}]) (?=[{CJK}])")
+RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
+    with closing(pdf[index]) as page, closing(page.get_textpage()) as text_page:
+        words = PageWords(text_page)
+        by_turns = _fragments(words)
+        dots, has_picture = drawings(page)
+        left, bottom, right, top = page.get_bbox()
+    turns = max(by_turns, key=lambda key: sum(len(f.text) for f in by_turns[key]), default=0)
+    fragments = by_turns.pop(turns, [])
+    fragments = _with_markers_attached(_with_drop_caps_attached(fragments, words.text), dots)
+    edges = {1: (left, right), 2: (bottom, top), 3: (-right, -left)}.get(turns, (-top, -bottom))
+    turned = [fragment for others in by_turns.values() for fragment in others]
+    return Page(index + 1, *edges, fragments, turned, has_picture)
+
+
+def clean(text: str) -> str:
+    """A hyphen that ends a line becomes a soft one; whether it stays is decided later."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = re.sub(r"[\ufffe\x02]", "\xad", text).rstrip("¶ ")
+    text = re.sub(r"\xad(?!$)|[\u200b\ufeff]", "", text)
+    text = re.sub(r"^[\ue000-\uf8ff\x7f\x95](?= |$)", "•", text)
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = SPACE_IN_CJK.sub("", UNMAPPED.sub("\ufffd", text))
+    text = VARIANTS.sub(lambda v: unicodedata.normalize("NFKC", v[0]).translate(RADICALS), text)
+    text = LOOSE_ACCENT.sub(lambda found: found[2] + ACCENTS[found[1]], text)
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
+    """Fragments in drawing order, by the way that their text is turned."""
+    by_turns: dict[int, list[Fragment]] = {}
+    last, last_turns = Fragment("", 0, 0, 0, 0), None
+    for order, (text, spaced, left, right, y, (size, bold, turns)) in enumerate(words):
+        gap = left - last.right
+        em = size if size > last.size else last.size
+        follows = -0.6 * em < gap < WIDE_GAP * em or (gap < 0 and RIGHT_TO_LEFT.search(text))
+        is_drop_cap = len(last.text) == 1 and last.size > 1.7 * size
+        on_line = follows and abs(y - last.y) < 0.55 * em and not is_drop_cap
+        if turns != last_turns or not (on_line or turns < 0):
+            last, last_turns = Fragment(text, left, right, y, size, bold * len(text), order), turns
+            by_turns.setdefault(turns, []).append(last)
+            continue
+        if spaced or gap > NARROWEST_SPACE * em:
+            text = " " + text
+        if bold and last.bold == len(last.text):
+            last.bold += len(text)
+        # A raised note number or a small bullet does not set the line's size.
+        if size > last.size and len(last.text) < 3:
+            last.size, last.y = size, y
+        last.text += text
+        if gap < -em:
+            last.left = min(left, last.left)
+        else:
+            last.right = right
+    for fragments in by_turns.values():
+        for fragment in fragments:
+            text = clean(fragment.text)
+            if fragment.bold and text != fragment.text:
+                fragment.bold = len(clean(fragment.text[: fragment.bold]))
+            fragment.text = text
+        fragments[:] = [fragment for fragment in fragments if fragment.text]
+    return by_turns
+
+
+def _with_drop_caps_attached(fragments: list[Fragment], page_text: str) -> list[Fragment]:
+    capitals = [f for f in fragments if f.size > 16 and len(f.text) == 1 and f.text.isupper()]
+    for capital in capitals[:20]:
+        beside = [
+            f
+            for f in fragments
+            if f.size * 1.7 < capital.size
+            and -0.5 * capital.size < f.left - capital.right < 1.5 * f.size
+            and capital.y - capital.size < f.y < capital.y + 0.6 * f.size
+        ]
+        if not beside:
+            continue
+        first = min(beside, key=lambda f: f.y)
+        word = first.text.split()[0].lower()
+        # "A" and "I" may be words, if what follows them is a word elsewhere on the page.
+        apart = capital.text in "AI" and page_text.lower().split().count(word) > 1
+        first.prepend(capital.text + " " * apart, capital.left)
+        for fragment in beside:
+            fragment.left = capital.left
+        fragments = [f for f in fragments if f is not capital]
+    return fragments
+
+
+def _with_markers_attached(
+    fragments: list[Fragment], dots: list[tuple[float, float]]
+) -> list[Fragment]:
+    """Bullets and numbers, which may be drawn apart from their items, or not be text at all."""
+    for x, y in dots if len(dots) < MOST_DOTS else []:
+        for f in fragments:
+            if 0 < f.y - y < 0.7 * f.size and 0 < f.left - x < 2 * f.size:
+                if f.text[0] not in BULLETS:
+                    f.prepend("• ", x)
+                break
+    if not any(len(f.text) < 5 and MARKER.fullmatch(f.text) for f in fragments):
+        return fragments
+    for row in rows_of(fragments):
+        for marker, item in pairwise(row):
+            if MARKER.fullmatch(marker.text) and item.left - marker.right < 2.5 * item.size:
+                item.prepend(f"{marker.text} ", marker.left)
+                marker.text = ""
+    return [fragment for fragment in fragments if fragment.text]
