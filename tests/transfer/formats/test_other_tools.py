@@ -1,0 +1,75 @@
+import pytest
+
+from shards.readers.document import UnreadableFile
+from tests.transfer.formats import exports
+from tests.transfer.formats.exports import by_title, facts, notes_in, open_text, read
+
+
+def test_a_lorebook_takes_names_but_not_trigger_words_as_aliases():
+    notes = by_title(read(exports.LOREBOOK))
+
+    saltmere = notes["Saltmere"]
+    assert saltmere.kind == "location"
+    assert [alias.name for alias in saltmere.aliases] == ["Stilt Town"]
+    assert open_text(saltmere) == "A village where The hero was born."
+    assert (saltmere.draft, notes["Bog Hag"].draft) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [exports.CARD, exports.picture(exports.CARD), exports.zipped({"card.json": exports.CARD})],
+    ids=["json", "png", "charx"],
+)
+def test_a_card_is_a_character_with_its_lorebook(card):
+    zoe, light = read(card).notes
+
+    assert (zoe.title, zoe.kind, zoe.aliases[0].name) == ("Zoë Marsh", "character", "Zo")
+    assert open_text(zoe) == "Zo keeps the lighthouse.\n\n## Personality\n\nDry and watchful."
+    assert "villain" in zoe.text
+    assert (light.title, light.text) == ("The Light", "Zo lit it.")
+
+
+def test_a_picture_without_a_card_says_so():
+    with pytest.raises(UnreadableFile, match="no character card"):
+        read(exports.picture())
+
+
+def test_foundry_pages_keep_order_links_and_access():
+    ysolde, brannoc = read(exports.JOURNAL).notes
+
+    assert (ysolde.kind, ysolde.visibility) == ("character", "public")
+    assert open_text(ysolde) == (
+        "She fears [[Brannoc|the old_man]] and casts Light for 1d6 rounds.\n\nShe limps."
+    )
+    assert "heir" in ysolde.text
+    assert (brannoc.visibility, open_text(brannoc)) == ("secret", "")
+
+
+def test_an_old_foundry_entry_without_permissions_is_not_public():
+    entry = {"name": "Mill", "flags": {}, "content": "<p>See @JournalEntry[Weir]{it}.</p>"}
+
+    (note,) = read(entry).notes
+
+    assert (note.visibility, note.text) == ("unmarked", "See [[Weir|it]].")
+
+
+def test_kanka_keeps_its_two_kinds_of_id_apart():
+    mira = notes_in(exports.KANKA)["Mira"]
+
+    assert "[[Saltmere]]" in mira.text
+    assert facts(mira) >= {("Location", "Saltmere"), ("Employer", "Duke Orlo"), ("Status", "dead")}
+
+
+def test_what_kanka_hides_is_secret():
+    notes = notes_in(exports.KANKA)
+    mira = notes["Mira"]
+
+    assert set(notes) == {"Mira", "Saltmere", "Duke Orlo"}
+    assert open_text(mira) == "She rows to [[Saltmere]] for a patron.\n\n## Boat\n\nIt leaks."
+    assert {f.label for f in mira.fields if f.visibility == "secret"} == {
+        "Debt",
+        "Fear",
+        "Employer",
+    }
+    assert [alias.visibility for alias in mira.aliases] == ["public", "secret"]
+    assert open_text(notes["Duke Orlo"]) == ""

@@ -1,0 +1,83 @@
+"""Writing the Markdown that a note holds: links, secrets and converted HTML."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from shards.readers.comments import lines_of
+from shards.readers.html import html_to_markdown
+from shards.readers.syntax import HEADING
+from transfer.formats.bundle import MAX_NAME_CHARACTERS
+
+WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,400}?)(?:\\?\|([^\[\]\n]{0,400}))?\]\]")
+SECRET_HEADING = "# GM only"
+
+
+def clean_name(name: str) -> str:
+    """One line that can stand inside a link."""
+    safe = name.translate(str.maketrans("[]|", "()/"))
+    return " ".join(safe.split())[:MAX_NAME_CHARACTERS].strip()
+
+
+def wikilink(name: str, label: str = "") -> str:
+    name, label = clean_name(name), clean_name(label)
+    if not name:
+        return label
+    return f"[[{name}|{label}]]" if label and label != name else f"[[{name}]]"
+
+
+def fit_to_line(link: str, line: str) -> str:
+    """A bare pipe would split a table's cell."""
+    return link.replace("|", "\\|") if line.lstrip("> \t").startswith("|") else link
+
+
+def paragraphs(parts: Iterable[str]) -> str:
+    return "\n\n".join(part.strip("\n") for part in parts if part.strip())
+
+
+def secret_block(text: str, title: str = "") -> str:
+    if not text.strip():
+        return ""
+    lines = [f"[!secret] {clean_name(title)}", *text.split("\n")]
+    return "\n".join(f"> {line}".rstrip() for line in lines)
+
+
+def secret_note(text: str) -> str:
+    """Put all of a text under one secret heading, so that it stays secret through edits."""
+    if not text.strip():
+        return ""
+    no_underlines = re.sub(r"(?m)^ {0,3}={2,}[ \t]*$", "---", text)
+    return paragraphs([SECRET_HEADING, demote_headings(no_underlines, below=1)])
+
+
+def demote_headings(text: str, *, below: int) -> str:
+    """Move all headings down together, so that a secret one keeps its subheadings."""
+    lines = [
+        (line.written, None if line.is_code else HEADING.match(line.visible))
+        for line in lines_of(text)
+    ]
+    steps = below + 1 - min((len(found[1]) for _, found in lines if found), default=6)
+    return "\n".join(
+        written.replace(found[1], "#" * min(6, len(found[1]) + steps), 1)
+        if found and steps > 0
+        else written
+        for written, found in lines
+    )
+
+
+def linked_markdown(
+    html: str, links: re.Pattern[str], write_link: Callable[[re.Match[str]], str]
+) -> str:
+    """Convert HTML, writing each match of `links` as `write_link` says."""
+    written: dict[str, str] = {}
+
+    def set_aside(found: re.Match[str]) -> str:
+        token = f"xlinkx{len(written)}x"
+        written[token] = write_link(found)
+        return token
+
+    def put_back(line: str) -> str:
+        start = line[:40]
+        return re.sub(r"xlinkx\d+x", lambda at: fit_to_line(written.get(at[0], at[0]), start), line)
+
+    markdown = html_to_markdown(links.sub(set_aside, html))
+    return "\n".join(map(put_back, markdown.split("\n")))

@@ -1,0 +1,164 @@
+"""The way in to every structured reader. Call `read_bundle` in a child process."""
+
+import io
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from shards.readers.document import UnreadableFile
+from shards.readers.text import decode_text
+from transfer.formats import foundry, kanka, sillytavern, spreadsheets, transcripts
+from transfer.formats.archive import TEMPLATE_SETTINGS, Archive, is_picture, open_archive
+from transfer.formats.bundle import MAX_NOTE_CHARACTERS, Bundle
+from transfer.formats.finishing import finish
+from transfer.formats.loose_json import MAX_JSON_BYTES, Record, load_json, record, records, string
+from transfer.formats.recognition import recognise
+from transfer.formats.vault.pages import Page, read_page
+from transfer.formats.vault.reader import read_vault
+
+NOTE_SUFFIXES = (".md", ".markdown", ".txt")
+DOCUMENT_SUFFIXES = (".pdf", ".docx", ".html", ".htm")
+DATA_SUFFIXES = (".json", ".jsonl", ".db", ".vtt", ".srt", ".csv", ".tsv", ".xlsx", ".log", "")
+UNKNOWN_JSON = (
+    "This JSON is none of the exports that Canonkeep reads: a SillyTavern lorebook, card or chat, "
+    "a Foundry journal, a Whisper transcript or a Discord export. For Kanka, upload the whole zip."
+)
+
+
+def read_bundle(path: Path, name: str) -> Bundle:
+    reader = _Reader()
+    with path.open("rb") as file:
+        format_name = recognise(file, name)
+        if format_name == "archive":
+            with open_archive(file) as archive:
+                reader.read_archive(archive)
+        elif path.stat().st_size > MAX_JSON_BYTES and format_name:
+            raise UnreadableFile("A file of this kind can be 50 MB at most. Split it.")
+        elif format_name or name.lower().endswith(NOTE_SUFFIXES):
+            reader.read_file(file.read(), name, format_name)
+        else:
+            reader.bundle.documents[name] = str(path.stat().st_size)
+    return reader.result()
+
+
+class _Reader:
+    """Pages and journals wait until all files are seen, because they link to one another."""
+
+    def __init__(self) -> None:
+        self.bundle = Bundle()
+        self.pages: list[Page] = []
+        self.journals: list[tuple[str, Record]] = []
+        self.lorebooks: list[tuple[str, Record]] = []
+        self.lore_in_cards: set[frozenset[str]] = set()
+        self.pictures: list[str] = []
+        self.top_folder = ""
+
+    def result(self) -> Bundle:
+        bundle = self.bundle
+        if self.pages:
+            bundle.absorb(read_vault(self.pages, self.pictures))
+        for path, lorebook in self.lorebooks:
+            if sillytavern.lore_of(lorebook) in self.lore_in_cards - {frozenset[str]()}:
+                bundle.skip(path, "A character card here holds the same lorebook.")
+            else:
+                bundle.absorb(sillytavern.read_lorebook(lorebook, path))
+        if self.journals:
+            bundle.absorb(foundry.read_journals(self.journals))
+        shown = {image.path for note in bundle.notes for image in note.images}
+        for path in self.pictures:
+            if path not in shown:
+                bundle.skip(path, "No note shows this picture.")
+        finish(bundle)
+        if not bundle.notes and not bundle.documents:
+            causes = [f"{skipped.path}: {skipped.reason}" for skipped in bundle.skipped[:3]]
+            raise UnreadableFile(
+                " ".join(["Nothing here can be imported.", *(causes or ["It is empty."])])
+            )
+        return bundle
+
+    def read_archive(self, archive: Archive) -> None:
+        if kanka.is_kanka(archive):
+            return self.bundle.absorb(kanka.read_kanka(archive))
+        if "card.json" in archive and len([p for p in archive.paths if "/" not in p]) <= 2:
+            return self.read_file(archive.read("card.json", MAX_JSON_BYTES), "card.json", "json")
+        self.top_folder = archive.wrapper.rstrip("/")
+        templates = _template_folders(archive)
+        for path in archive.paths:
+            with self.bundle.skipping(path):
+                if path.startswith(templates):
+                    raise UnreadableFile("It is a template.")
+                self._read_member(archive, path)
+        if "campaign.md" in archive and "index.md" in archive:
+            self.bundle.warnings.append(
+                "If this is Kanka's Markdown export, it does not say which posts are private. "
+                "Import its JSON export before you reveal anything."
+            )
+        return None
+
+    def _read_member(self, archive: Archive, path: str) -> None:
+        suffix = PurePosixPath(path).suffix.lower()
+        if suffix in DOCUMENT_SUFFIXES:
+            self.bundle.documents[path] = archive.checksum(path)
+        elif is_picture(path):
+            data = archive.read(path, MAX_JSON_BYTES) if suffix == ".png" else b""
+            if any(b"Xt" + chunk in data for chunk in sillytavern.CARD_CHUNKS):
+                self.read_file(data, path, "png")
+            else:
+                self.pictures.append(path)
+        elif suffix in NOTE_SUFFIXES + DATA_SUFFIXES:
+            data = archive.read(path, MAX_JSON_BYTES)
+            format_name = recognise(io.BytesIO(data), path)
+            if format_name == "archive" or not (format_name or suffix in NOTE_SUFFIXES):
+                raise UnreadableFile("Canonkeep does not read this kind of file.")
+            self.read_file(data, path, format_name)
+        elif suffix == ".zip":
+            raise UnreadableFile("It is a zip inside a zip. Import it by itself.")
+        else:
+            raise UnreadableFile("Canonkeep does not read this kind of file.")
+
+    def read_file(self, data: bytes, path: str, format_name: str) -> None:
+        if format_name == "png":
+            return self.bundle.absorb(sillytavern.read_png_card(data, path))
+        if format_name == "xlsx":
+            return self.bundle.absorb(spreadsheets.read_xlsx(io.BytesIO(data), path))
+        text = decode_text(data)
+        if format_name == "json":
+            return self._read_json(load_json(text), path)
+        readers = {
+            "cues": transcripts.read_cues,
+            "dialogue": transcripts.read_dialogue,
+            "csv": spreadsheets.read_csv,
+        }
+        if format_name in readers:
+            return self.bundle.absorb(readers[format_name](text, path))
+        if len(text) > MAX_NOTE_CHARACTERS:
+            raise UnreadableFile("It is longer than 2 million characters. Split it.")
+        return self.pages.append(read_page(path, text, self.top_folder))
+
+    def _read_json(self, value: Any, path: str) -> None:
+        data = record(value)
+        listed = records(value) if isinstance(value, list) else records(data.get("journal"))
+        if sillytavern.is_card(data):
+            self.bundle.absorb(sillytavern.read_card(data, path))
+            self.lore_in_cards.add(sillytavern.lore_of(data))
+        elif sillytavern.is_lorebook(data):
+            self.lorebooks.append((path, data))
+        elif "messages" in data and "channel" in data:
+            self.bundle.absorb(transcripts.read_discord(data, path))
+        elif "segments" in data or "transcription" in data:
+            self.bundle.absorb(transcripts.read_whisper(data, path))
+        elif journals := [entry for entry in listed or [data] if foundry.is_journal(entry)]:
+            self.journals += [(path, entry) for entry in journals]
+        elif any("mes" in message for message in listed):
+            self.bundle.absorb(transcripts.read_chat(listed, path))
+        else:
+            raise UnreadableFile(UNKNOWN_JSON)
+
+
+def _template_folders(archive: Archive) -> tuple[str, ...]:
+    folders = []
+    for path in filter(archive.__contains__, TEMPLATE_SETTINGS):
+        with suppress(UnreadableFile):
+            settings = record(load_json(decode_text(archive.read(path, 2**20))))
+            folders.append(string(settings.get("folder") or settings.get("templates_folder")))
+    return tuple(folder.strip("/") + "/" for folder in folders if folder.strip("/"))

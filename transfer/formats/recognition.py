@@ -1,0 +1,70 @@
+"""Which structured format a file is in, by its content. Its name only settles doubts."""
+
+import re
+from pathlib import PurePosixPath
+from typing import IO
+
+from shards.readers.document import UnreadableFile
+from shards.readers.sniffing import PDF_HEADER
+from shards.readers.text import decode_text
+from transfer.formats.archive import open_archive
+from transfer.formats.spreadsheets import looks_like_list
+from transfer.formats.transcripts import looks_like_cues, looks_like_dialogue
+from transfer.formats.vocabulary import KINDS, look_up
+
+HEAD_BYTES = 64_000
+JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+\{|(?:\[\s*+){3})')
+TYPED_NOTE = re.compile(r"\s*---\s*\n(?:(?!---).*\n){0,100}?(?:type|kind): *(.+)", re.IGNORECASE)
+
+
+def recognise(file: IO[bytes], name: str) -> str:
+    """One of archive, xlsx, png, json, cues, dialogue, csv and note; or nothing for a document.
+
+    It reads little, and leaves the file at its start. An archive past the limits is refused here.
+    """
+    try:
+        file.seek(0)
+        head = file.read(HEAD_BYTES)
+        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return _zipped_format(file, name)
+        if head.startswith(b"\x89PNG"):
+            return "png"
+        return "" if PDF_HEADER.search(head[:1024]) else _text_format(head, name)
+    finally:
+        file.seek(0)
+
+
+def _zipped_format(file: IO[bytes], name: str) -> str:
+    try:
+        with open_archive(file) as archive:
+            if "xl/workbook.xml" in archive:
+                return "xlsx"
+            is_office = "[Content_Types].xml" in archive or "mimetype" in archive
+            return "" if is_office or archive.wrapper == "word/" else "archive"
+    except UnreadableFile:
+        if name.lower().endswith(".docx"):
+            return ""
+        raise
+
+
+def _text_format(head: bytes, name: str) -> str:
+    try:
+        text = decode_text(head)
+    except UnreadableFile:
+        return ""
+    suffix = PurePosixPath(name).suffix.lower()
+    if JSON_START.match(text) or (suffix in (".json", ".jsonl") and text.strip()[:1] in ("{", "[")):
+        return "json"
+    if looks_like_cues(text):
+        return "cues"
+    if (typed := TYPED_NOTE.match(text)) and look_up(KINDS, typed[1]):
+        return "note"
+    if suffix in (".csv", ".tsv"):
+        return "csv"
+    if text.lstrip().startswith("<"):
+        return ""
+    is_markdown = suffix in (".md", ".markdown")
+    # A note may quote a short exchange without being a transcript.
+    if looks_like_dialogue(text, fewest_turns=30 if is_markdown else 4):
+        return "dialogue"
+    return "csv" if not is_markdown and looks_like_list(text) else ""

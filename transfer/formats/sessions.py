@@ -1,0 +1,147 @@
+"""Session notes: their numbers, their order, and which headings are setup, play or wrap-up."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from shards.readers.comments import lines_of
+from shards.readers.labels import is_secret_title
+from shards.readers.markdown import split_secrets
+from shards.readers.syntax import HEADING, plain_words
+from transfer.formats.bundle import Note
+from transfer.formats.markup import SECRET_HEADING, paragraphs
+from transfer.formats.vocabulary import SESSION_HINTS, SESSION_PARTS, bare, fold, look_up
+
+PARTS = ("setup", "play", "wrap_up")
+OPENING = "(before the first heading)"
+ISO_DATE = re.compile(r"(?<!\d)(\d{4})[-_. ](\d\d?)[-_. ](\d\d?)(?!\d)")
+SESSION_WORD = "session|seance|sitzung|spielabend|sesion|sessione|sessao|sesja|сессия|セッション"
+NAMED_NUMBER = re.compile(rf"\b(?:{SESSION_WORD}) ?(?:no |nr |n )?(\d{{1,4}})\b")
+SHORT_NUMBER = re.compile(r"(?:\b(?:episode|ep|game|s|e) ?|\de|^|第)(\d{1,3})(?:\b|回)")
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: str
+    text: str
+
+    @property
+    def label(self) -> str:
+        return bare(self.heading) or fold(self.heading)
+
+
+def date_in(text: str) -> str:
+    """A year-first date. `01/02/2024` could be two days, so is not read."""
+    if found := ISO_DATE.search(text):
+        with suppress(ValueError):
+            return date(*map(int, found.groups())).isoformat()
+    return ""
+
+
+def named_session_number(title: str) -> int | None:
+    """The 12 of a title that starts `Session 12`."""
+    found = NAMED_NUMBER.match(_without_dates(title))
+    return int(found[1]) if found else None
+
+
+def session_number_in(title: str) -> int | None:
+    """Also from `S12`, `C2E012` or `012 The Mill`, for what is known to be a session."""
+    undated = _without_dates(title)
+    found = NAMED_NUMBER.search(undated) or SHORT_NUMBER.search(undated)
+    return int(found[1]) if found else None
+
+
+def number_sessions(notes: Iterable[Note], known: Mapping[str, int], after: int) -> dict[str, int]:
+    """A number for each note: one that is `known`, its own, its day's, or the next free one."""
+    ordered = sorted(notes, key=lambda note: (note.date or "9", _natural(note.key)))
+    numbers = {
+        note.key: number
+        for note in ordered
+        if (number := known.get(note.key, note.session)) is not None
+    }
+    days = {note.date: numbers[note.key] for note in ordered if note.date and note.key in numbers}
+    taken = set(numbers.values())
+    previous = after
+    for note in ordered:
+        if note.key not in numbers:
+            number = days.get(note.date)
+            if number is None:
+                number = previous + 1
+                while number in taken:
+                    number += 1
+            numbers[note.key] = number
+            taken.add(number)
+            if note.date:
+                days[note.date] = number
+        previous = numbers[note.key]
+    return numbers
+
+
+def sections(text: str) -> list[Section]:
+    """Split at the main headings, and at deeper ones that name a part, but never in a secret."""
+    lines = lines_of(text)
+    headings = {
+        index: (len(found[1]), plain_words(found[2] or ""))
+        for index, line in enumerate(lines)
+        if not line.is_code and (found := HEADING.match(line.visible))
+    }
+    main_level = min((level for level, _ in headings.values()), default=1)
+    starts = [(0, OPENING)]
+    secret_level, part_level, main_heading = 0, 0, OPENING
+    for index, (level, heading) in headings.items():
+        if secret_level and level > secret_level:
+            continue
+        secret_level = level if is_secret_title(heading) else 0
+        if level == main_level:
+            starts.append((index, heading))
+            part_level, main_heading = 0, heading
+        elif look_up(SESSION_PARTS, heading):
+            starts.append((index, heading))
+            part_level = level
+        elif level <= part_level:
+            starts.append((index, main_heading))
+            part_level = 0
+    ends = [index for index, _ in starts[1:]] + [len(lines)]
+    parts = [
+        Section(heading, "\n".join(line.written for line in lines[start:end]))
+        for (start, heading), end in zip(starts, ends, strict=True)
+    ]
+    if sum(_open_letters(part.text) for part in parts) > _open_letters(text):
+        return [Section(OPENING, text)]
+    return [part for part in parts if part.text.strip()]
+
+
+def guess_parts(note: Note) -> list[tuple[Section, str]]:
+    """Where a note holds plans, what is not marked as played is taken for a plan too."""
+    found = sections(note.text.removeprefix(SECRET_HEADING + "\n"))
+    named = [look_up(SESSION_PARTS, section.heading) for section in found]
+    title_parts = [SESSION_PARTS.get(word) for word in fold(f"{note.folder} {note.title}").split()]
+    is_plan = "setup" in title_parts or ("setup" in named and named.index("setup") > 0)
+    rest = "setup" if is_plan else "play"
+    return [
+        (section, part or look_up(SESSION_HINTS, section.heading) or rest)
+        for section, part in zip(found, named, strict=True)
+    ]
+
+
+def split_session(note: Note, chosen: Mapping[str, str]) -> dict[str, str]:
+    """The note's text by part. `chosen` gives the part for a heading's label."""
+    texts: dict[str, list[str]] = {part: [] for part in PARTS}
+    for section, guess in guess_parts(note):
+        texts[chosen.get(section.label, guess)].append(section.text)
+    prefix = [SECRET_HEADING] if note.text.startswith(SECRET_HEADING + "\n") else []
+    return {part: paragraphs(prefix + found) for part, found in texts.items() if found}
+
+
+def _open_letters(text: str) -> int:
+    return len(re.sub(r"\W", "", split_secrets(text)[0]))
+
+
+def _without_dates(title: str) -> str:
+    return fold(re.sub(r"\d\d?[./-]\d\d?[./-]\d{2,4}", " ", ISO_DATE.sub(" ", title)))
+
+
+def _natural(text: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), text.casefold())

@@ -1,0 +1,140 @@
+"""SillyTavern lorebooks and character cards."""
+
+import base64
+import io
+import re
+from pathlib import PurePosixPath
+
+from PIL import PngImagePlugin
+
+from shards.readers.document import UnreadableFile
+from transfer.formats.bundle import Alias, Bundle, Image, Note
+from transfer.formats.loose_json import (
+    Record,
+    is_set,
+    load_json,
+    number,
+    record,
+    records,
+    string,
+    strings,
+)
+from transfer.formats.markup import clean_name, paragraphs, secret_block
+from transfer.formats.vocabulary import ENTITY_KINDS, KINDS, fold, look_up
+
+CARD_CHUNKS = (b"ccv3\x00", b"chara\x00")
+HIDDEN_MACRO = re.compile(r"\{\{\s*(?://|hidden_key:|comment:)([^{}]*)\}\}", re.IGNORECASE)
+CHARACTER_MACRO = re.compile(r"\{\{char\}\}|<(?:bot|char)>", re.IGNORECASE)
+USER_MACRO = re.compile(r"\{\{user\}\}|<user>", re.IGNORECASE)
+STAGE_DIRECTION = re.compile(r"^(?:@@.*|<(?:START|END)>\s*)$", re.MULTILINE | re.IGNORECASE)
+KIND_PREFIX = re.compile(r"[\[(]?([^\[\]():]{2,20}?)\s*(?:[\]):]| - )\s*(.+)")
+AUTHOR_FIELDS = ("creator_notes", "system_prompt", "post_history_instructions")
+NARRATOR = "The narrator"
+
+
+def is_card(data: Record) -> bool:
+    is_first_version = "name" in data and bool(data.keys() & {"first_mes", "mes_example"})
+    return is_first_version or string(data.get("spec")).lower().startswith("chara_card")
+
+
+def is_lorebook(data: Record) -> bool:
+    book = record(data.get("data")) or data
+    entries = records(book.get("entries"))
+    return book.get("entries") == {} or any("content" in entry for entry in entries)
+
+
+def lore_of(data: Record) -> frozenset[str]:
+    """The texts of a lorebook, or of the one in a card."""
+    holder = record(data.get("data")) or data
+    book = record(holder.get("character_book")) or holder
+    return frozenset(string(entry.get("content")) for entry in records(book.get("entries")))
+
+
+def read_png_card(data: bytes, path: str) -> Bundle:
+    try:
+        # `text`, unlike `info`, includes the chunks after the pixels.
+        chunks = PngImagePlugin.PngImageFile(io.BytesIO(data)).text
+        card = base64.b64decode(chunks.get("ccv3") or chunks["chara"]).decode()
+    except KeyError:
+        raise UnreadableFile(
+            "This picture holds no character card. Sites often strip it: export the card as JSON."
+        ) from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise UnreadableFile("This character card is damaged. Export it again.") from error
+    bundle = read_card(record(load_json(card)), path)
+    bundle.notes[0].images.append(Image(path, bundle.notes[0].title, portrait=True))
+    return bundle
+
+
+def read_card(data: Record, path: str) -> Bundle:
+    """Greetings and example dialogue are left out: they are not canon."""
+    card = record(data.get("data")) or data
+    name = clean_name(string(card.get("name")))
+    if not name:
+        raise UnreadableFile("This character card has no name. Give it one, and export it again.")
+    nickname = clean_name(string(card.get("nickname")))
+
+    def part(key: str) -> str:
+        return _prose(string(card.get(key)), nickname or name)
+
+    headed = [
+        f"## {key.title()}\n\n{part(key)}" for key in ("personality", "scenario") if part(key)
+    ]
+    private = secret_block(paragraphs(map(part, AUTHOR_FIELDS)), "From the card's author")
+    text = paragraphs([part("description"), private, *headed])
+    character = Note(path, name, text, kind="character", tags=strings(card.get("tags")))
+    character.aliases = [Alias(nickname)] if nickname else []
+    entries = _entries(record(card.get("character_book")), path, nickname or name)
+    return Bundle(["SillyTavern card"], [character, *entries])
+
+
+def read_lorebook(data: Record, path: str) -> Bundle:
+    book = record(data.get("data")) or data
+    bundle = Bundle(["SillyTavern lorebook"], _entries(book, path, NARRATOR))
+    if any(CHARACTER_MACRO.search(string(e.get("content"))) for e in records(book.get("entries"))):
+        bundle.warnings.append(
+            f"A lorebook alone does not say who {{{{char}}}} is, so it reads “{NARRATOR}”. "
+            "Import the character's card to get their name."
+        )
+    return bundle
+
+
+def _entries(book: Record, path: str, speaker: str) -> list[Note]:
+    folder = clean_name(string(book.get("name")) or PurePosixPath(path).stem)
+    entries = sorted(records(book.get("entries")), key=lambda e: number(e.get("displayIndex")))
+    notes = []
+    for position, entry in enumerate(entries, 1):
+        text = _prose(string(entry.get("content")), speaker)
+        keys = strings(entry.get("key") or entry.get("keys"))
+        keys = [key for key in keys if not key.startswith("/")]
+        title = string(entry.get("name")) or string(entry.get("comment"))
+        kind = "other" if title or keys else ""
+        prefixed = KIND_PREFIX.fullmatch(title[:300])
+        if prefixed and look_up(KINDS, prefixed[1]) in ENTITY_KINDS:
+            kind, title = look_up(KINDS, prefixed[1]), prefixed[2]
+        if not title and keys:
+            title = _as_a_name(keys[0], text) or keys[0].title()
+        title = clean_name(title) or f"{folder} {position}"
+        identity = string(entry.get("uid", entry.get("id"))) or title
+        note = Note(f"{path}#{identity}", title, text, folder=folder, kind=kind)
+        names = (_as_a_name(key, text) for key in keys)
+        note.aliases = [Alias(name) for name in names if name and fold(name) != fold(title)]
+        note.draft = is_set(entry.get("disable")) or not is_set(entry.get("enabled", True))
+        if text:
+            notes.append(note)
+    return notes
+
+
+def _as_a_name(key: str, text: str) -> str:
+    """Keys are trigger words, so `forest` is a name only if the text treats it as one."""
+    if key != key.lower() or key == key.upper():
+        return key
+    uses = re.findall(rf"(?<=[\w,] ){re.escape(key)}\b", text, re.IGNORECASE)
+    return uses[0] if uses and not any(use.islower() for use in uses) else ""
+
+
+def _prose(text: str, speaker: str) -> str:
+    text = CHARACTER_MACRO.sub(lambda _: speaker, STAGE_DIRECTION.sub("", text))
+    text = HIDDEN_MACRO.sub(r"%%\1%%", USER_MACRO.sub("The hero", text))
+    # A single line break starts a paragraph there, except within a list or a table.
+    return paragraphs(re.split(r"\n(?![-*+] |\d+\. |[|> ])", text))

@@ -1,0 +1,137 @@
+"""Plug-in blocks and inline HTML, rewritten as plain Markdown. No code is ever run."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from shards.readers.comments import lines_of
+from shards.readers.html import HIDDEN_STYLE, html_to_markdown
+from shards.readers.syntax import FENCE, closes_fence, split_containers
+
+PLACEHOLDER = "*(A query stood here. Canonkeep does not run queries.)*"
+MAP_PLACEHOLDER = "*(An interactive map stood here.)*"
+QUERIES = {"dataview", "dataviewjs", "query", "tasks", "base", "button", "meta-bind-button"}
+PLACEHOLDERS = dict.fromkeys(QUERIES, PLACEHOLDER) | {"leaflet": MAP_PLACEHOLDER}
+ADMONITION_OPTION = re.compile(r"(title|collapse|icon|color):(.*)")
+MAX_NESTING = 20
+
+OPENING_TAG = re.compile(r"<(span|div|p|section|aside)\b([^<>]*+)>", re.IGNORECASE)
+BLOCK_TAGS = "p|div|article|section|aside|details|summary|blockquote|center|figure|figcaption|ul|ol"
+INLINE_TAGS = "span|font|small|big|sup|sub|u|cite|mark|abbr|a|img|br|hr|b|strong|i|em|li|h[1-6]"
+TAG = re.compile(rf"`[^`\n]*+`|<(/?)({BLOCK_TAGS}|{INLINE_TAGS})(?=[\s/>])([^<>]*+)>", re.I)
+TABLE_OR_SCRIPT = re.compile(r"<(table|script|style)\b(?:(?!<\1\b).)*?</\1>", re.I | re.S)
+ANCHOR = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*+)["'][^<>]*+>([^<>]*+)</a>""", re.I)
+EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
+
+
+@dataclass(slots=True)
+class _Fence:
+    marker: str
+    language: str
+    # What the fence's lines start with in the vault, and what they will start with here.
+    margin: int
+    prefix: str
+    header_at: int | None = None
+
+
+def rewrite_blocks(text: str) -> str:
+    """Admonitions become callouts and queries placeholders; stat blocks and other code stay."""
+    out: list[str] = []
+    fences: list[_Fence] = []
+    for line in text.split("\n"):
+        top = fences[-1] if fences else None
+        if top and not top.language.startswith("ad-") and top.language not in PLACEHOLDERS:
+            outer = fences[-2] if len(fences) > 1 else None
+            out.append(_inside(outer, line))
+            if closes_fence(line.lstrip("> \t"), top.marker):
+                fences.pop()
+        elif top and closes_fence(line.lstrip("> \t"), top.marker):
+            fences.pop()
+            out.append(top.prefix.removesuffix("> ").rstrip())
+        elif top and top.language in PLACEHOLDERS:
+            continue
+        elif (
+            top and top.header_at is not None and (option := ADMONITION_OPTION.match(line.strip()))
+        ):
+            if option[1] == "title":
+                out[top.header_at] += f" {option[2].strip()}"
+        else:
+            if top:
+                top.header_at = None
+            out.append(_open_fence(line, _inside(top, line), fences, len(out)))
+    if fences and fences[-1].language in PLACEHOLDERS:
+        # Without its end, a query cannot be told from the prose after it.
+        return text
+    return "\n".join(out)
+
+
+def _inside(admonition: _Fence | None, line: str) -> str:
+    if admonition is None:
+        return line
+    margin = min(admonition.margin, len(line) - len(line.lstrip("> \t")))
+    return (admonition.prefix + line[margin:]) if line[margin:] else admonition.prefix.rstrip()
+
+
+def _open_fence(original: str, line: str, fences: list[_Fence], position: int) -> str:
+    containers, content = split_containers(line)
+    found = FENCE.match(content)
+    if not found or found[1][0] == ":" or len(fences) >= MAX_NESTING:
+        return line
+    language, _, title = found[2].strip().partition(" ")
+    language = language.lower()
+    prefix = re.sub(r"[^>\t]", " ", containers) + "> "
+    margin = len(split_containers(original)[0])
+    fences.append(_Fence(found[1], language, margin, prefix, position))
+    if language.startswith("ad-"):
+        return f"{containers}> [!{language[3:]}] {title}".rstrip()
+    return containers + PLACEHOLDERS[language] if language in PLACEHOLDERS else line
+
+
+def rewrite_html(text: str) -> str:
+    """Secret elements become comments first, since the tags that mark them are about to go."""
+    if "<" not in text:
+        return text
+    runs: list[tuple[bool, list[str]]] = []
+    for line in lines_of(OPENING_TAG.sub(_mark_if_hidden, text)):
+        written = line.written
+        for comment in line.comments:
+            if not comment.marked.startswith("%%"):
+                inner = comment.readable.replace("%%", "").strip()
+                written = written.replace(comment.marked, f"%%{inner}%%" if inner else "", 1)
+        if not runs or runs[-1][0] != line.is_code:
+            runs.append((line.is_code, []))
+        runs[-1][1].append(written)
+    return "\n".join(
+        "\n".join(lines) if is_code else _without_tags("\n".join(lines)) for is_code, lines in runs
+    )
+
+
+def _mark_if_hidden(tag: re.Match[str]) -> str:
+    is_hidden = HIDDEN_STYLE.search(tag[2]) or re.search(r"\shidden(?:\s|=|$)", tag[2])
+    return f'<{tag[1]} class="secret">' if is_hidden else tag[0]
+
+
+def _without_tags(text: str) -> str:
+    text = TABLE_OR_SCRIPT.sub(lambda found: f"\n\n{html_to_markdown(found[0])}\n\n", text)
+    text = ANCHOR.sub(lambda found: f"[{found[2]}]({found[1].replace(' ', '%20')})", text)
+    return "\n".join(map(_line_without_tags, text.split("\n")))
+
+
+def _line_without_tags(line: str) -> str:
+    # A line break would end a quote, a list item or a table's row, and with it a secret.
+    can_break = line.lstrip().startswith("<")
+
+    def replacement(tag: re.Match[str]) -> str:
+        closes, name = bool(tag[1]), (tag[2] or "").lower()
+        if name == "img" and (source := re.search(r"""\bsrc=["']([^"']*)""", tag[3])):
+            return f"![]({html.unescape(source[1]).replace(' ', '%20')})"
+        if not name or name in EMPHASIS:
+            return EMPHASIS.get(name, tag[0])
+        if not re.fullmatch(rf"{BLOCK_TAGS}|br|hr|li|h\d", name):
+            return ""
+        if not can_break:
+            return " "
+        opening = "- " if name == "li" else "#" * int(name[1]) + " " if name[1:].isdigit() else ""
+        return "\n\n" if closes else f"\n\n{opening}"
+
+    return TAG.sub(replacement, line.lstrip() if can_break and TAG.search(line) else line)

@@ -1,0 +1,61 @@
+"""Dataview's simplest inline queries, answered from properties without running any code."""
+
+import re
+
+from shards.readers.markdown import read_markdown
+from transfer.formats.vault.fields import inline_fields
+from transfer.formats.vault.links import VaultIndex
+from transfer.formats.vault.pages import Page
+from transfer.formats.visibility import is_secret_field
+from transfer.formats.vocabulary import fold
+
+LOOK_UP = re.compile(
+    r"(?:\$?=\s*(?:link\()?(?:this|dv\.current\(\)|\[\[(?P<page>[^\[\]|]+)\]\])\."
+    r"(?P<label>[\w.-]+)\)?|VIEW\[\{(?P<bound>[\w.-]+)\}\](?:\[\w+\])?)\s*"
+)
+QUERY = re.compile(r"\$?=\s*[\w\[(\"]|(?:VIEW|INPUT|BUTTON)\[")
+DICE = re.compile(r"dice(?:-mod|[+-])?:\s*(.*)")
+INLINE_PLACEHOLDER = "*(query not run)*"
+
+
+class LookUps:
+    """Made before any note's text is rewritten."""
+
+    def __init__(self, index: VaultIndex) -> None:
+        self._index = index
+        self._texts = {key: page.note.text for key, page in index.pages.items()}
+        self._values: dict[str, dict[str, tuple[str, bool]]] = {}
+
+    def answer(self, code: str, asker: Page) -> str:
+        """What stands in for inline code, or nothing where it is ordinary code."""
+        if dice := DICE.match(code):
+            return "*(a roll on a table)*" if "[" in dice[1] else dice[1].partition("|")[0]
+        if found := LOOK_UP.fullmatch(code):
+            page: Page | None = asker
+            if found["page"]:
+                page = self._index.pages.get(self._index.path(found["page"], asker.note.key))
+            label = fold(found["label"] or found["bound"]).removeprefix("file frontmatter ")
+            if page and label in self._values_of(page):
+                value, is_secret = self._values_of(page)[label]
+                is_secret |= page is not asker and page.note.visibility == "secret"
+                return f"%%{value.replace('%%', '')}%%" if is_secret else value
+        return INLINE_PLACEHOLDER if QUERY.match(code) else ""
+
+    def _values_of(self, page: Page) -> dict[str, tuple[str, bool]]:
+        note = page.note
+        if note.key not in self._values:
+            values = {
+                "file name": (note.title, False),
+                "file link": (f"[[{note.title}]]", False),
+                "file folder": (note.folder, False),
+                "file aliases": (", ".join(alias.name for alias in note.aliases), False),
+                "file tags": (", ".join(note.tags), False),
+            }
+            for block in read_markdown(self._texts[note.key]).blocks:
+                for label, value in inline_fields(block.text):
+                    values.setdefault(fold(label), (value, block.secret))
+            for label, listed in page.properties.values.items():
+                is_secret = is_secret_field(label)
+                values[fold(label)] = (" ".join(", ".join(listed).split())[:1_000], is_secret)
+            self._values[note.key] = values
+        return self._values[note.key]
