@@ -1,0 +1,1 @@
+"""Reading a source as sentences, and working out which of them are new. No Django here."""

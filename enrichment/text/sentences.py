@@ -1,0 +1,150 @@
+"""Cutting a source's passages of Markdown into sentences that remember where they stand."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from enrichment.text.words import FUNCTION_WORDS, words_of
+
+MAX_SENTENCE = 1200
+WRAPPED_WIDTHS = range(60, 102)
+EMBED = re.compile(r"!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)")
+WIKILINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]")
+LINK = re.compile(r"\[([^\[\]\n]*)\]\((?:[^()\n]|\([^()\n]*\))*\)")
+TAG = re.compile(r"</?[a-zA-Z][^<>\n]*>")
+DECORATION = re.compile(
+    r"https?://\S+|\[![\w-]+\][+-]?|(?<!\S)\^[\w-]+|[*`]|~~|==|%%|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
+    r"|[\u2190-\u21ff\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
+)
+LINE_START = re.compile(
+    r"[ \t>]*(?:(?P<heading>#{1,6})\s+|(?P<item>[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?)?"
+)
+FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)\s*(?P<language>[\w-]*)")
+FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+# Obsidian's admonitions are prose in a code fence, under a few lines of options.
+ADMONITION_OPTION = re.compile(r"\s*(?:title|collapse|icon|color):")
+SENTENCE_END = re.compile(
+    r"(?<![.!?…])[.!?…]+[\"”’')*_]*\s+(?=[\"“‘'(*_\[]*(?P<next>\w))|[。！？]+[」』]?\s*"
+)
+ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Mt|Capt|Lt|Sgt|Prof|vs|incl|e\.g|i\.e|[A-Z])\Z")
+
+
+class PassageText(NamedTuple):
+    id: int
+    text: str
+    secret: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`raw` stands verbatim in the passage; `text` is the same without its markup."""
+
+    position: int
+    paragraph: int
+    passage_id: int
+    raw: str
+    text: str
+    secret: bool = False
+    heading: bool = False
+
+    @property
+    def words(self) -> str:
+        """What is left when spacing, punctuation and markup are ignored."""
+        return " ".join(words_of(self.text))
+
+
+def plain_text(markdown: str) -> str:
+    text = re.sub(r"\n[ \t>]*", " ", markdown)
+    text = LINK.sub(r"\1", WIKILINK.sub(r"\1", EMBED.sub("", text)))
+    text = DECORATION.sub("", TAG.sub("", text))
+    return " ".join(html.unescape(text).replace("’", "'").split())
+
+
+def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    numbers = count()
+    for passage in passages:
+        for paragraph, heading in _paragraphs(passage.text):
+            number = next(numbers)
+            for raw in [paragraph] if heading else split_sentences(paragraph):
+                for piece in _fitting(raw):
+                    if words_of(text := plain_text(piece)):
+                        place = (len(sentences), number, passage.id)
+                        sentences.append(Sentence(*place, piece, text, passage.secret, heading))
+    return sentences
+
+
+def split_sentences(paragraph: str) -> list[str]:
+    masked = paragraph
+    for markup in (WIKILINK, LINK, TAG):
+        masked = markup.sub(lambda match: "X" * len(match[0]), masked)
+    cuts = [0]
+    for end in SENTENCE_END.finditer(masked):
+        before = masked[max(0, end.start() - 5) : end.start()]
+        is_abbreviation = end[0][0] == "." and ABBREVIATION.search(before)
+        # "Run!" she said, and a thought that trails off... and goes on.
+        goes_on = (end["next"] or "").islower() and end[0].strip() != "."
+        if not is_abbreviation and not goes_on:
+            cuts.append(end.end())
+    pieces = (paragraph[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True))
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:
+    """Each paragraph, list item, table row and heading (flagged), leaving out code."""
+    front_matter = FRONT_MATTER.match(text)
+    offset = front_matter.end() if front_matter else 0
+    start: int | None = None
+    in_code = in_admonition = False
+    previous = ""
+    for line in text[offset:].splitlines(keepends=True):
+        line_start, offset = offset, offset + len(line)
+        marks = LINE_START.match(line)
+        assert marks is not None  # Every part of the pattern is optional.
+        body = line[marks.end() :].strip()
+        if fence := FENCE.match(line):
+            in_admonition = fence["language"].startswith("ad-")
+            in_code = not in_code and bool(fence["language"]) and not in_admonition
+        is_gap = fence or in_code or not body or (in_admonition and ADMONITION_OPTION.match(line))
+        stands_alone = marks["heading"] or body.startswith(("|", "[!"))
+        starts_afresh = marks["item"] or _is_line_by_line(previous, body)
+        previous = line
+        if start is not None and (is_gap or stands_alone or starts_afresh):
+            yield text[start:line_start], _is_menu(text[start:line_start])
+            start = None
+        if is_gap:
+            continue
+        if stands_alone:
+            yield body, bool(marks["heading"])
+        elif start is None:
+            start = line_start + marks.end()
+    if start is not None:
+        yield text[start:], _is_menu(text[start:])
+
+
+def _is_menu(paragraph: str) -> bool:
+    """A row of links to headings is no more prose than the headings are."""
+    return "](#" in paragraph and not words_of(LINK.sub("", TAG.sub("", paragraph)))
+
+
+def _is_line_by_line(previous: str, line: str) -> bool:
+    """Whether the author pressed Enter here, as opposed to an editor wrapping a long line."""
+    last = (previous.split() or [","])[-1]
+    if last.endswith(",") or last in FUNCTION_WORDS or not line[:1].isupper():
+        return False
+    return previous.endswith("  \n") or len(previous) not in WRAPPED_WIDTHS
+
+
+def _fitting(raw: str) -> Iterator[str]:
+    """Text without full stops still has to fit a prompt."""
+    start = 0
+    while len(raw) - start > MAX_SENTENCE:
+        limit = start + MAX_SENTENCE
+        gaps = (raw.rfind(gap, start + MAX_SENTENCE // 2, limit) for gap in "\n ")
+        end = next((gap for gap in gaps if gap > 0), limit)
+        yield raw[start:end].strip()
+        start = end
+    yield raw[start:].strip()

@@ -1,0 +1,16 @@
+"""Briefings for the sub-agents, made without a database."""
+
+from enrichment.briefing import Briefing
+from enrichment.cast import Cast
+from enrichment.text.packing import is_terse, pack
+from enrichment.text.sentences import PassageText, sentences_of
+
+
+def sentences(text):
+    return sentences_of([PassageText(1, text)])
+
+
+def briefing(text, known=(), types=(), happened=True):
+    read = sentences(text)
+    (batch,) = pack(read, read)
+    return Briefing(batch, Cast(known, read), types, happened, is_terse(read))
