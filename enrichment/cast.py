@@ -84,7 +84,7 @@ class Cast:
         for word in _bare_words(named.name):
             self._by_word[_stub(word)].append(named)
         for form in _forms(named.name):
-            self._forms_by_start[form[:2]].append((form, named))
+            self._forms_by_start[form[:1]].append((form, named))
 
     def _spell(self, spelling: str, named: Named) -> None:
         self._by_key[name_key(spelling)].append(named)
@@ -108,7 +108,7 @@ class Cast:
         key = name_key(candidate.name)
         if len(candidate.sentences) > 1 or len(key) < MIN_NICKNAME:
             return None
-        for form, named in self._forms_by_start[key[:2]]:
+        for form, named in self._forms_by_start[key[:1]]:
             if DamerauLevenshtein.distance(form, key, score_cutoff=1) != 1:
                 continue
             if sorted(form) == sorted(key) or (len(form) > len(key) and form[-1] == key[-1]):

@@ -15,6 +15,7 @@ Embed = Callable[[Sequence[str]], np.ndarray]
 
 MEANING_WEIGHT = 0.7
 SAME_ENDS = 0.5
+CLEAR_LEAD = 1.5
 # A type's own name says more about it than one of its many everyday wordings does.
 EVERYDAY_DISCOUNT = 0.92
 
@@ -40,12 +41,14 @@ def similar_types(
     if not wordings:
         return []
     first, *others = _ranked(name, wordings, embed)
-    # After a clear best match the runners-up are mostly noise, unless they resemble that match.
+    if not others or first.score < CLEAR_LEAD * others[0].score:
+        return [first, *others]
+    # Far behind the best match, the runners-up are mostly noise, unless they resemble that match.
     kinship = {
         it.name: it.score + SAME_ENDS * _points_alike(it.name, first.name)
         for it in _ranked(first.name, wordings, embed)
     }
-    others.sort(key=lambda it: -(it.score + first.score**2 * kinship[it.name]))
+    others.sort(key=lambda it: -(it.score + first.score * kinship[it.name]))
     return [first, *others]
 
 
