@@ -54,7 +54,7 @@ def _environment(address: Address) -> dict[str, str]:
     env["CANONKEEP_HOME"] = str(paths.home())
     if (model := env.get("CANONKEEP_EMBEDDING_MODEL")) and Path(model).is_dir():
         env["CANONKEEP_EMBEDDING_MODEL"] = str(Path(model).resolve())
-    env["CANONKEEP_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *address.host_names()])
+    env["CANONKEEP_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *address.host_names()])
     # glibc would give each thread its own heap, and each would keep what it once needed.
     env.setdefault("MALLOC_ARENA_MAX", "2")
     return env
