@@ -39,10 +39,10 @@ def pack(pieces: Sequence[str], *, gap: int = 0, reserved: int = 0) -> list[rang
 
 
 def _leads_in(piece: str) -> bool:
-    """A heading, a caption or "as follows:" belongs with what comes next."""
+    """A caption or "as follows:" belongs with what comes next."""
     piece = piece.rstrip()
     is_caption = len(piece) < 80 and piece.startswith("**") and piece.endswith("**")
-    return is_caption or piece.startswith("#") or piece.endswith((":", "："))
+    return is_caption or piece.endswith((":", "："))
 
 
 def _rank(before: str, after: str) -> tuple[bool, int]:

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from shards.cutting.entity_types import entity_type_of
 from shards.cutting.packing import pack
-from shards.cutting.quality import assess
+from shards.cutting.quality import assess, ends_contents
 from shards.cutting.splitting import split_block
 from shards.readers.document import Block, Document, Passage
 from shards.readers.syntax import escape_inline, escape_line_start
@@ -38,11 +38,13 @@ class Section:
 
 def cut(document: Document) -> list[Passage]:
     """Every block's text, in reading order, in passages that are wholly open or wholly secret."""
+    # Only open headings, so that a secret one cannot change an open passage's flags.
+    headings = {b.text.casefold() for b in document.blocks if b.kind == "heading" and not b.secret}
     placed = [
         pair
         for sections in _sections(document.blocks)
         for section in _join_scraps(_without_bare_parents(sections))
-        for pair in _passages(section)
+        for pair in _passages(section, headings)
     ]
     return [passage for _, passage in sorted(placed, key=lambda pair: pair[0])]
 
@@ -63,8 +65,18 @@ def _sections(blocks: list[Block]) -> tuple[list[Section], list[Section]]:
         if block.secret and not current.secret:
             current = Section(current.path, position, secret=True)
             secret_sections.append(current)
+        elif not block.secret and _leaves_contents(current, block):
+            current = Section(current.path[:-1], position, secret=False)
+            open_sections.append(current)
         current.blocks.append((position, block))
     return open_sections, secret_sections
+
+
+def _leaves_contents(section: Section, block: Block) -> bool:
+    """Text that follows a table of contents must not be flagged, and rejected, along with it."""
+    return bool(section.path and section.blocks) and ends_contents(
+        section.path[-1].text, section.blocks[-1][1].text, block.text
+    )
 
 
 def _without_bare_parents(sections: list[Section]) -> Iterator[Section]:
@@ -86,7 +98,7 @@ def _join_scraps(sections: Iterator[Section]) -> Iterator[Section]:
         joined = Section(parent, siblings[0].position, siblings[0].secret)
         for scrap in siblings:
             heading = scrap.path[-1]
-            marked = f"{'#' * min(max(heading.level, 1), 6)} {escape_inline(heading.text)}"
+            marked = f"**{escape_inline(heading.text)}**"
             text = "\n\n".join([marked, *(block.text for _, block in scrap.blocks)])
             joined.blocks.append((scrap.position, Block("paragraph", text, page=heading.page)))
         yield joined
@@ -96,7 +108,7 @@ def _joins(section: Section) -> bool:
     return section.is_scrap and not section.secret
 
 
-def _passages(section: Section) -> Iterator[tuple[int, Passage]]:
+def _passages(section: Section, all_headings: set[str]) -> Iterator[tuple[int, Passage]]:
     headings = tuple(heading.text for heading in section.path)
     pieces = [
         (position, block.page, text)
@@ -110,7 +122,7 @@ def _passages(section: Section) -> Iterator[tuple[int, Passage]]:
     for run in pack(texts, gap=2):
         position, page, _ = pieces[run.start]
         text = "\n\n".join(texts[run.start : run.stop])
-        confidence, flags = assess(text, headings)
+        confidence, flags = assess(text, headings, all_headings)
         entity_type = "other" if flags and confidence == 1 else entity_type_of(text, headings)
         yield (
             position,

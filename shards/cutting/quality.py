@@ -1,6 +1,7 @@
 """How cleanly a passage was read, and whether it is a book's apparatus rather than its content."""
 
 import re
+from itertools import pairwise
 
 LOW_CONFIDENCE = 0.85
 GARBLED = 0.6
@@ -9,7 +10,7 @@ CONTENTS_HEADING = re.compile(
     r"(?:table of )?contents|sommaire|table des matières|inhalt(?:sverzeichnis)?|contenidos?"
     r"|sommario|sumário|spis treści|содержание|оглавление|目次|目录"
 )
-INDEX_HEADING = re.compile(r"(?:\w+ )?index|index of .*|[ií]ndice|register|.*указатель|索引")
+INDEX_HEADING = re.compile(r"(?:\w+ )?index|index of .*|[ií]ndices?|register|.*указатель|索引")
 LICENCE_HEADING = re.compile(
     r"(?:\w+ )?licen[cs](?:e|es|ing)(?: information| notice)?|open gam(?:e|ing) licen[cs]e.*|ogl"
     r"|legal(?: information| notices?| stuff)?|copyright.*|mentions légales|lizenz|licencia"
@@ -34,7 +35,7 @@ LICENCE_PHRASES = (
     "©",
 )
 DOT_LEADER = re.compile(r"(?:\. ?\. ?\. ?\.|……) ?\|? ?\d{1,4}\b")
-PAGE_AT_LINE_END = re.compile(r"[^\W\d][*)]{0,3}[ |]{1,3}(\d{1,4})[* |]{0,4}$", re.MULTILINE)
+PAGE_AT_LINE_END = re.compile(r"[^\W\d][*)]{0,3}[ |]{1,3}(\d{1,4})[* |.]{0,4}$", re.MULTILINE)
 INDEX_ENTRY = re.compile(r", \d{1,4}(?:[-–]\d{1,4})?(?=,|\s*$| [^\W\d])", re.MULTILINE)
 LINK_LINE = re.compile(r"^[ \t]*+(?:[-*]|\d+\.) \[[^\[\]]*+\]\(#", re.MULTILINE)
 # Unmapped glyphs, and UTF-8 that was once read as Windows-1252.
@@ -47,12 +48,14 @@ ODD_WORDS = re.compile(
 LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
 
 
-def assess(text: str, headings: tuple[str, ...]) -> tuple[float, tuple[str, ...]]:
+def assess(
+    text: str, headings: tuple[str, ...], all_headings: set[str]
+) -> tuple[float, tuple[str, ...]]:
     """The passage's confidence, and its flags."""
     titles = [heading.casefold().strip(" :.") for heading in headings]
     confidence = _confidence(text)
     checks = {
-        "contents": _is_contents(text, titles),
+        "contents": _is_contents(text, titles, all_headings),
         "licence": _is_licence(text, titles),
         "index": _is_index(text, titles),
         "garbled": confidence < GARBLED,
@@ -72,17 +75,29 @@ def _confidence(text: str) -> float:
     return round(max(0.05, 1 - doubt), 2)
 
 
-def _is_contents(text: str, titles: list[str]) -> bool:
-    lines = sum(1 for line in text.split("\n") if line)
-    if len(DOT_LEADER.findall(text)) >= 4 or len(LINK_LINE.findall(text)) >= max(4, lines * 0.7):
+def _is_contents(text: str, titles: list[str], all_headings: set[str]) -> bool:
+    lines = [line for line in text.split("\n") if line]
+    if len(DOT_LEADER.findall(text)) >= 4 or len(LINK_LINE.findall(text)) >= max(
+        4, len(lines) * 0.7
+    ):
         return True
-    # A chest has contents too, but they do not come with rising page numbers.
-    if not any(CONTENTS_HEADING.fullmatch(title) for title in titles):
+    # A chest has contents too, but they are neither the book's headings nor on rising pages.
+    headed = any(CONTENTS_HEADING.fullmatch(title) for title in titles)
+    if not headed and (len(titles) > 1 or len(lines) < 10):
         return False
+    named = sum(line.strip("-*|.0123456789 ").casefold() in all_headings for line in lines)
     pages = [int(page) for page in PAGE_AT_LINE_END.findall(text)]
-    return (len(pages) >= max(2, lines / 2) and pages == sorted(pages)) or (
-        bool(CONTENTS_HEADING.fullmatch(titles[-1])) and (len(titles) <= 2 or "table" in titles[-1])
-    )
+    paged = len(pages) if headed and pages == sorted(pages) else 0
+    return max(named, paged) >= max(2, len(lines) * (0.5 if headed else 0.8))
+
+
+def ends_contents(heading: str, above: str, block: str) -> bool:
+    """Whether a block under a "Contents" heading is the first that is no part of the contents."""
+    if not CONTENTS_HEADING.fullmatch(heading.casefold()) or len(block) < 200:
+        return False
+    pages = [int(page) for page in PAGE_AT_LINE_END.findall(block)]
+    lists_pages = len(pages) > 0 and sum(a > b for a, b in pairwise(pages)) * 10 < len(pages)
+    return bool(PAGE_AT_LINE_END.search(above)) and not lists_pages and not DOT_LEADER.search(block)
 
 
 def _is_index(text: str, titles: list[str]) -> bool:

@@ -59,9 +59,10 @@ def lines_of(text: str) -> list[Line]:
             in_code = False
         elif not in_code and (fence := FENCE.match(content)):
             # A fence that is never closed must not switch off every secret after it.
-            if closers.get(fence[1], -1) >= position:
-                fences.append(fence[1])
-                in_code = not (fence[2].lower().startswith("ad-") or fence[1][0] == ":")
+            if closers.get(fence[1], -1) < position:
+                continue
+            fences.append(fence[1])
+            in_code = not (fence[2].lower().startswith("ad-") or fence[1][0] == ":")
     return lines
 
 
@@ -79,7 +80,7 @@ def _line_end(text: str, position: int) -> int:
 
 
 def _read_line(text: str, start: int) -> Line:
-    visible, comments = "", []
+    comments = []
     kept_from = position = start
     end = _line_end(text, start)
     parts: list[str] = []

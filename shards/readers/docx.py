@@ -13,12 +13,12 @@ import mammoth
 from lxml import etree
 
 from shards.readers.document import Document, UnreadableFile
-from shards.readers.docx_styles import STYLE_MAP, Styles, restyle
+from shards.readers.docx_styles import STYLE_MAP, Styles, inline_comments, restyle
 from shards.readers.html import read_html
 
 MOST_MEMBERS = 50_000
 MOST_XML_BYTES = 60 * 2**20
-TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes|comments)\.xml")
+TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 DAMAGED = (
     "This Word file is damaged or incomplete. Open it in Word or LibreOffice, "
     "save a new copy, and upload that."
@@ -71,6 +71,7 @@ def _parse(xml: bytes) -> etree._Element:
 
 def _restyled(parts: dict[str, bytes]) -> io.BytesIO:
     styles = Styles(_parse(parts.get("word/styles.xml", b"<styles/>")))
+    comments = _parse(parts.get("word/comments.xml", b"<comments/>"))
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, xml in parts.items():
@@ -79,5 +80,6 @@ def _restyled(parts: dict[str, bytes]) -> io.BytesIO:
             root = _parse(xml)
             if TEXT_PART.fullmatch(name):
                 restyle(root, styles)
+                inline_comments(root, comments)
             archive.writestr(name, etree.tostring(root))
     return file

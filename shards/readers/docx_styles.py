@@ -83,6 +83,20 @@ def restyle(root: etree._Element, styles: Styles) -> None:
             _set_style(paragraph, "p", "Level2")
 
 
+def inline_comments(root: etree._Element, comments: etree._Element) -> None:
+    """Put each comment's words where it is anchored, as a hidden run."""
+    words = {
+        comment.get(f"{W}id"): " ".join(
+            "".join(text.text or "" for text in paragraph.iter(f"{W}t"))
+            for paragraph in comment.iter(f"{W}p")
+        )
+        for comment in comments
+    }
+    for anchor in list(root.iter(f"{W}commentReference")):
+        anchor.tag, anchor.text = f"{W}t", " " + words.pop(anchor.get(f"{W}id"), "")
+        _set_style(anchor.getparent(), "r", "Hidden")
+
+
 def _is_bold_line(paragraph: etree._Element) -> bool:
     runs = [run for run in paragraph.iter(f"{W}r") if (run.findtext(f"{W}t") or "").strip()]
     text = "".join(run.findtext(f"{W}t") for run in runs).strip()

@@ -94,9 +94,9 @@ def _secret_nodes(parent: Tag) -> list[Any]:
 
 
 def _is_secret(element: Tag) -> bool:
-    if element.name == "details" and element.summary:
-        if is_secret_title(element.summary.get_text().strip()):
-            return True
+    summary = element.summary if element.name == "details" else None
+    if summary and is_secret_title(summary.get_text().strip()):
+        return True
     return bool(element.attrs) and (
         is_secret_class(element.get_attribute_list("class"))
         or element.has_attr("hidden")

@@ -33,7 +33,8 @@ SECRET_WORDS = _fold(
 SECRET_LABEL = re.compile(
     rf"(?:{SECRET_WORDS})(?: (?:{NOTES}))?|(?:(?:secret|private) )?(?:{GM}) ?(?:{NOTES})(?: only)?"
     rf"|(?:{FOR}) (?:{GM})(?: only| eyes only)?|hidden(?: notes?| info| information| from players)?"
-    r"|secrets (?:and )?clues|top secret|not for players|behind the screen|spoiler (?:alert|warning)"
+    r"|secrets (?:and )?clues|top secret|not for players|behind the screen"
+    r"|spoiler (?:alert|warning)"
 )
 GM_ALONE = re.compile("gm|dm|mj|sl|game ?master|dungeon ?master|spielleiter|гм|дм")
 SECRET_TAG = re.compile(r"(?<!\S)#([^\W\d][\w-]*)")

@@ -43,7 +43,8 @@ def write_blocks(paragraphs: list[Paragraph], joiner: LineJoiner) -> list[Block]
             else:
                 items, indents = [], []
             left = paragraph.lines[0].left
-            indents = [at for at in indents if 0.9 < (left - at) / paragraph.size < 6][:3] + [left]
+            indents = [at for at in indents if 0.9 < (left - at) / paragraph.size < 6][:3]
+            indents.append(left)
             bullet = f"{marker['number']}." if marker["number"] else "-"
             item = _prose(text[marker.end() :], bold - marker.end())
             items.append(f"{'    ' * (len(indents) - 1)}{bullet} {item}")

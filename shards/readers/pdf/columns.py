@@ -8,6 +8,7 @@ from shards.readers.pdf.layout import Fragment, Row, rows_of, usual_size
 
 MOST_GUTTERS_TRIED = 6
 DEEPEST_SPLIT = 4
+WIDEST_INSET = 30
 
 
 def find_columns(
@@ -42,7 +43,14 @@ def _gutters(fragments: list[Fragment]) -> list[float]:
     for fragment in fragments:
         if fragment.left > first_end:
             weights[int(fragment.left)] += len(fragment.text)
-    return [left - 2 for left, weight in weights.most_common(MOST_GUTTERS_TRIED) if weight > 12]
+    edges = [left for left, weight in weights.most_common(MOST_GUTTERS_TRIED) if weight > 12]
+    # The commonest edge may be a box's or a list's, set in from its column's own.
+    return list(dict.fromkeys(_least_crossed(fragments, edge) for edge in edges))
+
+
+def _least_crossed(fragments: list[Fragment], edge: int) -> float:
+    near = {int(f.left) - 1 for f in fragments if edge - WIDEST_INSET < f.left < edge + 1}
+    return min(sorted(near), key=lambda x: sum(f.left < x < f.right for f in fragments))
 
 
 def _split_at(rows: list[Row], gutter: float) -> list[tuple[str, list[Fragment]]]:
@@ -106,6 +114,9 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
     switches = sum(one[1] != other[1] for one, other in pairwise(drawn))
     fewest, most = sorted((len(left), len(right)))
     if most >= 6 and switches <= 1 + fewest // 8 and median(len(f.text) for f in left) > 6:
+        return True
+    wraps = all(any(f.text[0].islower() for f in side[1:]) for side in (left, right))
+    if switches == 1 and wraps:
         return True
     # Drawn line by line across the page: only prose on both sides is not a table.
     if fewest < 3 or min(_prose_share(left), _prose_share(right)) < 0.55:

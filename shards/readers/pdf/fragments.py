@@ -2,20 +2,24 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
 from itertools import pairwise
+from statistics import median
 
 import pypdfium2 as pdfium
 
-from shards.readers.pdf.layout import BULLETS, MARKER, Fragment, Page, rows_of
+from shards.readers.pdf.layout import BULLETS, MARKER, Fragment, Page, as_line, rows_of
 from shards.readers.pdf.words import PageWords, Word, drawings
 from shards.readers.syntax import CJK
 
 # In ems. A space is about a quarter; table cells and columns are further apart than this.
 WIDE_GAP = 0.85
 NARROWEST_SPACE = 0.17
+LOOSEST_GAP = 1.8
 MOST_DOTS = 200
+LETTER_SPACED = re.compile(r"[^\W\d](?: [^\s\d]){3,}")
 # NFKC is right for ligatures, radicals and width variants, but would spoil ½, ² and ™.
 VARIANTS = re.compile(
     r"[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf\uf900-\ufaff０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+"
@@ -35,7 +39,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         dots, has_picture = drawings(page)
         left, bottom, right, top = page.get_bbox()
     turns = max(by_turns, key=lambda key: sum(len(f.text) for f in by_turns[key]), default=0)
-    fragments = by_turns.pop(turns, [])
+    fragments = _with_loose_lines_mended(by_turns.pop(turns, []))
     fragments = _with_markers_attached(_with_drop_caps_attached(fragments, words.text), dots)
     edges = {1: (left, right), 2: (bottom, top), 3: (-right, -left)}.get(turns, (-top, -bottom))
     turned = [fragment for others in by_turns.values() for fragment in others]
@@ -60,6 +64,7 @@ def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
     """Fragments in drawing order, by the way that their text is turned."""
     by_turns: dict[int, list[Fragment]] = {}
     last, last_turns = Fragment("", 0, 0, 0, 0), None
+    gaps: dict[int, list[float]] = defaultdict(list)
     for order, (text, spaced, left, right, y, (size, bold, turns)) in enumerate(words):
         gap = left - last.right
         em = size if size > last.size else last.size
@@ -70,8 +75,11 @@ def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
             last, last_turns = Fragment(text, left, right, y, size, bold * len(text), order), turns
             by_turns.setdefault(turns, []).append(last)
             continue
-        if spaced or gap > NARROWEST_SPACE * em:
+        # pdfium also sees a space before a raised "th", and after a slanted letter.
+        hugs = gap < NARROWEST_SPACE * em and (text[0] in ".,:;" or y < last.y - 0.2 * em)
+        if gap > NARROWEST_SPACE * em or (spaced and not hugs):
             text = " " + text
+        gaps[last.order].append(gap / em)
         if bold and last.bold == len(last.text):
             last.bold += len(text)
         # A raised note number or a small bullet does not set the line's size.
@@ -84,12 +92,42 @@ def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
             last.right = right
     for fragments in by_turns.values():
         for fragment in fragments:
+            if LETTER_SPACED.fullmatch(fragment.text):
+                _close_up(fragment, gaps[fragment.order])
             text = clean(fragment.text)
             if fragment.bold and text != fragment.text:
                 fragment.bold = len(clean(fragment.text[: fragment.bold]))
             fragment.text = text
         fragments[:] = [fragment for fragment in fragments if fragment.text]
     return by_turns
+
+
+def _close_up(fragment: Fragment, gaps: list[float]) -> None:
+    """In a "S P A C E D  T I T L E", only the wider gaps are spaces."""
+    first, *letters = fragment.text.split()
+    if len(letters) == len(gaps):
+        space, was_bold = median(gaps) + NARROWEST_SPACE, fragment.is_bold
+        spaced = (" " * (gap > space) + letter for gap, letter in zip(gaps, letters, strict=True))
+        fragment.text = first + "".join(spaced)
+        fragment.bold = was_bold * len(fragment.text)
+
+
+def _with_loose_lines_mended(fragments: list[Fragment]) -> list[Fragment]:
+    """Justified text has wide gaps too, but the lines above or below run across them."""
+    mended = fragments[:1]
+    for index, after in enumerate(fragments[1:], start=1):
+        before = mended[-1]
+        is_loose = before.y == after.y and 0 < after.left - before.right < LOOSEST_GAP * after.size
+        if is_loose and any(
+            other.left < before.right < after.left < other.right
+            and abs(other.y - after.y) < 1.45 * after.size
+            and other.size == after.size
+            for other in (*mended[-4:], *fragments[index + 1 : index + 5])
+        ):
+            mended[-1] = as_line([before, after])
+        else:
+            mended.append(after)
+    return mended
 
 
 def _with_drop_caps_attached(fragments: list[Fragment], page_text: str) -> list[Fragment]:

@@ -56,7 +56,7 @@ def mark_headings(paragraphs: list[Paragraph], outline: list[Bookmark], body_siz
         paragraph
         for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=True)
         if not paragraph.level
-        and _may_be_heading(paragraph)
+        and _may_be_heading(paragraph, following)
         and (
             paragraph.size > 1.12 * body_size
             or (not outline_is_full and _is_small_heading(paragraph, following, body_size))
@@ -113,17 +113,19 @@ def _keys(words: str) -> list[str]:
     return [key for key in keys if key]
 
 
-def _may_be_heading(paragraph: Paragraph) -> bool:
+def _may_be_heading(paragraph: Paragraph, following: Paragraph | None) -> bool:
     if paragraph.cells or paragraph.is_aside or len(paragraph.lines) > 3:
         return False
     words = _words(paragraph)
     is_sentence = words[-1] in ",;。" or (words.rstrip("”\"'").endswith(".") and len(words) > 30)
+    # A bare number heads a chapter if text follows it. Otherwise it is a label on a map.
+    heads_text = words.isdigit() and following is not None and len(_words(following)) > 30
     return (
         len(words) <= LONGEST_HEADING
         and not is_sentence
         and words[0] not in BULLETS
         and not LEADER.search(words)
-        and sum(map(str.isalpha, words)) > 1
+        and (heads_text or sum(map(str.isalpha, words)) > 1)
     )
 
 

@@ -9,6 +9,7 @@ from shards.readers.syntax import CJK
 
 LAST_LETTERS = re.compile(r"[^\W\d_]*$")
 FIRST_LETTERS = re.compile(r"[^\W\d_]*")
+RUNS_INTO_NEXT = re.compile(r"https?:/\S*/$|[—–](?<=\w.)$")
 NO_SPACES = re.compile(rf"[{CJK}]")
 
 
@@ -28,7 +29,7 @@ class LineJoiner:
             if above.endswith(("\xad", "-", "‐")) and above[-2:-1].strip():
                 parts.append(above[:-1] + "-" * self._keeps_hyphen(above, line))
             elif (
-                NO_SPACES.match(above[-1]) or NO_SPACES.match(line) or re.match(r"\w—", above[-2:])
+                NO_SPACES.match(line) or NO_SPACES.match(above[-1]) or RUNS_INTO_NEXT.search(above)
             ):
                 parts.append(above)
             else:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·◆◇♦❖➢➤►▶✦✧★☐・"
-MARKER = re.compile(rf"(?:[{BULLETS}]\s*|[-–*]\s+|(?P<number>\d{{1,3}})[.)](?:\s+|$))")
+MARKER = re.compile(rf"(?:[{BULLETS}]\s*|[-–−*]\s+|(?P<number>\d{{1,3}})[.)](?:\s+|$))")
 SENTENCE_END = re.compile(r"[.!?:…。！？][\"'”’»)\]」』）]*$")
 
 

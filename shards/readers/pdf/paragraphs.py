@@ -21,6 +21,8 @@ from shards.readers.pdf.tables import find_tables
 from shards.readers.syntax import CJK
 
 USUAL_LEADING = 1.3
+# In ems. Narrower lines are the entries of a list, however well they fill their column.
+NARROWEST_PROSE = 11
 FIRST_WORD = re.compile(rf"[{CJK}]{{1,3}}|\S*")
 LEADER = re.compile(r"(?:\. ?){4}\s*\d+$")
 
@@ -122,7 +124,8 @@ class Flow:
             return False
         if line.text[0].islower() and not ended:
             return False
-        if is_short or (above.is_bold and not line.bold and len(lines) == 1):
+        is_entry = above.right - above.left < NARROWEST_PROSE * above.size
+        if is_short or is_entry or (above.is_bold and not line.bold and len(lines) == 1):
             return True
         shift = (line.left - above.left) / line.size
         hangs = len(lines) == 1 and (in_list or above.bold > 0) and not line.bold

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from shards.readers.pdf.layout import Fragment, Row
 
@@ -12,6 +12,8 @@ Cells = list[list[list[Fragment]]]
 # In ems, between baselines.
 FURTHEST_ROW = 3.2
 FURTHEST_WRAPPED_LINE = 1.55
+# Where the drawing order shows that a line is in the same cell, it may be set looser.
+FURTHEST_LINE_OF_CELL = 2.3
 MOST_COLUMNS = 40
 
 
@@ -34,7 +36,7 @@ def find_tables(rows: list[Row]) -> Iterator[tuple[int, int, Cells]]:
 
 def _is_lone_row(row: Row) -> bool:
     """What a page break leaves of a table, as opposed to a loosely justified line."""
-    return all(b.left - a.right > 2 * a.size for a, b in zip(row[:-1], row[1:], strict=True))
+    return all(b.left - a.right > 2 * a.size for a, b in pairwise(row))
 
 
 def _widen(spans: list[Span], row: Row) -> list[Span] | None:
@@ -68,7 +70,7 @@ def _grow(rows: list[Row], start: int) -> tuple[int, list[Span]]:
             break
         trial = widened
         # A short line in the first column may be the next paragraph: wait and see.
-        wrapped = index == end and drop < FURTHEST_WRAPPED_LINE and row[0].order < above[-1].order
+        wrapped = index == end and drop < FURTHEST_LINE_OF_CELL and row[0].order < above[-1].order
         if len(row) > 1 or row[0].left > trial[0][1] or wrapped:
             end, spans = index + 1, trial
         elif index > end + 2 or (_is_bold(row) and drop > FURTHEST_WRAPPED_LINE):
@@ -82,9 +84,10 @@ def _is_bold(row: Row) -> bool:
 
 def _wraps_above(row: Row, below: Row, spans: list[Span]) -> bool:
     """The first line of a tall cell, whose neighbours are set lower."""
-    is_close = below[0].y - row[0].y < FURTHEST_WRAPPED_LINE * row[0].size
-    in_cell = row[0].left > spans[0][1] or below[0].y - row[0].y < 0.9 * row[0].size
-    return is_close and in_cell and len(_widen(spans, row) or []) == len(spans)
+    drop = (below[0].y - row[0].y) / row[0].size
+    drawn_later = row[0].order > below[0].order and drop < FURTHEST_LINE_OF_CELL
+    hangs = row[0].left > spans[0][1] and drop < FURTHEST_WRAPPED_LINE
+    return (drawn_later or hangs or drop < 0.9) and len(_widen(spans, row) or []) == len(spans)
 
 
 def _cells(rows: list[Row], spans: list[Span]) -> Cells:
@@ -98,7 +101,8 @@ def _cells(rows: list[Row], spans: list[Span]) -> Cells:
         interleaved = first_drawn[index] < last_drawn[index - 1]
         by_columns = first_drawn[-1] < last_drawn[0] and len(rows) > 4
         hangs = row[0].left > spans[0][1] and len(row) < len(spans)
-        if drop > FURTHEST_WRAPPED_LINE or not (hangs or (interleaved and not by_columns)):
+        in_cell = interleaved and not by_columns and drop < FURTHEST_LINE_OF_CELL
+        if not in_cell and not (hangs and drop < FURTHEST_WRAPPED_LINE):
             cells.append([[] for _ in spans])
         for fragment in row:
             cells[-1][bisect_right(rights, fragment.left)].append(fragment)
