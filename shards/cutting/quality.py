@@ -71,7 +71,7 @@ def _confidence(text: str) -> float:
     words = LATIN_WORD.findall(prose[:400])
     # A font with a scrambled character map yields words with no vowels.
     vowelless = sum(set(word).isdisjoint("aeiouyAEIOUY") for word in words) / max(len(words), 10)
-    doubt = (12 * damaged + 1.5 * odd) / max(len(text), 60) + 2 * max(0.0, vowelless - 0.1)
+    doubt = (12 * damaged + 1.5 * odd) / max(len(text), 60) + 3 * max(0.0, vowelless - 0.12)
     return round(max(0.05, 1 - doubt), 2)
 
 

@@ -1,9 +1,10 @@
 """HTML to blocks, by way of Markdown. Secrets are lifted out before anything is dropped."""
 
 import re
+import textwrap
 import uuid
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 from bs4 import BeautifulSoup, Comment, Tag
 from lxml import etree
@@ -12,7 +13,7 @@ from markdownify import MarkdownConverter
 from shards.readers.comments import is_secret_class
 from shards.readers.document import Document, UnreadableFile
 from shards.readers.labels import is_secret_title
-from shards.readers.markdown import read_markdown
+from shards.readers.markdown import read_markdown, split_secrets
 from shards.readers.syntax import escape_inline, escape_line_start, table_markdown
 from shards.readers.text import clean_text
 
@@ -44,16 +45,26 @@ def _convert(html: str) -> tuple[str, str]:
     token = uuid.uuid4().hex
     secrets = []
     for index, node in enumerate(_secret_nodes(soup)):
-        # A comment inside code is not one, so there its place is after the code.
-        code = node.find_parents(["pre", "code", "kbd", "samp"])
-        (code[-1] if code else node).insert_after(f"{token}{index}x")
-        node.extract()
+        node.replace_with(f"{token}{index}x")
         if isinstance(node, Comment):
             node = BeautifulSoup(f"<p>{node.replace('<', '&lt;')}</p>", "lxml")
         secrets.append(converter.convert_soup(node).strip().replace("%%", "%\\%"))
-    markdown = converter.convert_soup(soup)
-    markdown = re.sub(rf"{token}(\d+)x", lambda at: f"%% {secrets[int(at[1])]} %%", markdown)
+    markdown = _put_back(secrets, token, clean_text(converter.convert_soup(soup)))
     return clean_text(markdown).strip(), clean_text(title)
+
+
+def _put_back(secrets: list[str], token: str, markdown: str) -> str:
+    """Each secret as a comment in its own place, or at the top if there it would not be one."""
+    if not secrets:
+        return markdown
+    place = re.compile(rf"{token}(\d+)x")
+    exposed = place.findall(split_secrets(place.sub(r"%%\g<0>%%", markdown))[0])
+    homeless = (set(range(len(secrets))) - set(map(int, place.findall(markdown)))).union(
+        map(int, exposed)
+    )
+    comments = [f"%% {secret} %%" if secret else "" for secret in secrets]
+    placed = place.sub(lambda at: "" if int(at[1]) in homeless else comments[int(at[1])], markdown)
+    return "\n\n".join([*(comments[index] for index in sorted(homeless)), placed])
 
 
 class _DepthGuard:
@@ -119,11 +130,27 @@ class _Converter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         address = str(el.get("href", ""))
         if address.startswith("https://www.google.com/url?"):
-            el["href"] = address = parse_qs(urlsplit(address).query).get("q", [address])[0]
+            el["href"] = address = parse_qs(address.partition("?")[2]).get("q", [address])[0]
         if re.match(r"\s*(?:#|javascript:|data:|$)", address, re.IGNORECASE):
             return text
         el["href"] = address.replace("%%", "%25%").replace(" ", "%20")
         return super().convert_a(el, text, parent_tags)  # type: ignore[misc]
+
+    def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if "_inline" in parent_tags or not text.strip():
+            return escape_inline(text)
+        fence = "`" * (1 + max(map(len, ["``", *re.findall("`+", text)])))
+        return "\n".join(["\n", fence, text.strip("\n"), fence, "\n"])
+
+    # markdownify counts a list again for each item, so items are numbered here.
+    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        bullet = "- "
+        if el.parent and el.parent.name == "ol":
+            start = str(el.parent.get("start"))
+            number = int(start) if re.fullmatch(r"[0-9]{1,6}", start) else 1
+            bullet, el.parent["start"] = f"{number}. ", str(number + 1)
+        item = textwrap.indent(text.strip(), " " * len(bullet)).lstrip()
+        return f"{bullet}{item}\n" if item else ""
 
     # markdownify searches the whole table again for each row, so tables are put together here.
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:

@@ -88,8 +88,8 @@ def _read_text(text: str, suffix: str) -> Document:
         raise UnreadableFile(f"This is only a link to a Google document. Open it there. {SAVE_AS}")
     if suffix in (".pdf", ".docx") and text.strip() and len(text) < 200:
         raise UnreadableFile(
-            f"This is not a {'PDF' if suffix == '.pdf' else 'Word file'}, despite its name, and may "
-            "be damaged. Download or export it again. If it is plain text, end its name in .txt."
+            f"This is not a {'PDF' if suffix == '.pdf' else 'Word file'}, despite its name, "
+            "and may be damaged. Download it again, or if it is text, end its name in .txt."
         )
     if is_markdown:
         return read_markdown(text)

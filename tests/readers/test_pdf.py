@@ -174,7 +174,7 @@ def test_a_secret_heading_covers_its_section():
 
 
 def test_only_harmless_variants_of_characters_are_folded():
-    assert clean("ﬁre ⽂ ＳＴＲ ½ m²") == "fire 文 STR ½ m²"
+    assert clean("ＳＴＲ ﬁre ⽂ ½ m²") == "STR fire 文 ½ m²"
 
 
 def joined(*files):

@@ -8,6 +8,8 @@ from shards.readers.pdf.layout import Fragment, Page, Row, as_line, rows_of
 
 MARGIN = 0.13
 PAGE_NUMBER_MARGIN = 0.2
+LEAST_LARGE_REPEATS = 5
+NUMBER_IN_HEAD = re.compile(r"(?:^|(?i:page) |(?<!\d)(?=\d+$))(\d{1,4})(?!\d)")
 PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?:page|p\.|seite|página|pagina|стр\.) ?)?(?:\d{1,4}|[ivx]{1,6})"
     r"(?: ?(?:/|of|de|sur|von|из) ?\d{1,4})?[-–—\]) ]*",
@@ -42,14 +44,14 @@ def _strip_outermost(pages: list[Page], body_size: float) -> None:
             elif depth < MARGIN and _may_be_furniture(line, body_size):
                 slots[round(row[0].y / 3)].append((page, row))
     for height, found in slots.items():
-        counts = Counter(key for _, row in found for key in {_key(f, body_size) for f in row})
-        repeated = [
-            (p, row) for p, row in found if any(counts[_key(f, body_size)] > 1 for f in row)
-        ]
-        if len(repeated) >= max(2, 0.6 * used[height]):
-            for page, row in found:
-                if as_line(row).size <= 1.15 * body_size or (page, row) in repeated:
-                    _remove(page, row)
+        keyed = [(page, row, _keys(row, page, body_size)) for page, row in found]
+        counts = Counter(key for _, _, keys in keyed for key in keys)
+        repeats = [max(map(counts.__getitem__, keys)) for _, _, keys in keyed]
+        if sum(count > 1 for count in repeats) < max(2, 0.6 * used[height]):
+            continue
+        for (page, row), count in zip(found, repeats, strict=True):
+            if as_line(row).size <= 1.15 * body_size or count >= LEAST_LARGE_REPEATS:
+                _remove(page, row)
 
 
 def _detached_edge_rows(page: Page, rows: list[Row]) -> Iterator[tuple[Row, float]]:
@@ -59,7 +61,9 @@ def _detached_edge_rows(page: Page, rows: list[Row]) -> Iterator[tuple[Row, floa
     height = max(page.bottom - page.top, 1)
     for row, inner, edge in ((rows[0], rows[1], page.top), (rows[-1], rows[-2], page.bottom)):
         depth = abs(row[0].y - edge) / height
-        if abs(row[0].y - inner[0].y) > 1.6 * row[0].size or depth < 0.05:
+        if abs(row[0].y - inner[0].y) > 1.6 * row[0].size or (
+            PAGE_NUMBER.fullmatch(row[0].text) and depth < 0.05
+        ):
             yield row, depth
 
 
@@ -72,12 +76,16 @@ def _may_be_furniture(line: Fragment, body_size: float) -> bool:
     return line.size < 0.95 * body_size or (len(line.text) < 100 and line.text[-1] not in ".,")
 
 
-def _key(fragment: Fragment, body_size: float) -> str:
-    """Page numbers vary within a running head. "Room 1" and "Room 2" in large type are headings."""
-    stands_out = fragment.size > 1.15 * body_size or (
-        fragment.is_bold and fragment.size > body_size
-    )
-    return fragment.text if stands_out else re.sub(r"\d+", "#", fragment.text)
+def _keys(row: Row, page: Page, body_size: float) -> set[str]:
+    """What a running head has in common from page to page: its words, and a number in step."""
+    keys = {fragment.text for fragment in row}
+    for fragment in row:
+        # "Room 1" and "Room 2" in bold are headings, even on pages 1 and 2.
+        if not (fragment.is_bold and fragment.size >= body_size) or len(row) > 1:
+            for number in NUMBER_IN_HEAD.finditer(fragment.text):
+                rest = fragment.text[: number.start(1)] + fragment.text[number.end(1) :]
+                keys.add(f"{rest}\n{int(number[1]) - page.number}")
+    return keys
 
 
 def _remove(page: Page, row: Row) -> None:

@@ -144,11 +144,7 @@ class Flow:
             last = earlier.lines[-1]
             if earlier.is_aside or last.size < 0.93 * min(line.size, self.body_size):
                 continue
-            if (
-                earlier.cells
-                or not same_size(last.size, line.size)
-                or first.page > earlier.page + 2
-            ):
+            if earlier.cells or not same_size(last.size, line.size):
                 return None
             if SENTENCE_END.search(last.text) and not (earlier.runs_on and line.text[0].islower()):
                 return None
