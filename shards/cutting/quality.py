@@ -10,7 +10,7 @@ CONTENTS_HEADING = re.compile(
     r"(?:table of )?contents|sommaire|table des matières|inhalt(?:sverzeichnis)?|contenidos?"
     r"|sommario|sumário|spis treści|содержание|оглавление|目次|目录"
 )
-INDEX_HEADING = re.compile(r"(?:\w+ )?index|index of .*|[ií]ndices?|register|.*указатель|索引")
+INDEX_HEADING = re.compile(r"(?:\w+ ){0,3}index|index of .*|[ií]ndices?|register|.*указатель|索引")
 LICENCE_HEADING = re.compile(
     r"(?:\w+ )?licen[cs](?:e|es|ing)(?: information| notice)?|open gam(?:e|ing) licen[cs]e.*|ogl"
     r"|legal(?: information| notices?| stuff)?|copyright.*|mentions légales|lizenz|licencia"
@@ -34,8 +34,8 @@ LICENCE_PHRASES = (
     "tous droits réservés",
     "©",
 )
-DOT_LEADER = re.compile(r"(?:\. ?\. ?\. ?\.|……) ?\|? ?\d{1,4}\b")
-PAGE_AT_LINE_END = re.compile(r"[^\W\d][*)]{0,3}[ |]{1,3}(\d{1,4})[* |.]{0,4}$", re.MULTILINE)
+DOT_LEADER = re.compile(r"(?:\. ?\. ?\. ?\.|…) ?\|? ?\d{1,4}[ |*]*$", re.MULTILINE)
+PAGE_AT_LINE_END = re.compile(r"[^\W\d][*)]{0,3}[ |…]{1,3}(\d{1,4})[* |.]{0,4}$", re.MULTILINE)
 INDEX_ENTRY = re.compile(r", \d{1,4}(?:[-–]\d{1,4})?(?=,|\s*$| [^\W\d])", re.MULTILINE)
 LINK_LINE = re.compile(r"^[ \t]*+(?:[-*]|\d+\.) \[[^\[\]]*+\]\(#", re.MULTILINE)
 # Unmapped glyphs, and UTF-8 that was once read as Windows-1252.
@@ -54,10 +54,11 @@ def assess(
     """The passage's confidence, and its flags."""
     titles = [heading.casefold().strip(" :.") for heading in headings]
     confidence = _confidence(text)
+    is_index = _is_index(text, titles)
     checks = {
-        "contents": _is_contents(text, titles, all_headings),
+        "contents": not is_index and _is_contents(text, titles, all_headings),
         "licence": _is_licence(text, titles),
-        "index": _is_index(text, titles),
+        "index": is_index,
         "garbled": confidence < GARBLED,
         "low_confidence": confidence < LOW_CONFIDENCE,
     }

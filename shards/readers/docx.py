@@ -13,7 +13,7 @@ import mammoth
 from lxml import etree
 
 from shards.readers.document import Document, UnreadableFile
-from shards.readers.docx_styles import STYLE_MAP, Styles, inline_comments, restyle
+from shards.readers.docx_styles import STYLE_MAP, Styles, inline_comments, restyle, strip_decoration
 from shards.readers.html import read_html
 
 MOST_MEMBERS = 50_000
@@ -81,5 +81,6 @@ def _restyled(parts: dict[str, bytes]) -> io.BytesIO:
             if TEXT_PART.fullmatch(name):
                 restyle(root, styles)
                 inline_comments(root, comments)
+                strip_decoration(root)
             archive.writestr(name, etree.tostring(root))
     return file

@@ -19,6 +19,10 @@ STYLE_MAP = "\n".join(
 )
 LONGEST_BOLD_HEADING = 80
 LONGEST_INHERITANCE = 20
+DECORATION = (
+    "rFonts sz szCs bCs iCs lang color shd spacing ind jc proofErr noProof bookmarkStart "
+    "bookmarkEnd lastRenderedPageBreak tabs pBdr tblPr tblGrid tcW tcBorders tcMar cnfStyle"
+)
 OFF = ("0", "false", "off")
 
 
@@ -95,6 +99,14 @@ def inline_comments(root: etree._Element, comments: etree._Element) -> None:
     for anchor in list(root.iter(f"{W}commentReference")):
         anchor.tag, anchor.text = f"{W}t", " " + words.pop(anchor.get(f"{W}id"), "")
         _set_style(anchor.getparent(), "r", "Hidden")
+
+
+def strip_decoration(root: etree._Element) -> None:
+    """Most of Word's XML is looks, and mammoth needs many times the XML's size in memory."""
+    etree.strip_elements(root, *(W + name for name in DECORATION.split()))
+    etree.strip_attributes(
+        root, *(W + name for name in ("rsidR", "rsidRPr", "rsidRDefault", "rsidP"))
+    )
 
 
 def _is_bold_line(paragraph: etree._Element) -> bool:

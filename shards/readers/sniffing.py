@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 
 from shards.readers.document import Document, UnreadableFile
 from shards.readers.markdown import read_markdown
+from shards.readers.plain import read_plain_text
 from shards.readers.text import decode_text
 
 Progress = Callable[[int, int], None]
@@ -71,6 +72,8 @@ def read_path(path: Path, file_name: str, on_progress: Progress | None = None) -
 
 
 def _read_text(text: str, suffix: str) -> Document:
+    # Editors and web pages leave these behind. Two spaces at a line's end are Markdown's break.
+    text = re.sub(r"(?m)(?<! ) $", "", text.replace("\xa0", " "))
     sample = text[:20_000]
     is_markdown = suffix in (".md", ".markdown") or bool(MARKDOWN_SIGNS.search(sample))
     named_html = suffix in (".html", ".htm", ".xhtml")
@@ -91,9 +94,4 @@ def _read_text(text: str, suffix: str) -> Document:
             f"This is not a {'PDF' if suffix == '.pdf' else 'Word file'}, despite its name, "
             "and may be damaged. Download it again, or if it is text, end its name in .txt."
         )
-    if is_markdown:
-        return read_markdown(text)
-    # In plain text an indent starts a paragraph, where Markdown would see code.
-    document = read_markdown(re.sub(r"(?m)^(?:\t| {4})[ \t]*+", "", text))
-    document.format = "text"
-    return document
+    return read_markdown(text) if is_markdown else read_plain_text(text)

@@ -21,12 +21,13 @@ NOT_TEXT = (
 SAMPLE_BYTES = 32_768
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 OTHER_LINE_ENDS = re.compile(r"\r\r?\n|[\r\x0b\x0c\x85\u2028\u2029]")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode_text(data: bytes) -> str:
     """The file's text, with plain line ends and nothing that a database would refuse."""
-    text = _decode(data)
+    text = COLOUR_CODE.sub("", _decode(data))
     sample = text[:SAMPLE_BYTES].rstrip("\0")
     if len(BINARY.findall(sample)) > 2 + len(sample) // 50:
         raise UnreadableFile(NOT_TEXT)

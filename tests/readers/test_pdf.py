@@ -137,6 +137,27 @@ def test_a_table_keeps_its_rows_and_wrapped_cells():
     ]
 
 
+def test_a_tight_table_with_a_tall_cell_keeps_its_rows():
+    page = [
+        *[(60, 100, "Roll", 11, "B"), (86, 100, "Event", 11, "B")],
+        *[(60, 114, "1–10"), (88, 114, "Eels")],
+        *[(60, 134, "11"), (88, 128, "A verger asks for"), (88, 140, "the next service")],
+    ]
+
+    assert texts(drawn(page))[0].split("\n")[2:] == [
+        "| 1–10 | Eels |",
+        "| 11 | A verger asks for the next service |",
+    ]
+
+
+def test_a_letter_spaced_title_is_closed_up():
+    letters = [(60 + 22 * at, 100, letter, 18) for at, letter in enumerate("SUN GOD")]
+    page = [letter for letter in letters if letter[2] != " "]
+    page[3:] = [(x - 14, *rest) for x, *rest in page[3:]]
+
+    assert texts(drawn([*page, *lines(MILL, 60, 130)])) == ["SUN GOD", MILL]
+
+
 def test_lists_and_stat_lines_stay_apart():
     page = [
         *[(60, 100, "Armor Class", 11, "B"), (125, 100, "15")],

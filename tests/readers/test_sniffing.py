@@ -34,6 +34,27 @@ def test_content_decides_whatever_the_name(kind, name):
     assert [block.text for block in document.blocks[:2]] == ["Mill", "It creaks all night long."]
 
 
+def test_plain_text_is_cut_at_lines_that_stand_alone():
+    text = "Chapter 1: Vale\n\nOld Mill\n\nIt creaks.\n\nSECRETS\nHe lives.\n\nTHE ROAD\nGo on."
+
+    found = cut(read_file(text.encode(), "vale.txt"))
+
+    assert [(p.headings[1:], p.text, p.secret) for p in found] == [
+        (("Old Mill",), "It creaks.", False),
+        (("SECRETS",), "He lives.", True),
+        (("THE ROAD",), "Go on.", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(" ", "\xa0"), ("\n", " \r\n"), ("Mill", "\x1b[32mMill\x1b[0m")]
+)
+def test_what_editors_leave_behind_changes_nothing(old, new):
+    text = f"{TEXT}\n- Rats\n- Flour"
+
+    assert read_file(text.replace(old, new).encode(), "a.md") == read_file(text.encode(), "a.md")
+
+
 def test_an_indented_paragraph_of_plain_text_is_not_code():
     assert read_file(b"\tIt creaks.", "mill.txt").blocks[0].text == "It creaks."
 

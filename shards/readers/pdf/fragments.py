@@ -11,11 +11,12 @@ from statistics import median
 import pypdfium2 as pdfium
 
 from shards.readers.pdf.layout import BULLETS, MARKER, Fragment, Page, as_line, rows_of
-from shards.readers.pdf.words import PageWords, Word, drawings
+from shards.readers.pdf.words import JUMP, PageWords, Word, drawings
 from shards.readers.syntax import CJK
 
 # In ems. A space is about a quarter; table cells and columns are further apart than this.
 WIDE_GAP = 0.85
+WIDEST_JUMP = 0.48
 NARROWEST_SPACE = 0.17
 LOOSEST_GAP = 1.8
 MOST_DOTS = 200
@@ -25,6 +26,7 @@ VARIANTS = re.compile(
     r"[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf\uf900-\ufaff０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+"
 )
 RADICALS = str.maketrans("⻑⻄⻘⻝⻤⻨⻩⻫⻭⻯⻲⺠⻣⻁", "長西青食鬼麦黄斉歯竜亀民骨虎")
+DOT_LEADER = re.compile(r"(?: ?\.){5,} ?")
 LOOSE_ACCENT = re.compile(r"(?<=\w)([¨´ˆ˜])([aeiounAEIOU])")
 ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303"}
 UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
@@ -48,6 +50,8 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
 
 def clean(text: str) -> str:
     """A hyphen that ends a line becomes a soft one; whether it stays is decided later."""
+    if "..." in text or ". . ." in text:
+        text = DOT_LEADER.sub(" … ", text).strip()
     if text.isascii() and text.isprintable():
         return text
     text = re.sub(r"[\ufffe\x02]", "\xad", text).rstrip("¶ ")
@@ -65,10 +69,11 @@ def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
     by_turns: dict[int, list[Fragment]] = {}
     last, last_turns = Fragment("", 0, 0, 0, 0), None
     gaps: dict[int, list[float]] = defaultdict(list)
-    for order, (text, spaced, left, right, y, (size, bold, turns)) in enumerate(words):
+    for order, (text, parting, left, right, y, (size, bold, turns)) in enumerate(words):
         gap = left - last.right
         em = size if size > last.size else last.size
-        follows = -0.6 * em < gap < WIDE_GAP * em or (gap < 0 and RIGHT_TO_LEFT.search(text))
+        widest = WIDEST_JUMP if parting == JUMP else WIDE_GAP
+        follows = -0.6 * em < gap < widest * em or (gap < 0 and RIGHT_TO_LEFT.search(text))
         is_drop_cap = len(last.text) == 1 and last.size > 1.7 * size
         on_line = follows and abs(y - last.y) < 0.55 * em and not is_drop_cap
         if turns != last_turns or not (on_line or turns < 0):
@@ -77,7 +82,7 @@ def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
             continue
         # pdfium also sees a space before a raised "th", and after a slanted letter.
         hugs = gap < NARROWEST_SPACE * em and (text[0] in ".,:;" or y < last.y - 0.2 * em)
-        if gap > NARROWEST_SPACE * em or (spaced and not hugs):
+        if gap > NARROWEST_SPACE * em or (parting and not hugs):
             text = " " + text
         gaps[last.order].append(gap / em)
         if bold and last.bold == len(last.text):
@@ -117,7 +122,9 @@ def _with_loose_lines_mended(fragments: list[Fragment]) -> list[Fragment]:
     mended = fragments[:1]
     for index, after in enumerate(fragments[1:], start=1):
         before = mended[-1]
-        is_loose = before.y == after.y and 0 < after.left - before.right < LOOSEST_GAP * after.size
+        is_loose = (
+            abs(before.y - after.y) < 1 and 0 < after.left - before.right < LOOSEST_GAP * after.size
+        )
         if is_loose and any(
             other.left < before.right < after.left < other.right
             and abs(other.y - after.y) < 1.45 * after.size

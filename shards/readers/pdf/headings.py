@@ -16,6 +16,8 @@ MOST_BOOKMARKS = 30_000
 LONGEST_HEADING = 140
 NUMBERING = re.compile(r"(?:\w+ )?(?:[A-Z]?[\d.]+|[IVXLC]+|[A-Z])\b[.:)]?\s*[-–—]?\s*")
 
+NOT_A_TITLE = re.compile(r".{4}\d|^\W|[=+/<>{}]")
+
 TypeStyle = tuple[float, bool]
 
 
@@ -117,7 +119,9 @@ def _may_be_heading(paragraph: Paragraph, following: Paragraph | None) -> bool:
     if paragraph.cells or paragraph.is_aside or len(paragraph.lines) > 3:
         return False
     words = _words(paragraph)
-    is_sentence = words[-1] in ",;。" or (words.rstrip("”\"'").endswith(".") and len(words) > 30)
+    is_sentence = words[-1] in ",;。" or (
+        words.rstrip("”\"'").endswith(".") and (len(words) > 30 or words[0].islower())
+    )
     # A bare number heads a chapter if text follows it. Otherwise it is a label on a map.
     heads_text = words.isdigit() and following is not None and len(_words(following)) > 30
     return (
@@ -134,7 +138,7 @@ def _is_small_heading(paragraph: Paragraph, following: Paragraph | None, body_si
     line = paragraph.lines[0]
     if len(paragraph.lines) > 1 or len(line.text) > 70 or line.size < 0.95 * body_size:
         return False
-    capitals = line.text.isupper() and len(line.text) > 3 and not re.search(r".{4}\d", line.text)
+    capitals = line.text.isupper() and len(line.text) > 3 and not NOT_A_TITLE.search(line.text)
     stands_out = line.is_bold or capitals or line.size > 1.05 * body_size
     above_prose = following is not None and not following.cells
     return stands_out and above_prose and line.text[-1] not in ".:" and not line.text[0].islower()

@@ -24,7 +24,7 @@ USUAL_LEADING = 1.3
 # In ems. Narrower lines are the entries of a list, however well they fill their column.
 NARROWEST_PROSE = 11
 FIRST_WORD = re.compile(rf"[{CJK}]{{1,3}}|\S*")
-LEADER = re.compile(r"(?:\. ?){4}\s*\d+$")
+LEADER = re.compile(r" …\s+\d+$")
 
 
 def measure_leading(pages: list[Page]) -> dict[float, float]:
@@ -120,14 +120,16 @@ class Flow:
             return True
         if LEADER.search(above.text) or (above.text[-1].isdigit() and is_short):
             return True
-        if above.size > 1.15 * self.body_size and not ended:
+        if above.size > 1.15 * self.body_size and not ended and above.is_bold == line.is_bold:
             return False
         if line.text[0].islower() and not ended:
+            return False
+        shift = (line.left - above.left) / line.size
+        if in_list and shift > 0.6 and not ended:
             return False
         is_entry = above.right - above.left < NARROWEST_PROSE * above.size
         if is_short or is_entry or (above.is_bold and not line.bold and len(lines) == 1):
             return True
-        shift = (line.left - above.left) / line.size
         hangs = len(lines) == 1 and (in_list or above.bold > 0) and not line.bold
         if shift > 0.6:
             return ended and not hangs

@@ -101,6 +101,8 @@ def _cells(rows: list[Row], spans: list[Span]) -> Cells:
         interleaved = first_drawn[index] < last_drawn[index - 1]
         by_columns = first_drawn[-1] < last_drawn[0] and len(rows) > 4
         hangs = row[0].left > spans[0][1] and len(row) < len(spans)
+        # The top line of a tall cell hangs too, but the rest of its row was drawn before it.
+        hangs = hangs and first_drawn[index] == min(f.order for f in row)
         in_cell = interleaved and not by_columns and drop < FURTHEST_LINE_OF_CELL
         if not in_cell and not (hangs and drop < FURTHEST_WRAPPED_LINE):
             cells.append([[] for _ in spans])

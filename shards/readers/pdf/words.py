@@ -24,6 +24,7 @@ def _bare(function: Any, result: Any = c_int) -> Any:
 
 
 _object_at = _bare(raw.FPDFText_GetTextObject, c_void_p)
+_is_generated = _bare(raw.FPDFText_IsGenerated)
 _origin_at = _bare(raw.FPDFText_GetCharOrigin)
 _box_at = _bare(raw.FPDFText_GetLooseCharBox)
 _matrix_at = _bare(raw.FPDFText_GetMatrix)
@@ -37,8 +38,10 @@ class Style(NamedTuple):
     turns: int  # Quarter turns anticlockwise, or -1 for a slant such as a watermark's.
 
 
-# The text, whether a space comes before it, its left and right edge, its baseline and its style.
-Word = tuple[str, bool, float, float, float, Style]
+# What parts a word from the one before: nothing, a space, or a jump to another text object.
+JOINED, SPACE, JUMP = range(3)
+# The text, what comes before it, its left and right edge, its baseline and its style.
+Word = tuple[str, int, float, float, float, Style]
 
 
 class PageWords:
@@ -56,31 +59,32 @@ class PageWords:
     def __iter__(self) -> Iterator[Word]:
         handle, x, y, box = self.handle, c_double(), c_double(), (c_float * 4)()
         to_x, to_y = byref(x), byref(y)
-        for start, end, spaced, style in self._stretches():
+        for start, end, parting, style in self._stretches():
             _origin_at(handle, start, to_x, to_y)
             _box_at(handle, end - 1, box)
             word = self.text[start:end]
             if style.turns <= 0:
-                yield word, spaced, x.value, box[2], -y.value, style
+                yield word, parting, x.value, box[2], -y.value, style
             elif style.turns == 1:
-                yield word, spaced, y.value, box[1], x.value, style
+                yield word, parting, y.value, box[1], x.value, style
             elif style.turns == 2:
-                yield word, spaced, -x.value, -box[0], y.value, style
+                yield word, parting, -x.value, -box[0], y.value, style
             else:
-                yield word, spaced, -y.value, -box[3], -x.value, style
+                yield word, parting, -y.value, -box[3], -x.value, style
 
-    def _stretches(self) -> Iterator[tuple[int, int, bool, Style]]:
+    def _stretches(self) -> Iterator[tuple[int, int, int, Style]]:
         """Words, split again wherever one passes from one text object to another."""
-        handle, styles = self.handle, self.styles
+        handle, styles, owner = self.handle, self.styles, None
         for word in WORD.finditer(self.text):
             start, end = word.span()
-            owner, spaced = _object_at(handle, start), True
+            previous, owner = owner, _object_at(handle, start)
+            parting = JUMP if owner != previous and _is_generated(handle, start - 1) else SPACE
             if end - start > 1 and _object_at(handle, end - 1) != owner:
                 for index in range(start + 1, end):
                     if (following := _object_at(handle, index)) != owner:
-                        yield start, index, spaced, styles.get(owner) or self._style(owner, start)
-                        start, owner, spaced = index, following, False
-            yield start, end, spaced, styles.get(owner) or self._style(owner, start)
+                        yield start, index, parting, styles.get(owner) or self._style(owner, start)
+                        start, owner, parting = index, following, JOINED
+            yield start, end, parting, styles.get(owner) or self._style(owner, start)
 
     def _style(self, owner: int | None, index: int) -> Style:
         _matrix_at(self.handle, index, self.matrix)
