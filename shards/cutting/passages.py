@@ -75,7 +75,7 @@ def _sections(blocks: list[Block]) -> tuple[list[Section], list[Section]]:
 def _leaves_contents(section: Section, block: Block) -> bool:
     """Text that follows a table of contents must not be flagged, and rejected, along with it."""
     return bool(section.path and section.blocks) and ends_contents(
-        section.path[-1].text, section.blocks[-1][1].text, block.text
+        section.path[-1].text, section.blocks[0][1].text, block.text
     )
 
 

@@ -92,13 +92,17 @@ def _is_contents(text: str, titles: list[str], all_headings: set[str]) -> bool:
     return max(named, paged) >= max(2, len(lines) * (0.5 if headed else 0.8))
 
 
-def ends_contents(heading: str, above: str, block: str) -> bool:
+def ends_contents(heading: str, first_block: str, block: str) -> bool:
     """Whether a block under a "Contents" heading is the first that is no part of the contents."""
     if not CONTENTS_HEADING.fullmatch(heading.casefold()) or len(block) < 200:
         return False
     pages = [int(page) for page in PAGE_AT_LINE_END.findall(block)]
     lists_pages = len(pages) > 0 and sum(a > b for a, b in pairwise(pages)) * 10 < len(pages)
-    return bool(PAGE_AT_LINE_END.search(above)) and not lists_pages and not DOT_LEADER.search(block)
+    return (
+        bool(PAGE_AT_LINE_END.search(first_block))
+        and not lists_pages
+        and not DOT_LEADER.search(block)
+    )
 
 
 def _is_index(text: str, titles: list[str]) -> bool:

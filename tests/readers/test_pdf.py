@@ -151,11 +151,19 @@ def test_a_tight_table_with_a_tall_cell_keeps_its_rows():
 
 
 def test_a_letter_spaced_title_is_closed_up():
-    letters = [(60 + 22 * at, 100, letter, 18) for at, letter in enumerate("SUN GOD")]
-    page = [letter for letter in letters if letter[2] != " "]
-    page[3:] = [(x - 14, *rest) for x, *rest in page[3:]]
+    places = {"S": 60, "U": 75, "N": 93, "G": 118, "O": 136, "D": 154}
+    page = [(x, 100, letter, 18) for letter, x in places.items()]
 
     assert texts(drawn([*page, *lines(MILL, 60, 130)])) == ["SUN GOD", MILL]
+
+
+def test_labels_with_room_after_them_are_not_a_table():
+    page = [
+        *[(60, 100, "Range:", 11, "B"), (100, 100, "Sight")],
+        *[(60, 113, "Target:", 11, "B"), (102, 113, "One creature")],
+    ]
+
+    assert texts(drawn(page)) == ["**Range:** Sight", "**Target:** One creature"]
 
 
 def test_lists_and_stat_lines_stay_apart():

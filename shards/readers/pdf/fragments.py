@@ -5,12 +5,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import pairwise
 from statistics import median
 
 import pypdfium2 as pdfium
 
-from shards.readers.pdf.layout import BULLETS, MARKER, Fragment, Page, as_line, rows_of
+from shards.readers.pdf.layout import Fragment, Page
+from shards.readers.pdf.mending import mend
 from shards.readers.pdf.words import JUMP, PageWords, Word, drawings
 from shards.readers.syntax import CJK
 
@@ -18,8 +18,6 @@ from shards.readers.syntax import CJK
 WIDE_GAP = 0.85
 WIDEST_JUMP = 0.48
 NARROWEST_SPACE = 0.17
-LOOSEST_GAP = 1.8
-MOST_DOTS = 200
 LETTER_SPACED = re.compile(r"[^\W\d](?: [^\s\d]){3,}")
 # NFKC is right for ligatures, radicals and width variants, but would spoil ½, ² and ™.
 VARIANTS = re.compile(
@@ -41,8 +39,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         dots, has_picture = drawings(page)
         left, bottom, right, top = page.get_bbox()
     turns = max(by_turns, key=lambda key: sum(len(f.text) for f in by_turns[key]), default=0)
-    fragments = _with_loose_lines_mended(by_turns.pop(turns, []))
-    fragments = _with_markers_attached(_with_drop_caps_attached(fragments, words.text), dots)
+    fragments = mend(by_turns.pop(turns, []), dots, words.text)
     edges = {1: (left, right), 2: (bottom, top), 3: (-right, -left)}.get(turns, (-top, -bottom))
     turned = [fragment for others in by_turns.values() for fragment in others]
     return Page(index + 1, *edges, fragments, turned, has_picture)
@@ -72,7 +69,7 @@ def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
     for order, (text, parting, left, right, y, (size, bold, turns)) in enumerate(words):
         gap = left - last.right
         em = size if size > last.size else last.size
-        widest = WIDEST_JUMP if parting == JUMP else WIDE_GAP
+        widest = WIDEST_JUMP if parting == JUMP and _may_part_cells(last.text, text) else WIDE_GAP
         follows = -0.6 * em < gap < widest * em or (gap < 0 and RIGHT_TO_LEFT.search(text))
         is_drop_cap = len(last.text) == 1 and last.size > 1.7 * size
         on_line = follows and abs(y - last.y) < 0.55 * em and not is_drop_cap
@@ -107,6 +104,11 @@ def _fragments(words: Iterable[Word]) -> dict[int, list[Fragment]]:
     return by_turns
 
 
+def _may_part_cells(before: str, word: str) -> bool:
+    """Labels, sentences and spaced capitals are also followed by more than a plain space."""
+    return not before.endswith((":", ".")) and not (len(word) == 1 and word.isupper())
+
+
 def _close_up(fragment: Fragment, gaps: list[float]) -> None:
     """In a "S P A C E D  T I T L E", only the wider gaps are spaces."""
     first, *letters = fragment.text.split()
@@ -115,66 +117,3 @@ def _close_up(fragment: Fragment, gaps: list[float]) -> None:
         spaced = (" " * (gap > space) + letter for gap, letter in zip(gaps, letters, strict=True))
         fragment.text = first + "".join(spaced)
         fragment.bold = was_bold * len(fragment.text)
-
-
-def _with_loose_lines_mended(fragments: list[Fragment]) -> list[Fragment]:
-    """Justified text has wide gaps too, but the lines above or below run across them."""
-    mended = fragments[:1]
-    for index, after in enumerate(fragments[1:], start=1):
-        before = mended[-1]
-        is_loose = (
-            abs(before.y - after.y) < 1 and 0 < after.left - before.right < LOOSEST_GAP * after.size
-        )
-        if is_loose and any(
-            other.left < before.right < after.left < other.right
-            and abs(other.y - after.y) < 1.45 * after.size
-            and other.size == after.size
-            for other in (*mended[-4:], *fragments[index + 1 : index + 5])
-        ):
-            mended[-1] = as_line([before, after])
-        else:
-            mended.append(after)
-    return mended
-
-
-def _with_drop_caps_attached(fragments: list[Fragment], page_text: str) -> list[Fragment]:
-    capitals = [f for f in fragments if f.size > 16 and len(f.text) == 1 and f.text.isupper()]
-    for capital in capitals[:20]:
-        beside = [
-            f
-            for f in fragments
-            if f.size * 1.7 < capital.size
-            and -0.5 * capital.size < f.left - capital.right < 1.5 * f.size
-            and capital.y - capital.size < f.y < capital.y + 0.6 * f.size
-        ]
-        if not beside:
-            continue
-        first = min(beside, key=lambda f: f.y)
-        word = first.text.split()[0].lower()
-        # "A" and "I" may be words, if what follows them is a word elsewhere on the page.
-        apart = capital.text in "AI" and page_text.lower().split().count(word) > 1
-        first.prepend(capital.text + " " * apart, capital.left)
-        for fragment in beside:
-            fragment.left = capital.left
-        fragments = [f for f in fragments if f is not capital]
-    return fragments
-
-
-def _with_markers_attached(
-    fragments: list[Fragment], dots: list[tuple[float, float]]
-) -> list[Fragment]:
-    """Bullets and numbers, which may be drawn apart from their items, or not be text at all."""
-    for x, y in dots if len(dots) < MOST_DOTS else []:
-        for f in fragments:
-            if 0 < f.y - y < 0.7 * f.size and 0 < f.left - x < 2 * f.size:
-                if f.text[0] not in BULLETS:
-                    f.prepend("• ", x)
-                break
-    if not any(len(f.text) < 5 and MARKER.fullmatch(f.text) for f in fragments):
-        return fragments
-    for row in rows_of(fragments):
-        for marker, item in pairwise(row):
-            if MARKER.fullmatch(marker.text) and item.left - marker.right < 2.5 * item.size:
-                item.prepend(f"{marker.text} ", marker.left)
-                marker.text = ""
-    return [fragment for fragment in fragments if fragment.text]

@@ -14,6 +14,7 @@ FURTHEST_ROW = 3.2
 FURTHEST_WRAPPED_LINE = 1.55
 # Where the drawing order shows that a line is in the same cell, it may be set looser.
 FURTHEST_LINE_OF_CELL = 2.3
+OVERLAPPING_LINE = 0.9
 MOST_COLUMNS = 40
 
 
@@ -87,28 +88,49 @@ def _wraps_above(row: Row, below: Row, spans: list[Span]) -> bool:
     drop = (below[0].y - row[0].y) / row[0].size
     drawn_later = row[0].order > below[0].order and drop < FURTHEST_LINE_OF_CELL
     hangs = row[0].left > spans[0][1] and drop < FURTHEST_WRAPPED_LINE
-    return (drawn_later or hangs or drop < 0.9) and len(_widen(spans, row) or []) == len(spans)
+    return (drawn_later or hangs or drop < OVERLAPPING_LINE) and len(
+        _widen(spans, row) or []
+    ) == len(spans)
 
 
 def _cells(rows: list[Row], spans: list[Span]) -> Cells:
     rights = [right for _, right in spans[:-1]]
-    last_drawn = list(accumulate((max(f.order for f in row) for row in rows), max))
-    first_drawn = list(accumulate((min(f.order for f in row) for row in reversed(rows)), min))[::-1]
     cells: Cells = []
-    for index, row in enumerate(rows):
-        drop = (row[0].y - rows[index - 1][0].y) / row[0].size if index else FURTHEST_ROW
-        # Cells are drawn one after another, so the lines of one table row are drawn out of turn.
-        interleaved = first_drawn[index] < last_drawn[index - 1]
-        by_columns = first_drawn[-1] < last_drawn[0] and len(rows) > 4
-        hangs = row[0].left > spans[0][1] and len(row) < len(spans)
-        # The top line of a tall cell hangs too, but the rest of its row was drawn before it.
-        hangs = hangs and first_drawn[index] == min(f.order for f in row)
-        in_cell = interleaved and not by_columns and drop < FURTHEST_LINE_OF_CELL
-        if not in_cell and not (hangs and drop < FURTHEST_WRAPPED_LINE):
+    for row, continues in zip(rows, [False, *_continues_row(rows, spans)], strict=True):
+        if not continues:
             cells.append([[] for _ in spans])
         for fragment in row:
             cells[-1][bisect_right(rights, fragment.left)].append(fragment)
     return _without_false_columns(cells)
+
+
+def _continues_row(rows: list[Row], spans: list[Span]) -> Iterator[bool]:
+    """For each line after the first, whether it is in the same row of cells as the line above."""
+    orders = [[fragment.order for fragment in row] for row in rows]
+    # A header that is reprinted on each page may be drawn after the rest.
+    last_of_body = orders[-1][0]
+    orders = [[-1] if at < 3 and min(o) > last_of_body else o for at, o in enumerate(orders)]
+    last_drawn = list(accumulate(map(max, orders), max))
+    first_drawn = list(accumulate(map(min, reversed(orders)), min))[::-1]
+    by_columns = first_drawn[-1] < last_drawn[0] and len(rows) > 4
+    for index, (above, row) in enumerate(pairwise(rows), start=1):
+        drop = (row[0].y - above[0].y) / row[0].size
+        # Cells are drawn one after another, so the lines of one row are drawn out of turn.
+        interleaved = first_drawn[index] < last_drawn[index - 1] and not by_columns
+        # The top line of a tall cell hangs too, but the rest of its row was drawn before it.
+        in_turn = by_columns or first_drawn[index] == min(orders[index])
+        hangs = row[0].left > spans[0][1] and len(row) < len(spans) and in_turn
+        opened = above[-1].left < spans[0][1] and not _is_bold(above) and not _ends_row(rows, index)
+        yield (
+            drop < OVERLAPPING_LINE
+            or (interleaved and drop < FURTHEST_LINE_OF_CELL)
+            or ((hangs or opened) and drop < FURTHEST_WRAPPED_LINE)
+        )
+
+
+def _ends_row(rows: list[Row], index: int) -> bool:
+    """Whether the line above this one was drawn as part of the row before it."""
+    return index > 1 and rows[index - 1][0].order < rows[index - 2][-1].order
 
 
 def _without_false_columns(cells: Cells) -> Cells:
