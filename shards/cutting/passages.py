@@ -50,7 +50,8 @@ def cut(document: Document) -> list[Passage]:
 
 
 def _sections(blocks: list[Block]) -> tuple[list[Section], list[Section]]:
-    open_sections, secret_sections = [Section((), 0, secret=False)], []
+    open_sections = [Section((), 0, secret=False)]
+    secret_sections: list[Section] = []
     current = open_sections[0]
     for position, block in enumerate(blocks):
         if not block.text.strip():

@@ -70,6 +70,13 @@ def test_two_columns_are_read_in_order_however_they_were_drawn(order):
     ]
 
 
+@pytest.mark.parametrize("parts", [(MILL, ROAD, MILL), (f"{MILL} {ROAD}", "A last line of prose.")])
+def test_three_columns_or_a_short_one_are_read_in_order_when_drawn_by_line(parts):
+    page = [line for at, text in enumerate(parts) for line in lines(text, 50 + 170 * at, 100, 32)]
+
+    assert texts(drawn(sorted(page, key=lambda line: line[1]))) == list(parts)
+
+
 def test_a_box_set_in_from_its_column_does_not_hide_the_gutter():
     page = [*lines(MILL, 60, 150), (310, 150, "Read this out."), *lines(ROAD, 322, 175)]
 

@@ -118,15 +118,24 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
     wraps = all(any(f.text[0].islower() for f in side[1:]) for side in (left, right))
     if switches == 1 and wraps:
         return True
-    # Drawn line by line across the page: only prose on both sides is not a table.
-    if fewest < 3 or min(_prose_share(left), _prose_share(right)) < 0.55:
+    return _is_prose_side_by_side(left, right)
+
+
+def _is_prose_side_by_side(left: list[Fragment], right: list[Fragment]) -> bool:
+    """Drawn line by line across the page, only prose on both sides is not a table."""
+    width, next_edge = _width(left), min(f.left for f in right)
+    right = [f for f in right if f.left < next_edge + 0.8 * width]  # There may be a third column.
+    if len(left) < 3 or _prose_share(left) < 0.55:
         return False
-    widths = sorted((_width(left), _width(right)))
-    return widths[0] > 0.6 * widths[1] and _runs_on(left) and _runs_on(right)
+    if len(left) > 3 * len(right):
+        return _width(right) > 0.4 * width and _runs_on(left)
+    alike = 0.6 < _width(right) / width < 1 / 0.6
+    return alike and _prose_share(right) >= 0.55 and _runs_on(left) and _runs_on(right)
 
 
 def _runs_on(lines: list[Fragment]) -> bool:
-    """Prose wraps in mid-sentence, where a table's cells each start afresh."""
-    return sum(not line.text[0].isupper() or line.text[-1].islower() for line in lines) * 3 > len(
-        lines
-    )
+    """Prose wraps in mid-sentence, or is at least long and set close. Cells each start afresh."""
+    wraps = sum(not line.text[0].isupper() or line.text[-1].islower() for line in lines)
+    drops = [(below.y - above.y) / below.size for above, below in pairwise(lines)]
+    set_close = len(lines) >= 8 and median(drops) < 1.6 and not lines[0].is_bold
+    return wraps * 3 > len(lines) or set_close
