@@ -43,9 +43,12 @@ def lines_of(text: str) -> list[Line]:
     lines: list[Line] = []
     closers = _last_closing_fences(text)
     fences: list[str] = []
-    in_code = False
+    in_code, containers = False, ""
     position = 0
     while position <= len(text):
+        if in_code and _was_left_open(fences[-1], containers, text[position : position + 80]):
+            fences.pop()
+            in_code = False
         if in_code:
             written = text[position : _line_end(text, position)]
             line = Line(written, written, is_code=True)
@@ -53,7 +56,7 @@ def lines_of(text: str) -> list[Line]:
             line = _read_line(text, position)
         position += len(line.written) + 1
         lines.append(line)
-        content = split_containers(line.visible)[1]
+        prefix, content = split_containers(line.visible)
         if fences and closes_fence(content, fences[-1]):
             fences.pop()
             in_code = False
@@ -62,8 +65,16 @@ def lines_of(text: str) -> list[Line]:
             if closers.get(fence[1], -1) < position:
                 continue
             fences.append(fence[1])
+            containers = prefix.strip()
             in_code = not (fence[2].lower().startswith("ad-") or fence[1][0] == ":")
     return lines
+
+
+def _was_left_open(marker: str, containers: str, ahead: str) -> bool:
+    """Code ends with the quote or list item that it is in, and where an admonition starts."""
+    if containers.startswith(">"):
+        return not ahead.lstrip(" \t").startswith(">")
+    return ahead.startswith(f"{marker}ad-") or bool(containers and ahead[:1].strip())
 
 
 def _last_closing_fences(text: str) -> dict[str, int]:

@@ -57,7 +57,7 @@ def split_secrets(text: str) -> tuple[str, str]:
 
 def _missing_fence(last: Block) -> list[str]:
     first, *rest = last.text.split("\n")
-    fence = FENCE.match(first.lstrip())
+    fence = FENCE.match(first.lstrip()) if last.kind == "code" else None
     return [fence[1]] if fence and not (rest and closes_fence(rest[-1], fence[1])) else []
 
 

@@ -6,7 +6,7 @@ import re
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 LIST_ITEM = re.compile(rf"[ \t]*+{LIST_MARKER}")
 # The quote marks, indentation and bullets in front of a line's own content.
-CONTAINERS = re.compile(rf"(?:[ \t>]++|{LIST_MARKER})*+")
+CONTAINERS = re.compile(rf"(?:[ \t>]++|{LIST_MARKER}|[-*+]$)*+")
 HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0\u3000]++(.*)|$)")
 UNDERLINE = re.compile(r" {0,3}(?:={2,}+|-{2,}+)[ \t]*+$")
 RULE = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$")

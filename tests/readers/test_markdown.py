@@ -40,6 +40,9 @@ SECRETS = [
     '<section class="secret"><section>old</section>vampire</section>',
     "<details><summary>Spoiler</summary>vampire</details>",
     "```\nnever closed %%vampire%%",
+    "```\nnever closed\n\n```ad-gm\nvampire\n```",
+    "> ```\n> never closed\n\n%%vampire%%\n\n```\ncode\n```",
+    "## ```\n%%vampire%%",
 ]
 
 
