@@ -72,7 +72,7 @@ def test_yaml_aliases_are_not_expanded():
 
     (note,) = read(zipped({"a.md": f"---\nk0: &a0 [ha]\n{laughs}---\nA."})).notes
 
-    assert note.text.count("ha") == 1
+    assert [field.value for field in note.fields] == ["ha"]
 
 
 def test_names_that_a_mac_did_not_mark_as_utf8_are_repaired():

@@ -11,7 +11,7 @@ from shards.readers.labels import is_secret_label
 from shards.readers.markdown import read_markdown
 from shards.readers.syntax import plain_words
 from transfer.formats.bundle import Alias, Bundle, Field, Note, Target, Visibility
-from transfer.formats.markup import clean_name, paragraphs, secret_block
+from transfer.formats.markup import clean_name, paragraphs
 from transfer.formats.sessions import date_in, named_session_number, sections
 from transfer.formats.vault.blocks import PLACEHOLDER, rewrite_blocks, rewrite_html
 from transfer.formats.vault.fields import fields_in, linked_targets
@@ -67,11 +67,7 @@ def _read_note(page: Page, links: LinkWriter) -> None:
     properties = list(_property_fields(page, links))
     if not (note.text or properties or note.kind):
         raise UnreadableFile("It is empty.")
-    # Front matter is no part of the page that a reader sees, so what no fact holds is secret.
-    loose = [f for f in properties if note.kind not in ENTITY_KINDS or len(f.value) > 400]
-    listed = "\n".join(f"- **{field.label}:** {field.value}" for field in loose)
-    note.text = paragraphs([secret_block(listed, "Properties"), note.text])
-    for field in [f for f in properties if f not in loose] + fields_in(blocks, links.targets):
+    for field in properties + fields_in(blocks, links.targets):
         _add_field(note, field, links.index)
 
 
@@ -101,6 +97,8 @@ def _add_field(note: Note, field: Field, index: VaultIndex) -> None:
         note.aliases += [Alias(name.strip('"“”'), visibility) for name in names]
     elif meaning == "description" and field.visibility != "secret":
         note.description = note.description or field.value
+        if note.kind not in ENTITY_KINDS:
+            note.fields.append(field)
     elif meaning == "kind" and fold(field.value) in ("npc", "pc", *ENTITY_KINDS):
         return
     elif meaning != "tags":

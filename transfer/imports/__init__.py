@@ -1,0 +1,1 @@
+"""Bringing a bundle into a campaign: preview, apply, import again, and remove."""
