@@ -1,6 +1,7 @@
 """The way in to every structured reader. Call `read_bundle` in a child process."""
 
 import io
+import zlib
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,7 +13,7 @@ from transfer.formats.archive import TEMPLATE_SETTINGS, Archive, is_picture, ope
 from transfer.formats.bundle import MAX_NOTE_CHARACTERS, Bundle
 from transfer.formats.finishing import finish
 from transfer.formats.loose_json import MAX_JSON_BYTES, Record, load_json, record, records, string
-from transfer.formats.recognition import recognise
+from transfer.formats.recognition import recognise, unwrapped
 from transfer.formats.vault.pages import Page, read_page
 from transfer.formats.vault.reader import read_vault
 
@@ -36,8 +37,8 @@ def read_bundle(path: Path, name: str) -> Bundle:
             raise UnreadableFile("A file of this kind can be 50 MB at most. Split it.")
         elif format_name or name.lower().endswith(NOTE_SUFFIXES):
             reader.read_file(file.read(), name, format_name)
-        else:
-            reader.bundle.documents[name] = str(path.stat().st_size)
+        elif head := file.read(2**20):
+            reader.bundle.documents[name] = f"{zlib.crc32(head):08x}-{path.stat().st_size}"
     return reader.result()
 
 
@@ -123,17 +124,17 @@ class _Reader:
             return self.bundle.absorb(spreadsheets.read_xlsx(io.BytesIO(data), path))
         text = decode_text(data)
         if format_name == "json":
-            return self._read_json(load_json(text), path)
+            return self._read_json(load_json(unwrapped(text)), path)
         readers = {
             "cues": transcripts.read_cues,
             "dialogue": transcripts.read_dialogue,
             "csv": spreadsheets.read_csv,
         }
         if format_name in readers:
-            return self.bundle.absorb(readers[format_name](text, path))
+            return self.bundle.absorb(readers[format_name](unwrapped(text), path))
         if len(text) > MAX_NOTE_CHARACTERS:
             raise UnreadableFile("It is longer than 2 million characters. Split it.")
-        return self.pages.append(read_page(path, text, self.top_folder))
+        return self.pages.append(read_page(path, text.replace("\xa0", " "), self.top_folder))
 
     def _read_json(self, value: Any, path: str) -> None:
         data = record(value)

@@ -14,6 +14,8 @@ from transfer.formats.vocabulary import KINDS, look_up
 
 HEAD_BYTES = 64_000
 JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+\{|(?:\[\s*+){3})')
+DATA_FENCE = re.compile(r"\s*+```(?:json[l5c]?|csv|tsv)? *+\n(?!.*```\s*\S)", re.DOTALL)
+COMMENTS_ABOVE_JSON = re.compile(r"\A(?:\s*+(?://|#).*+\n)++(?=\s*+\{\s*+\")")
 TYPED_NOTE = re.compile(r"\s*---\s*\n(?:(?!---).*\n){0,100}?(?:type|kind): *(.+)", re.IGNORECASE)
 
 
@@ -34,6 +36,13 @@ def recognise(file: IO[bytes], name: str) -> str:
         file.seek(0)
 
 
+def unwrapped(text: str) -> str:
+    """Data without the code fence or the comment lines that it was pasted with."""
+    if opening := DATA_FENCE.match(text):
+        text = text[opening.end() :].rstrip().removesuffix("```")
+    return COMMENTS_ABOVE_JSON.sub("", text)
+
+
 def _zipped_format(file: IO[bytes], name: str) -> str:
     try:
         with open_archive(file) as archive:
@@ -49,7 +58,7 @@ def _zipped_format(file: IO[bytes], name: str) -> str:
 
 def _text_format(head: bytes, name: str) -> str:
     try:
-        text = decode_text(head)
+        text = unwrapped(decode_text(head))
     except UnreadableFile:
         return ""
     suffix = PurePosixPath(name).suffix.lower()

@@ -101,7 +101,8 @@ def read_lorebook(data: Record, path: str) -> Bundle:
 
 def _entries(book: Record, path: str, speaker: str) -> list[Note]:
     folder = clean_name(string(book.get("name")) or PurePosixPath(path).stem)
-    entries = sorted(records(book.get("entries")), key=lambda e: number(e.get("displayIndex")))
+    entries = records(book.get("entries"))
+    entries.sort(key=lambda entry: number(entry.get("displayIndex", entry.get("uid"))))
     notes = []
     for position, entry in enumerate(entries, 1):
         text = _prose(string(entry.get("content")), speaker)

@@ -32,6 +32,7 @@ MAX_ROWS, MAX_COLUMNS = 20_000, 200
 SEPARATORS = ",;\t|"
 ROWS_ABOVE_HEADER = 20
 NOTHING = {"", "-", "–", "—", "n/a", "none", "null", "?", "#n/a"}
+TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt")
 Rows = list[list[str]]
 
 
@@ -154,7 +155,7 @@ def _name_rank(cell: str) -> int:
         return 2 if fold(cell) == "player name" else 1
     if look_up(PROPERTIES, cell) == "name":
         return 4 if fold(cell) == "title" else 2
-    return 3 if kind in ENTITY_KINDS else 0
+    return 3 if kind in ENTITY_KINDS and fold(cell) not in EVIDENT_LABELS else 0
 
 
 def _read_sheet(rows: Rows, path: str, title: str, bundle: Bundle) -> Bundle:
@@ -175,6 +176,9 @@ def _read_sheet(rows: Rows, path: str, title: str, bundle: Bundle) -> Bundle:
             continue
         cells = dict(enumerate(row))
         name = clean_name(cells.pop(name_column, ""))
+        if fold(name) in TOTALS or any(fold(cell) in TOTALS for cell in row[:1]):
+            bundle.skip(f"{title}, row {number}", "It is a total.")
+            continue
         if name.lower() in NOTHING:
             bundle.skip(f"{title}, row {number}", "It has no name.")
             continue
@@ -184,6 +188,8 @@ def _read_sheet(rows: Rows, path: str, title: str, bundle: Bundle) -> Bundle:
                 label = "".join(header[column : column + 1]) or f"Column {column + 1}"
                 _read_cell(note, " ".join(label.split()).rstrip(":"), value)
         bundle.notes.append(note)
+    if not any(rows[index + 1 :]):
+        bundle.skip(title, "It has a header, but no rows.")
     return bundle
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from shards.readers.document import UnreadableFile
@@ -13,6 +15,13 @@ def test_a_lorebook_takes_names_but_not_trigger_words_as_aliases():
     assert [alias.name for alias in saltmere.aliases] == ["Stilt Town"]
     assert open_text(saltmere) == "A village where The hero was born."
     assert (saltmere.draft, notes["Bog Hag"].draft) == (False, True)
+
+
+@pytest.mark.parametrize("form", ["```json\n{}\n```", "// By me\n{}"])
+def test_json_reads_the_same_however_it_was_pasted(form):
+    pasted = form.format(json.dumps(exports.LOREBOOK).removesuffix("}") + ",}")
+
+    assert read(pasted) == read(exports.LOREBOOK)
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,8 @@ VARIANTS = {
     "empty rows": saved([[], ROWS[0], [""] * 7, ROWS[1], [], ROWS[2], []]),
     "title": saved([["NPCs"], ["As of spring", "by me"], [], *ROWS], ";"),
     "empty first column": saved([["", *row] for row in ROWS]),
+    "total row": PEOPLE + "Total,2\n",
+    "pasted from a chat": f"```csv\n{PEOPLE}```\n",
     "workbook": workbook(Sheet1=[["Cast"], [], *ROWS]),
 }
 
