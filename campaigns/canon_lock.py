@@ -1,0 +1,30 @@
+"""One writer of a campaign's canon at a time, and the revision that caches are keyed by."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from campaigns.errors import NotFound
+from campaigns.models import Campaign
+
+
+def bump_revision(campaign: Campaign) -> None:
+    """Outdate every cache of this campaign. Its row stays locked until the transaction ends."""
+    if not Campaign.objects.filter(pk=campaign.pk).update(revision=uuid.uuid4()):
+        raise NotFound("This campaign has been deleted.")
+
+
+def current_revision(campaign: Campaign) -> uuid.UUID | None:
+    return Campaign.objects.filter(pk=campaign.pk).values_list("revision", flat=True).first()
+
+
+@contextmanager
+def changing_canon(campaign: Campaign) -> Iterator[None]:
+    """A transaction under the campaign's lock. Take it before any other row lock. It nests."""
+    with transaction.atomic():
+        # Before as well as after: what is read half-way is cached under a key nobody else sees.
+        bump_revision(campaign)
+        yield
+        bump_revision(campaign)

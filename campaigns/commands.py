@@ -1,0 +1,121 @@
+"""What the management commands share."""
+
+import json
+import sys
+import threading
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
+from pydantic import BaseModel
+
+from campaigns.access import Access, access_campaign, memberships
+from campaigns.accounts import instance_owner
+from campaigns.errors import Conflict, NotFound
+from campaigns.jobs.worker import run_jobs
+from campaigns.limits import parse_id, storable
+from campaigns.middleware import as_refusal
+from campaigns.models import Campaign, Job, Role
+
+
+class Command(BaseCommand):
+    """Adds `--user` and `--json`, and turns a refusal into one line and a non-zero status."""
+
+    requires_system_checks: Any = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--user", help="act as this user (default: the instance's owner)")
+        parser.add_argument("--json", action="store_true", help="print only JSON")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except Exception as error:
+            if refusal := as_refusal(error):
+                raise CommandError(str(refusal)) from error
+            raise
+
+    def print_json(self, value: BaseModel | dict[str, Any]) -> None:
+        data = (
+            value.model_dump(mode="json", by_alias=True) if isinstance(value, BaseModel) else value
+        )
+        self.stdout.write(json.dumps(data, ensure_ascii=False, indent=2))
+
+    def print_text(self, text: str) -> None:
+        """Users' text, without the control characters that would drive a terminal."""
+        self.stdout.write("".join(c for c in text if c.isprintable() or c in "\n\t\u00a0\u3000"))
+
+
+def acting_user(username: str | None) -> User:
+    if username is None:
+        return instance_owner()
+    user = User.objects.filter(username=storable(username)).first()
+    if user is None:
+        raise NotFound(f"There is no user {username!r}. `create_token` makes one.")
+    return user
+
+
+def campaign_named(user: User, name_or_id: str, *, role: Role = Role.GM) -> Access:
+    mine, name = memberships(user), " ".join(storable(name_or_id).split())
+    found = (
+        list(mine.filter(campaign=parse_id(name)))
+        or list(mine.filter(campaign__name=name))
+        or list(mine.filter(campaign__name__iexact=name))
+    )
+    if not found:
+        raise NotFound(f"{user.username} has no campaign {name!r}.")
+    if len(found) > 1:
+        ids = ", ".join(str(member.campaign_id) for member in found)
+        raise Conflict(f"Several campaigns are called {name!r}. Give an id: {ids}.")
+    return access_campaign(user, found[0].campaign_id, role=role)
+
+
+def wait_for_jobs(campaign: Campaign) -> None:
+    """Run and wait for the campaign's jobs, with progress bars on a terminal."""
+    if not sys.stderr.isatty():
+        return run_jobs(campaign)
+    with _progress_bars(campaign):
+        return run_jobs(campaign)
+
+
+def wait_for_job(job: Job) -> None:
+    """As `wait_for_jobs`, and fail with this job's reason if it failed."""
+    wait_for_jobs(job.campaign)
+    job.refresh_from_db()
+    if job.status == Job.Status.FAILED:
+        raise CommandError(f"{job.title} failed. {job.error}")
+
+
+@contextmanager
+def _progress_bars(campaign: Campaign) -> Iterator[None]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress, TaskID
+
+    ended = threading.Event()
+
+    def watch(progress: Progress) -> None:
+        bars: dict[str, TaskID] = {}
+        while not ended.wait(0.2):
+            running = Job.objects.filter(campaign=campaign, status=Job.Status.RUNNING)
+            jobs = {job.title: job for job in running}
+            for title in bars.keys() - jobs.keys():
+                progress.remove_task(bars.pop(title))
+            for title, job in jobs.items():
+                if title not in bars:
+                    bars[title] = progress.add_task(escape(title), total=None)
+                progress.update(bars[title], completed=job.done, total=job.total or None)
+        connection.close()
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        watcher = threading.Thread(target=watch, args=[progress], daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            watcher.join()

@@ -1,0 +1,22 @@
+"""Each lane has its own slots in a worker, so that quick work never waits behind long work."""
+
+from enum import StrEnum
+
+WORK_TASK = "canonkeep.work"
+
+
+class Lane(StrEnum):
+    QUICK = "quick"  # someone is waiting, and it takes a moment
+    MODEL = "model"  # waits on the chat model
+    FILES = "files"  # imports and exports
+    MIRROR = "mirror"
+    VECTORS = "vectors"
+
+
+SLOTS: dict[str, int] = {
+    Lane.QUICK: 3,
+    Lane.MODEL: 4,
+    Lane.FILES: 2,
+    Lane.MIRROR: 1,
+    Lane.VECTORS: 1,
+}

@@ -1,0 +1,81 @@
+"""What a worker does when it is woken, and the sweep that makes up for lost wake-ups."""
+
+import itertools
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import close_old_connections
+from django.utils import timezone
+
+from campaigns import signals
+from campaigns.jobs.broker import wake
+from campaigns.jobs.lanes import SLOTS
+from campaigns.jobs.running import claim, due, execute, requeue_lost_jobs
+from campaigns.models import Campaign, Job
+
+SWEEP_SECONDS = 1
+KEEP_FINISHED = timedelta(days=7)
+# A command does not sit out a pause as long as a spent monthly cap.
+LONGEST_WAIT = timedelta(minutes=3)
+
+logger = logging.getLogger(__name__)
+stopping = threading.Event()
+_slots = {lane: threading.BoundedSemaphore(count) for lane, count in SLOTS.items()}
+
+
+def work_lane(lane: str) -> None:
+    """Run the lane's due jobs, unless all its slots are already doing so."""
+    if not _slots[lane].acquire(blocking=False):
+        return
+    try:
+        close_old_connections()
+        while not stopping.is_set() and (job := claim(Job.objects.filter(lane=lane))):
+            execute(job)
+    finally:
+        _slots[lane].release()
+
+
+def sweep() -> None:
+    requeue_lost_jobs()
+    for lane, slots in SLOTS.items():
+        for _ in due(Job.objects.filter(lane=lane)).values_list("id")[:slots]:
+            wake(lane)
+
+
+def tidy() -> None:
+    cutoff = timezone.now() - KEEP_FINISHED
+    Job.objects.filter(status=Job.Status.DONE, finished_at__lt=cutoff).delete()
+    signals.sweeping.send(Job)
+
+
+def start_sweeper() -> None:
+    def keep_sweeping() -> None:
+        for turn in itertools.count():
+            try:
+                close_old_connections()
+                sweep()
+                if turn % 60 == 0:
+                    tidy()
+            except Exception as error:
+                logger.warning("The sweep failed and will try again: %s", error)
+            if stopping.wait(SWEEP_SECONDS):
+                return
+
+    threading.Thread(target=keep_sweeping, name="sweeper", daemon=True).start()
+
+
+def run_jobs(campaign: Campaign, *, until: Callable[[], bool] = lambda: False) -> None:
+    """Run the campaign's jobs in this process, beside any worker, until none is left."""
+    jobs = Job.objects.filter(campaign=campaign)
+    while not until():
+        if job := claim(jobs):
+            execute(job)
+            continue
+        soon = timezone.now() + LONGEST_WAIT
+        if not jobs.filter(status__in=Job.ACTIVE, run_after__lt=soon).exists():
+            return
+        requeue_lost_jobs()
+        time.sleep(0.1)

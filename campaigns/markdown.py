@@ -1,0 +1,88 @@
+"""Markdown as HTML. HTML in the text is shown as text, never passed through."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+_WIKILINK = re.compile(r"!?\[\[([^\[\]|\n]{1,300}?)(?:\\?\|([^\[\]\n]{0,300}))?\]\]")
+_FOLLOWABLE = re.compile(r"https?://|mailto:|/(?![/\\])", re.I)
+
+
+class Linker(Protocol):
+    """Knows which names lead where, for one viewpoint."""
+
+    def link_names(self, text: str) -> str:
+        """The text, escaped, with its names as links."""
+
+    def link_to(self, name: str, label: str) -> str:
+        """The label, escaped, as a link if the name is known."""
+
+
+def render_markdown(text: str, linker: Linker | None = None) -> SafeString:
+    return mark_safe(_parser.render(text, {"linker": linker}))
+
+
+def _read_wikilink(state: StateInline, silent: bool) -> bool:
+    match = _WIKILINK.match(state.src, state.pos, state.posMax)
+    if match and not silent:
+        name = match[1].partition("#")[0].rpartition("/")[2].strip()
+        token = state.push("wikilink", "", 0)
+        token.content, token.meta = match[2] or name or match[1].lstrip("#"), {"name": name}
+    state.pos = match.end() if match else state.pos
+    return bool(match)
+
+
+def _tidy(state: StateCore) -> None:
+    for token in state.tokens:
+        # The Content-Security-Policy forbids the inline style that would align a column.
+        if style := token.attrs.pop("style", None):
+            token.attrs["class"] = str(style).replace("text-align:", "align-")
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+        _settle_links(token.children or [])
+
+
+def _settle_links(tokens: Iterable[Token]) -> None:
+    """A link to a file of somebody's vault leads nowhere here, so only its words are kept."""
+    opened = None
+    for token in tokens:
+        if token.type == "link_open":
+            opened, token.hidden = token, not _FOLLOWABLE.match(str(token.attrs["href"]))
+            token.attrs["rel"] = "noreferrer"
+        elif token.type == "link_close" and opened:
+            token.hidden, opened = opened.hidden, None
+        token.meta["in_link"] = bool(opened and not opened.hidden)
+
+
+def _linker_for(token: Token, env: dict[str, Any]) -> Linker | None:
+    return None if token.meta.get("in_link") else env["linker"]
+
+
+def _text(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
+    linker = _linker_for(tokens[at], env)
+    return linker.link_names(tokens[at].content) if linker else escape(tokens[at].content)
+
+
+def _wikilink(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
+    token, linker = tokens[at], _linker_for(tokens[at], env)
+    return linker.link_to(token.meta["name"], token.content) if linker else escape(token.content)
+
+
+def _image(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
+    """An image from elsewhere is never fetched: that would tell its host who is reading."""
+    return format_html('<span class="muted">[{}]</span>', tokens[at].content or "image")
+
+
+_parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_parser.inline.ruler.before("link", "wikilink", _read_wikilink)
+_parser.core.ruler.push("tidy", _tidy)
+_parser.add_render_rule("text", _text)
+_parser.add_render_rule("wikilink", _wikilink)
+_parser.add_render_rule("image", _image)

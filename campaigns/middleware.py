@@ -1,0 +1,79 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import middleware as auth
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import resolve_url
+from django.utils.cache import patch_vary_headers
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaigns import limits
+from campaigns.errors import BadInput, Refusal, TooLarge, Unavailable
+from campaigns.views.errors import refusal_response
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+_FORM_OVERHEAD = 1024 * 1024
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def add_headers(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    return add_headers
+
+
+def as_refusal(error: Exception) -> Refusal | None:
+    """The errors that are somebody's to fix, rather than faults of ours."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, RequestDataTooBig):
+        return TooLarge(f"A text can have at most {limits.SOURCE_CHARACTERS:,} characters.")
+    if isinstance(error, TooManyFieldsSent):
+        return TooLarge(f"One request takes at most {limits.IDS_PER_REQUEST:,} ids.")
+    if isinstance(error, OperationalError | InterfaceError):
+        return Unavailable("The database is not answering. Try again in a moment.")
+    return None
+
+
+class RefusalMiddleware:
+    """Refuses what no view could take, before its body is read, and shows views' refusals."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            size = limits.parse_id(request.META.get("CONTENT_LENGTH"))
+            limits.checked_file_size(size - _FORM_OVERHEAD)
+            if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+                raise BadInput("The address holds a NUL character. Remove it.")
+        except Refusal as refusal:
+            return refusal_response(request, refusal)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        refusal = as_refusal(error)
+        return refusal_response(request, refusal) if refusal else None
+
+
+class LoginRequiredMiddleware(auth.LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponseBase | None:  # type: ignore[override]
+        # The API checks its own callers, and answers 401 rather than with a login page.
+        if request.path.startswith("/api/"):
+            return None
+        response = super().process_view(request, *args)
+        if response and request.headers.get("HX-Request"):
+            return HttpResponseClientRedirect(resolve_url(settings.LOGIN_URL))
+        return response

@@ -1,0 +1,24 @@
+from campaigns.models.accounts import LoginFailure, Token
+from campaigns.models.campaign import Campaign, Dataset, Member, Role
+from campaigns.models.jobs import Job, Notification
+from campaigns.models.scoping import CampaignOwned, UnscopedQuery
+from campaigns.models.sources import NoteType, Revision, Session, Source, SourceKind, Standing
+
+__all__ = [
+    "Campaign",
+    "CampaignOwned",
+    "Dataset",
+    "Job",
+    "LoginFailure",
+    "Member",
+    "NoteType",
+    "Notification",
+    "Revision",
+    "Role",
+    "Session",
+    "Source",
+    "SourceKind",
+    "Standing",
+    "Token",
+    "UnscopedQuery",
+]

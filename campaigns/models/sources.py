@@ -1,0 +1,103 @@
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from campaigns.models.scoping import CampaignOwned
+from campaigns.moments import moment_at
+
+
+class Standing(models.TextChoices):
+    PLANNED = "planned"
+    HAPPENED = "happened"
+    LORE = "lore"
+    REFERENCE = "reference"
+
+
+class SourceKind(models.TextChoices):
+    OVERVIEW = "overview"
+    CHAPTER = "chapter"
+    SESSION_SETUP = "session_setup", "Session setup"
+    SESSION_PLAY = "session_play", "Session play"
+    SESSION_WRAP_UP = "session_wrap_up", "Session wrap-up"
+    NOTE = "note"
+    CONTEXT = "context"
+    CHARACTER_SHEET = "character_sheet", "Character sheet"
+    ABOUT = "about", "Campaign title and description"
+    CONVERSATION = "conversation"
+    SCENE = "scene"
+    RESOURCE = "resource"
+
+
+class NoteType(models.TextChoices):
+    DECISION = "decision"
+    PLOT_HOOK = "plot_hook", "Plot hook"
+    WORLD_BUILDING = "world_building", "World building"
+
+
+class Session(CampaignOwned):
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=200, blank=True)
+    date = models.DateField(null=True, blank=True)
+    world_date = models.CharField(max_length=200, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="session_once")]
+
+    def __str__(self) -> str:
+        return f"Session {self.number}"
+
+
+class Source(CampaignOwned):
+    kind = models.CharField(max_length=20, choices=SourceKind)
+    standing = models.CharField(max_length=10, choices=Standing, default=Standing.LORE)
+    title = models.CharField(max_length=255)
+    text = models.TextField(blank=True)
+    note_type = models.CharField(max_length=20, choices=NoteType, blank=True)
+    session = models.ForeignKey(Session, models.RESTRICT, null=True, blank=True, related_name="+")
+    position = models.IntegerField(default=0, help_text="A chapter's order, or a scene's number.")
+    version = models.PositiveIntegerField(default=1)
+    pre_approved = models.BooleanField(default=True, help_text="New passages skip review.")
+    # Where an imported source came from.
+    parent = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="+")
+    origin_key = models.TextField(blank=True)
+    imported_hash = models.CharField(max_length=64, blank=True)
+    folder = models.TextField(blank=True)
+    tags = ArrayField(models.TextField(), default=list, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "kind"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def moment(self) -> int | None:
+        if self.session is None:
+            return None
+        scene: dict[str, int] = {SourceKind.SESSION_SETUP: 0, SourceKind.SCENE: self.position}
+        return moment_at(self.session.number, scene.get(self.kind))
+
+    @property
+    def resource_id(self) -> int | None:
+        """The upload that this source is, or came in."""
+        return self.parent_id or (self.pk if self.kind == SourceKind.RESOURCE else None)
+
+
+class Revision(CampaignOwned):
+    """A source as it was saved once."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+    title = models.CharField(max_length=255)
+    text = models.TextField(blank=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.title}, version {self.version}"

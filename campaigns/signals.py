@@ -1,0 +1,12 @@
+"""The few signals by which a package tells those above it what happened.
+
+Each is sent inside the action's transaction, so a receiver's writes commit or fail with it.
+"""
+
+from django.dispatch import Signal
+
+campaign_created = Signal()  # campaign
+campaign_changed = Signal()  # campaign, language_changed
+source_changed = Signal()  # source, user
+source_deleting = Signal()  # source, user: once, for it and the sources imported in it
+sweeping = Signal()  # about once a minute, in each worker, outside any transaction

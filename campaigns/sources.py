@@ -1,0 +1,154 @@
+"""Actions on written sources. `shards` hears of each and keeps the passages in step."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Max, QuerySet
+
+from campaigns import signals
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, Conflict, NotFound
+from campaigns.limits import checked_choice, checked_line, checked_text, parse_id
+from campaigns.models import Campaign, NoteType, Revision, Session, Source, SourceKind, Standing
+from campaigns.moments import moment_at
+
+SESSION_KINDS = (SourceKind.SESSION_SETUP, SourceKind.SESSION_PLAY, SourceKind.SESSION_WRAP_UP)
+WRITTEN_KINDS = (
+    SourceKind.OVERVIEW,
+    SourceKind.CHAPTER,
+    *SESSION_KINDS,
+    SourceKind.NOTE,
+    SourceKind.CONTEXT,
+    SourceKind.CHARACTER_SHEET,
+)
+_STANDINGS: dict[str, str] = {
+    SourceKind.CHAPTER: Standing.PLANNED,
+    SourceKind.SESSION_SETUP: Standing.PLANNED,
+    SourceKind.SESSION_PLAY: Standing.HAPPENED,
+    SourceKind.SESSION_WRAP_UP: Standing.HAPPENED,
+    NoteType.PLOT_HOOK: Standing.PLANNED,
+}
+
+
+class StaleEdit(Conflict):
+    """The source was saved elsewhere since this edit began."""
+
+
+def written_sources(campaign: Campaign) -> QuerySet[Source]:
+    return Source.objects.of(campaign).filter(kind__in=WRITTEN_KINDS).select_related("session")
+
+
+def access_source(campaign: Campaign, source_id: object) -> Source:
+    source = written_sources(campaign).filter(pk=parse_id(source_id)).first()
+    if source is None:
+        raise NotFound("There is no such source in this campaign.")
+    return source
+
+
+def session_numbered(campaign: Campaign, number: int) -> Session:
+    """The session with this number, created if it is new."""
+    moment_at(number)
+    return Session.objects.of(campaign).get_or_create(campaign=campaign, number=number)[0]
+
+
+def latest_session_number(campaign: Campaign) -> int | None:
+    return Session.objects.of(campaign).aggregate(latest=Max("number"))["latest"]
+
+
+def create_source(
+    campaign: Campaign,
+    *,
+    kind: str,
+    title: str,
+    text: str = "",
+    user: User | None,
+    session: int | None = None,
+    note_type: str = "",
+    standing: str | None = None,
+    **origin: Any,
+) -> Source:
+    """A session's part with no session named goes to the latest. `origin` is for importers."""
+    checked_choice(kind, WRITTEN_KINDS, what="A source's kind")
+    with changing_canon(campaign):
+        if session is None and kind in SESSION_KINDS:
+            session = latest_session_number(campaign) or 1
+        siblings = Source.objects.of(campaign).filter(kind=kind)
+        source = Source(campaign=campaign, kind=kind, **origin)
+        source.position = (siblings.aggregate(last=Max("position"))["last"] or 0) + 1
+        standing = standing or _STANDINGS.get(note_type or kind, Standing.LORE)
+        _assign(source, title, text, session, note_type, standing)
+        return _save(source, user)
+
+
+def update_source(
+    source: Source,
+    *,
+    user: User | None,
+    title: str | None = None,
+    text: str | None = None,
+    session: int | None = None,
+    note_type: str | None = None,
+    standing: str | None = None,
+    based_on: int | None = None,
+) -> Source:
+    """Change what is given. With `based_on`, refuse unless that is still the source's version."""
+    with changing_canon(source.campaign):
+        source = access_source(source.campaign, source.pk)
+        if based_on is not None and based_on != source.version:
+            raise StaleEdit("This was saved elsewhere since you opened it. Compare the two first.")
+        before = _content(source)
+        _assign(source, title, text, session, note_type, standing)
+        if _content(source) == before:
+            return source
+        source.version += 1
+        return _save(source, user)
+
+
+def delete_source(source: Source, *, user: User | None) -> None:
+    """Delete a source of any kind, with the sources that were imported in it."""
+    with changing_canon(source.campaign):
+        signals.source_deleting.send(Source, source=source, user=user)
+        Source.objects.of(source.campaign).filter(parent=source).delete()
+        source.delete()
+
+
+def _content(source: Source) -> tuple[object, ...]:
+    return source.title, source.text, source.session_id, source.note_type, source.standing
+
+
+def _assign(
+    source: Source,
+    title: str | None,
+    text: str | None,
+    session: int | None,
+    note_type: str | None,
+    standing: str | None,
+) -> None:
+    if title is not None:
+        source.title = checked_line(title, what="The title")
+    if text is not None:
+        source.text = checked_text(text, what="The text")
+    if session is not None:
+        source.session = session_numbered(source.campaign, session)
+    if note_type and source.kind != SourceKind.NOTE:
+        raise BadInput("Only a note has a note type.")
+    if note_type is not None:
+        source.note_type = note_type and checked_choice(
+            note_type, NoteType.values, what="A note's type"
+        )
+    if standing is not None:
+        source.standing = checked_choice(standing, Standing.values, what="The standing")
+
+
+def _save(source: Source, user: User | None) -> Source:
+    source.save()
+    Revision.objects.create(
+        campaign=source.campaign,
+        source=source,
+        version=source.version,
+        title=source.title,
+        text=source.text,
+        user=user,
+    )
+    signals.source_changed.send(Source, source=source, user=user)
+    return source

@@ -1,0 +1,40 @@
+from django.contrib import admin
+from django.contrib.auth import views as auth
+from django.urls import include, path, reverse_lazy
+
+from campaigns.views import accounts, campaigns
+from config.api import api
+from config.health import healthz
+
+# Each of these is mounted under a campaign, and its views take `campaign_id`.
+CAMPAIGN_URLS = [
+    "campaigns.urls",
+    "shards.urls",
+    "knowledge.urls",
+    "assistant.search.urls",
+    "transfer.urls",
+]
+
+change_password = auth.PasswordChangeView.as_view(
+    template_name="accounts/password.html", success_url=reverse_lazy("home")
+)
+
+urlpatterns = [
+    path("", campaigns.home, name="home"),
+    path("healthz", healthz, name="healthz"),
+    path("login/", accounts.LoginView.as_view(), name="login"),
+    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("password/", change_password, name="change-password"),
+    path("welcome/<str:code>/", accounts.claim, name="claim"),
+    path("review/", include("shards.overlay_urls")),
+    *(path("campaigns/<int:campaign_id>/", include(urls)) for urls in CAMPAIGN_URLS),
+    path("api/", api.urls),
+    # The admin's own login page would be a way around the throttle.
+    path("admin/login/", accounts.LoginView.as_view(redirect_authenticated_user=False)),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "campaigns.views.errors.bad_request"
+handler403 = "campaigns.views.errors.forbidden"
+handler404 = "campaigns.views.errors.not_found"
+handler500 = "campaigns.views.errors.server_error"
