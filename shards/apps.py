@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class ShardsConfig(AppConfig):
+    name = "shards"
+
+    def ready(self) -> None:
+        from shards import receivers  # noqa: F401

@@ -1,0 +1,93 @@
+"""What shards rest on: the passages that they quote, and the names that they use."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Exists, OuterRef
+
+from campaigns.models import Campaign
+from campaigns.viewpoints import Viewpoint
+from shards.models import Evidence, Flag, NameUse, Shard, ShardText, Status
+from shards.store import set_flag
+from shards.text import holds_quote
+
+
+def add_evidence(campaign: Campaign, shard_id: int, passage_id: int, quote: str = "") -> None:
+    Evidence.unfiltered.get_or_create(
+        campaign=campaign, shard_id=shard_id, passage_id=passage_id, quote=quote
+    )
+
+
+def move_evidence(from_shard_id: int, to_shard_id: int) -> None:
+    Evidence.unfiltered.filter(shard=from_shard_id).update(shard=to_shard_id)
+
+
+def evidence_for(viewpoint: Viewpoint, shard_ids: Iterable[int]) -> dict[int, list[Evidence]]:
+    """For each readable shard, the evidence whose passage the viewpoint may read too."""
+    passages = Shard.objects.canon(viewpoint, history=True).values("id")
+    rows = (
+        Evidence.objects.canon(viewpoint, history=True)
+        .filter(shard__any=list(shard_ids), passage__in=passages)
+        .select_related("passage__content")
+    )
+    found = defaultdict(list)
+    for row in rows.order_by("id"):
+        found[row.shard_id].append(row)
+    return found
+
+
+def record_name_uses(campaign: Campaign, uses: Iterable[tuple[int, int]]) -> None:
+    """Pairs of a shard and the shard of a name that it says."""
+    NameUse.objects.bulk_create(
+        NameUse(campaign=campaign, shard_id=shard_id, name_id=name_id) for shard_id, name_id in uses
+    )
+
+
+def replace_name_uses(campaign: Campaign, uses: dict[int, list[int]]) -> None:
+    NameUse.unfiltered.filter(shard__any=list(uses)).delete()
+    record_name_uses(campaign, ((shard, name) for shard, names in uses.items() for name in names))
+
+
+def names_used_by(shard_ids: list[int]) -> set[int]:
+    return set(NameUse.unfiltered.filter(shard__any=shard_ids).values_list("name", flat=True))
+
+
+def users_of_names(name_ids: list[int]) -> set[int]:
+    return set(NameUse.unfiltered.filter(name__any=name_ids).values_list("shard", flat=True))
+
+
+def dependents_of(campaign: Campaign, shard_ids: Iterable[int]) -> list[int]:
+    """The canon that would be left with no passage under it, or with a name that is not canon."""
+    approved = Shard.unfiltered.filter(campaign=campaign, status=Status.APPROVED)
+    leaving = list(approved.filter(id__any=list(shard_ids)).values_list("id", flat=True))
+    other_support = Evidence.unfiltered.filter(
+        shard=OuterRef("shard"), passage__status=Status.APPROVED
+    ).exclude(passage__any=leaving)
+    resting = Evidence.unfiltered.filter(~Exists(other_support), passage__any=leaving)
+    unsupported = set(resting.values_list("shard", flat=True))
+    # A name stays while some fact that does not rest on these passages still uses it.
+    still_used = NameUse.unfiltered.filter(name__any=unsupported, shard__status=Status.APPROVED)
+    still_used = still_used.exclude(shard__any=[*leaving, *unsupported])
+    unsupported -= set(still_used.values_list("name", flat=True))
+    going = (unsupported | users_of_names(leaving)) - set(leaving)
+    return list(approved.filter(id__any=going).order_by("id").values_list("id", flat=True))
+
+
+def follow_quotes(campaign: Campaign, changed_ids: list[int], now: Sequence[ShardText]) -> None:
+    """After passages were reworded or cut anew, find each quote among `now`, or flag its fact."""
+    lost = []
+    for evidence in Evidence.unfiltered.filter(passage__any=changed_ids).exclude(quote=""):
+        same_first = sorted(now, key=lambda content: content.pk != evidence.passage_id)
+        holder = next((c for c in same_first if holds_quote(c.text, evidence.quote)), None)
+        if holder:
+            evidence.passage_id = holder.pk
+        else:
+            evidence.quote = ""
+            lost.append(evidence.shard_id)
+        evidence.save(update_fields=["passage", "quote"])
+    if lost:
+        set_flag(campaign, lost, Flag.QUOTE_GONE)
+
+
+def forget_quotes(campaign: Campaign, passage_ids: list[int]) -> None:
+    follow_quotes(campaign, passage_ids, [])

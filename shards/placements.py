@@ -1,0 +1,153 @@
+"""Who knows what. A shard with no placement is the GM's secret."""
+
+from collections.abc import Iterable
+
+from django.db import connection
+from django.db.models import Q
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import NotFound
+from campaigns.limits import parse_id
+from campaigns.models import Campaign, Dataset, Source
+from shards.evidence import names_used_by, users_of_names
+from shards.models import Placement, Shard, ShardRole, SourcePlacement
+from shards.store import mark_changed
+
+
+def datasets_named(campaign: Campaign, keys: Iterable[str]) -> list[int]:
+    """The ids of "world", "main" and entities' datasets."""
+    wanted = {"main" if key == "party" else str(key) for key in keys}
+    shared = ~Q(kind=Dataset.Kind.ENTITY)
+    rows = Dataset.objects.of(campaign).filter(
+        shared | Q(id__any=[parse_id(key) for key in wanted])
+    )
+    found = {dataset.key: dataset.pk for dataset in rows}
+    if wanted - found.keys():
+        raise NotFound('A dataset is "world", "main" or the id of an entity in this campaign.')
+    return sorted(found[key] for key in wanted)
+
+
+def reveal_shards(
+    campaign: Campaign,
+    shard_ids: Iterable[int],
+    dataset_ids: Iterable[int],
+    *,
+    moment: int | None = None,
+    innate: bool = False,
+    keep_earlier: bool = False,
+) -> None:
+    """Place shards, and the names that they use, in datasets from a moment on.
+
+    A second reveal sets a new moment, or with `keep_earlier` only ever an earlier one.
+    """
+    ids, dataset_ids = list(shard_ids), list(dataset_ids)
+    if not ids or not dataset_ids:
+        return
+    with changing_canon(campaign):
+        placed = _place(campaign, ids, dataset_ids, moment, innate, keep_earlier)
+        placed |= _place(campaign, names_used_by(list(placed)), dataset_ids, moment, innate, True)
+        mark_changed(campaign, list(placed))
+
+
+def conceal_shards(
+    campaign: Campaign, shard_ids: Iterable[int], dataset_ids: Iterable[int] | None = None
+) -> None:
+    """Take a reveal back, from all datasets unless some are given. Facts go with their names."""
+    ids = list(shard_ids)
+    with changing_canon(campaign):
+        placed = Placement.unfiltered.filter(campaign=campaign, innate=False)
+        if dataset_ids is not None:
+            placed = placed.filter(dataset__any=list(dataset_ids))
+        doomed = placed.filter(shard__any=[*ids, *users_of_names(ids)])
+        changed = list(set(doomed.values_list("shard", flat=True)))
+        doomed.delete()
+        mark_changed(campaign, changed)
+
+
+def place_innate(campaign: Campaign, pairs: Iterable[tuple[int, int]]) -> None:
+    """Pairs of a shard and the dataset of the character whom it is about."""
+    rows = [Placement(campaign=campaign, shard_id=s, dataset_id=d, innate=True) for s, d in pairs]
+    if rows:
+        with changing_canon(campaign):
+            Placement.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def copy_placements(campaign: Campaign, from_shard_id: int, to_shard_id: int) -> None:
+    placements = Placement.unfiltered.filter(campaign=campaign, shard=from_shard_id)
+    for old in placements:
+        reveal_shards(
+            campaign,
+            [to_shard_id],
+            [old.dataset_id],
+            moment=old.moment,
+            innate=old.innate,
+            keep_earlier=True,
+        )
+
+
+def reveal_source(source: Source, dataset_ids: Iterable[int], *, moment: int | None = None) -> None:
+    """Place a source's open passages, those written later too."""
+    campaign, dataset_ids = source.campaign, list(dataset_ids)
+    with changing_canon(campaign):
+        for dataset_id in dataset_ids:
+            SourcePlacement.objects.of(campaign).update_or_create(
+                campaign=campaign, source=source, dataset_id=dataset_id, defaults={"moment": moment}
+            )
+        reveal_shards(campaign, _open_passage_ids(source), dataset_ids, moment=moment)
+
+
+def conceal_source(source: Source, dataset_ids: Iterable[int] | None = None) -> None:
+    campaign = source.campaign
+    with changing_canon(campaign):
+        placed = SourcePlacement.objects.of(campaign).filter(source=source)
+        if dataset_ids is not None:
+            dataset_ids = list(dataset_ids)
+            placed = placed.filter(dataset__any=dataset_ids)
+        placed.delete()
+        passages = Shard.unfiltered.filter(source=source, role=ShardRole.PASSAGE)
+        conceal_shards(campaign, passages.values_list("id", flat=True), dataset_ids)
+
+
+def place_new_passages(source: Source, shards: Iterable[Shard]) -> None:
+    ids = [shard.pk for shard in shards if not shard.secret]
+    for placed in SourcePlacement.objects.of(source.campaign).filter(source=source) if ids else ():
+        reveal_shards(source.campaign, ids, [placed.dataset_id], moment=placed.moment)
+
+
+def _open_passage_ids(source: Source) -> list[int]:
+    passages = Shard.unfiltered.filter(source=source, role=ShardRole.PASSAGE, secret=False)
+    return list(passages.values_list("id", flat=True))
+
+
+def _place(
+    campaign: Campaign,
+    shard_ids: Iterable[int],
+    dataset_ids: list[int],
+    moment: int | None,
+    innate: bool,
+    keep_earlier: bool,
+) -> set[int]:
+    """The joins drop any id that is not this campaign's. No moment is the earliest of all."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            INSERT INTO shards_placement AS old (campaign_id, shard_id, dataset_id, moment, innate)
+            SELECT shard.campaign_id, shard.id, dataset.id, %(moment)s, %(innate)s
+            FROM shards_shard AS shard JOIN campaigns_dataset AS dataset USING (campaign_id)
+            WHERE shard.campaign_id = %(campaign)s
+              AND shard.id = ANY(%(shards)s::bigint[]) AND dataset.id = ANY(%(datasets)s::bigint[])
+            ON CONFLICT (dataset_id, shard_id, innate) DO UPDATE SET moment = CASE
+                WHEN %(keep)s AND coalesce(old.moment, -1) < coalesce(excluded.moment, -1)
+                THEN old.moment ELSE excluded.moment END
+            RETURNING shard_id
+            """,
+            {
+                "campaign": campaign.pk,
+                "shards": list(shard_ids),
+                "datasets": dataset_ids,
+                "moment": moment,
+                "innate": innate,
+                "keep": keep_earlier,
+            },
+        )
+        return {shard_id for (shard_id,) in cursor.fetchall()}

@@ -1,0 +1,184 @@
+"""Uploaded files: taking one in, reading it in a job, and its later versions."""
+
+import unicodedata
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, NotFound
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.queue import enqueue, job
+from campaigns.jobs.running import Run
+from campaigns.limits import checked_choice, checked_file_size, parse_id, storable
+from campaigns.models import Campaign, Job, Source, SourceKind, Standing
+from campaigns.notifications import notify
+from campaigns.storage import delete_after_commit, local_copy, store_file
+from shards.models import Flag, Shard, Status, Upload
+from shards.passages import PassageChanges, sync_passages
+from shards.readers.document import UnreadableFile
+from shards.readers.isolation import read_passages
+from shards.review import Outcome, approve_shards, withdraw
+from shards.staging import of_resource, shards_for_review, staging_shards
+from shards.store import set_flag, update_shards
+
+ANALYSE_AFTER_SHARDS = 500
+
+
+def uploads(campaign: Campaign) -> QuerySet[Upload]:
+    return Upload.objects.of(campaign).select_related("source").defer("source__text")
+
+
+def access_resource(campaign: Campaign, resource_id: object) -> Upload:
+    upload = uploads(campaign).filter(pk=parse_id(resource_id)).first()
+    if upload is None:
+        raise NotFound("There is no such resource in this campaign.")
+    return upload
+
+
+def add_resource(
+    campaign: Campaign,
+    file: File,
+    *,
+    user: User | None,
+    approve: bool = False,
+    standing: str | None = None,
+    name: str | None = None,
+) -> Upload:
+    """Store a file and queue its reading. A file with a known name is that one's new version."""
+    checked_file_size(file.size)
+    if standing:
+        checked_choice(standing, Standing.values, what="The standing")
+    key = store_file(campaign, file)
+    with transaction.atomic():
+        upload = hold_file(campaign, key, name=name or file.name or "", size=file.size)
+        upload.source.pre_approved = approve
+        upload.source.standing = standing or upload.source.standing
+        upload.source.save(update_fields=["pre_approved", "standing", "updated_at"])
+        enqueue(
+            read_resource,
+            campaign,
+            key=upload.pk,
+            title=f"Reading {upload.file_name}",
+            user_id=user.pk if user else None,
+        )
+    return upload
+
+
+def hold_file(campaign: Campaign, key: str, *, name: str, size: int) -> Upload:
+    """Make a stored file the next to be read for the resource of that name, which may be new."""
+    name = " ".join(unicodedata.normalize("NFC", storable(name)).split())[-255:] or "Untitled"
+    with changing_canon(campaign):
+        upload = uploads(campaign).filter(file_name__iexact=name, source__parent=None).first()
+        if upload is None:
+            source = Source.objects.create(
+                campaign=campaign, kind=SourceKind.RESOURCE, title=name, standing=Standing.PLANNED
+            )
+            upload = Upload(campaign=campaign, source=source, file_name=name)
+        delete_after_commit(upload.incoming_key)
+        upload.incoming_key, upload.size = key, size
+        upload.state, upload.error = Upload.State.PROCESSING, ""
+        upload.save()
+        return upload
+
+
+def mark_failed(failed: Job) -> None:
+    """For a job whose key is a resource's id. An earlier version's shards stay as they are."""
+    waiting = Job.objects.filter(campaign=failed.campaign_id, kind=failed.kind, key=failed.key)
+    if not waiting.filter(status=Job.Status.QUEUED).exists():
+        upload = uploads(failed.campaign).filter(pk=parse_id(failed.key))
+        upload.update(state=Upload.State.FAILED, error=failed.error)
+
+
+@job("Reading a file", lane=Lane.FILES, on_failure=mark_failed)
+def read_resource(run: Run, *, user_id: int | None) -> None:
+    this_upload = uploads(run.campaign).filter(pk=int(run.job.key))
+    upload = this_upload.first()
+    if upload is None or not upload.incoming_key:
+        return
+    this_upload.update(state=Upload.State.PROCESSING, error="")
+    try:
+        with local_copy(upload.incoming_key) as path:
+            document, passages = read_passages(path, upload.file_name, run.progress)
+    except UnreadableFile as error:
+        raise BadInput(str(error)) from error
+
+    user = User.objects.filter(pk=user_id or 0).first()
+    with run.finishing():
+        changes = sync_passages(upload.source, passages, user=user, as_edit=False)
+        if upload.source.pre_approved:
+            approve_resource(upload, gm=user)
+        with changing_canon(run.campaign):
+            mark_read(
+                upload, format=document.format, pages=document.pages, warnings=document.warnings
+            )
+        notify(run.campaign, _summary(upload, changes), url=upload.get_absolute_url())
+    if len(changes.added) >= ANALYSE_AFTER_SHARDS:
+        enqueue(tidy_tables, run.campaign)
+
+
+def mark_read(upload: Upload, **fields: object) -> None:
+    """The incoming file becomes the resource's file, unless a newer one has come meanwhile."""
+    unchanged = uploads(upload.campaign).filter(pk=upload.pk, incoming_key=upload.incoming_key)
+    done = {"key": upload.incoming_key, "incoming_key": "", "state": Upload.State.READY}
+    if unchanged.update(**done, error="", **fields) and upload.key:
+        delete_after_commit(upload.key)
+        sources = Source.objects.of(upload.campaign).filter(pk=upload.pk)
+        sources.update(version=upload.source.version + 1)
+
+
+@job("Tidying the search index", lane=Lane.MIRROR)
+def tidy_tables(run: Run) -> None:
+    """After a bulk load, the planner's statistics are stale and index-only scans are not."""
+    verb = "ANALYZE" if connection.in_atomic_block else "VACUUM (ANALYZE, SKIP_LOCKED)"
+    with connection.cursor() as cursor:
+        cursor.execute(f"{verb} shards_shard, shards_shardtext, shards_posting, shards_term")
+
+
+def approve_resource(upload: Upload, *, gm: User | None, as_reference: bool = False) -> Outcome:
+    """Approve all that waits. As reference, it ranks below the campaign's own material."""
+    campaign = upload.campaign
+    with changing_canon(campaign):
+        if as_reference:
+            set_standing(upload, Standing.REFERENCE)
+        waiting = staging_shards(campaign).filter(of_resource(upload.pk))
+        return approve_shards(campaign, waiting.values_list("id", flat=True), gm=gm)
+
+
+def set_standing(upload: Upload, standing: str) -> None:
+    campaign = upload.campaign
+    checked_choice(standing, Standing.values, what="The standing")
+    with changing_canon(campaign):
+        sources = Source.objects.of(campaign)
+        (sources.filter(pk=upload.pk) | sources.filter(parent=upload.pk)).update(standing=standing)
+        shards = shards_for_review(campaign).filter(of_resource(upload.pk))
+        update_shards(campaign, shards.values_list("id", flat=True), standing=standing)
+
+
+def vanished_shards(upload: Upload) -> QuerySet[Shard]:
+    """Approved passages that the file's latest version no longer has."""
+    shards = shards_for_review(upload.campaign).filter(of_resource(upload.pk))
+    return shards.filter(content__flags__contains=[Flag.VANISHED])
+
+
+def settle_vanished(upload: Upload, *, gm: User, remove: bool) -> int:
+    ids = list(vanished_shards(upload).values_list("id", flat=True))
+    if remove:
+        withdraw(upload.campaign, ids, gm=gm)
+    else:
+        set_flag(upload.campaign, ids, Flag.VANISHED, on=False)
+    return len(ids)
+
+
+def _summary(upload: Upload, changes: PassageChanges) -> str:
+    count = sum(shard.status != Status.REJECTED for shard in changes.added)
+    where = "now in canon" if upload.source.pre_approved else "to review"
+    summary = f"{upload.file_name}: {count:,} new shard{pluralize(count)} {where}"
+    if changes.kept:
+        summary += f", {changes.kept:,} unchanged"
+    if changes.vanished:
+        summary += f", {len(changes.vanished):,} no longer in the file"
+    return summary + "."

@@ -1,0 +1,157 @@
+"""The GM's decisions. Each moves only shards that are still undecided, so a repeat is harmless."""
+
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db import connection
+from django.db.models import Max
+
+from campaigns.canon_lock import changing_canon
+from campaigns.limits import checked_line
+from campaigns.models import Campaign
+from shards import signals
+from shards.evidence import dependents_of, forget_quotes, names_used_by, users_of_names
+from shards.models import Decision, Rejection, Shard, ShardRole, ShardText, Status
+from shards.store import announce, delete_shards
+from shards.text import cut_hash
+
+REASON_CHARACTERS = 2_000
+REASON_PRESETS = (
+    "Not part of my campaign",
+    "Boilerplate",
+    "Garbled",
+    "Duplicate",
+    "Wrong or outdated",
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The shards that moved, those that went with them included, and the key to undo it."""
+
+    shard_ids: list[int]
+    batch: uuid.UUID
+
+    @property
+    def count(self) -> int:
+        return len(self.shard_ids)
+
+
+def approve_shards(
+    campaign: Campaign, shard_ids: Iterable[int], *, gm: User | None, reason: str = ""
+) -> Outcome:
+    """Move staging shards into canon, with the names that they use."""
+    with changing_canon(campaign):
+        batch = uuid.uuid4()
+        ids = _move(campaign, shard_ids, [Status.STAGING], Status.APPROVED, gm, reason, batch)
+        names = names_used_by(ids)
+        ids += _move(campaign, names, [Status.STAGING], Status.APPROVED, gm, reason, batch)
+        if ids:
+            announce(campaign, ids)
+        return Outcome(ids, batch)
+
+
+def reject_shards(
+    campaign: Campaign, shard_ids: Iterable[int], *, gm: User | None, reason: str
+) -> Outcome:
+    """Reject staging shards, and the waiting facts that use a rejected name, for good."""
+    reason = checked_line(reason, what="The reason for rejecting", limit=REASON_CHARACTERS)
+    with changing_canon(campaign):
+        batch = uuid.uuid4()
+        ids = _move(campaign, shard_ids, [Status.STAGING], Status.REJECTED, gm, reason, batch)
+        users = users_of_names(ids)
+        ids += _move(campaign, users, [Status.STAGING], Status.REJECTED, gm, reason, batch)
+        Rejection.objects.bulk_create(
+            (Rejection(campaign=campaign, cut_hash=h, reason=reason) for h in _hashes(ids)),
+            ignore_conflicts=True,
+        )
+        if ids:
+            announce(campaign, [])
+        return Outcome(ids, batch)
+
+
+def restage_shards(
+    campaign: Campaign, shard_ids: Iterable[int], *, gm: User | None, reason: str = ""
+) -> Outcome:
+    """Send decided shards back to review, with what rests on them alone."""
+    shard_ids = list(shard_ids)
+    with changing_canon(campaign):
+        batch = uuid.uuid4()
+        leaving = [*shard_ids, *dependents_of(campaign, shard_ids)]
+        withdrawn = _move(campaign, leaving, [Status.APPROVED], Status.STAGING, gm, reason, batch)
+        pardoned = _move(campaign, shard_ids, [Status.REJECTED], Status.STAGING, gm, reason, batch)
+        Rejection.objects.of(campaign).filter(cut_hash__in=_hashes(pardoned)).delete()
+        if ids := withdrawn + pardoned:
+            announce(campaign, withdrawn, embed=bool(pardoned))
+            signals.shards_staged.send(Shard, campaign=campaign, shard_ids=ids)
+        return Outcome(ids, batch)
+
+
+def undo_decisions(campaign: Campaign, batch: uuid.UUID, *, gm: User) -> Outcome:
+    """Return an action's shards to review, except those that have been decided again since."""
+    decisions = Decision.unfiltered.filter(campaign=campaign)
+    with changing_canon(campaign):
+        mine = dict(decisions.filter(batch=batch).values_list("shard", "id"))
+        latest = decisions.filter(shard__any=mine).values_list("shard").annotate(last=Max("id"))
+        standing = [shard_id for shard_id, last in latest if mine[shard_id] == last]
+        return restage_shards(campaign, standing, gm=gm, reason="Undone")
+
+
+def withdraw(campaign: Campaign, shard_ids: Iterable[int], *, gm: User | None) -> None:
+    """Delete shards, and send what rested on them alone back to review."""
+    shard_ids = list(shard_ids)
+    with changing_canon(campaign):
+        dependents = dependents_of(campaign, shard_ids)
+        restage_shards(campaign, dependents, gm=gm, reason="What it rested on was removed")
+        forget_quotes(campaign, shard_ids)
+        delete_shards(campaign, shard_ids)
+
+
+def _move(
+    campaign: Campaign,
+    shard_ids: Iterable[int],
+    old: list[Status],
+    new: Status,
+    gm: User | None,
+    reason: str,
+    batch: uuid.UUID,
+) -> list[int]:
+    """Change the status and record the decisions in one statement."""
+    if not (ids := ",".join(map(str, shard_ids))):
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            WITH moved AS (
+                UPDATE shards_shard SET status = %(new)s, edition = edition + 1
+                WHERE id = ANY(%(ids)s::bigint[])
+                  AND (campaign_id = %(campaign)s AND status = ANY(%(old)s)) IS TRUE
+                RETURNING id
+            )
+            INSERT INTO shards_decision
+                (campaign_id, shard_id, user_id, outcome, reason, batch, created_at)
+            SELECT %(campaign)s, id, %(gm)s, %(new)s, %(reason)s, %(batch)s, now() FROM moved
+            RETURNING shard_id
+            """,
+            {
+                "campaign": campaign.pk,
+                "ids": "{" + ids + "}",
+                "old": [status.value for status in old],
+                "new": new.value,
+                "gm": gm.pk if gm else None,
+                "reason": reason,
+                "batch": batch,
+            },
+        )
+        return [shard_id for (shard_id,) in cursor.fetchall()]
+
+
+def _hashes(shard_ids: list[int]) -> set[str]:
+    """Of each text as it arrived, and as the GM may have edited it."""
+    rows = ShardText.unfiltered.filter(shard__any=shard_ids)
+    hashes = set()
+    for arrived, text, role in rows.values_list("cut_hash", "text", "shard__role"):
+        hashes |= {arrived} if role == ShardRole.FACT else {arrived, cut_hash(text)}
+    return hashes

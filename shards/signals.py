@@ -1,0 +1,7 @@
+"""What `shards` tells the packages above it, inside the action's transaction."""
+
+from django.dispatch import Signal
+
+shards_staged = Signal()  # campaign, shard_ids: new candidates wait for review
+canon_changed = Signal()  # campaign, shard_ids: approved, withdrawn, edited, placed or deleted
+shard_editing = Signal()  # shard, changes, user: a receiver may refuse, or update what owns it

@@ -1,0 +1,36 @@
+"""Small pure functions on a shard's text."""
+
+import hashlib
+import re
+import unicodedata
+
+_MARKUP = [
+    (re.compile(r"!?\[\[(?:[^\[\]|\n]{0,300}\|)?([^\[\]\n]{1,300})\]\]"), r"\1"),
+    (re.compile(r"!?\[([^\[\]\n]{0,300})\]\([^()\n]{0,500}\)"), r"\1"),
+    (re.compile(r"</?[a-zA-Z][^<>\n]{0,300}>"), " "),
+    (re.compile(r"^[ \t>]*(?:`{3,}|~{3,}).*$|^[ \t|:-]{3,}$", re.M), ""),
+    (re.compile(r"^[ \t>]*(?:#{1,6} |[-*+] |\[![\w-]{1,30}\][+-]?)?", re.M), ""),
+    (re.compile(r"(?<!\\)(?:\*{1,3}|`|~~)|(?<![\w\\])_{1,3}(?=\w)|(?<=[^\s\\_])_{1,3}(?!\w)"), ""),
+    (re.compile(r"\\([!-/:-@\[-`{-~])"), r"\1"),
+]
+
+
+def plain_text(markdown: str) -> str:
+    """The words that a reader sees, without link targets, tags or Markdown's marks."""
+    for pattern, replacement in _MARKUP:
+        markdown = pattern.sub(replacement, markdown)
+    return markdown.strip()
+
+
+def squeezed(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def cut_hash(text: str) -> str:
+    """The same for texts that differ only in white space, letter case or Unicode form."""
+    return hashlib.blake2b(squeezed(text).casefold().encode(), digest_size=16).hexdigest()
+
+
+def holds_quote(text: str, quote: str) -> bool:
+    wanted = squeezed(plain_text(quote))
+    return bool(wanted) and wanted in squeezed(plain_text(text))

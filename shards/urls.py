@@ -1,0 +1,16 @@
+from django.urls import path
+
+from shards.views import library, overlay, shard, withdrawal
+
+urlpatterns = [
+    path("library/", library.library, name="library"),
+    path("library/<int:resource_id>/", library.resource, name="resource"),
+    path("library/<int:resource_id>/change/", library.change, name="resource-change"),
+    path("library/<int:resource_id>/delete/", library.delete, name="resource-delete"),
+    path("library/<int:resource_id>/original/", library.original, name="original"),
+    path("review/decide/", overlay.decide, name="overlay-decide"),
+    path("review/restage/", withdrawal.restage, name="restage"),
+    path("review/<int:shard_id>/edit/", overlay.edit, name="overlay-edit"),
+    path("shards/<int:shard_id>/", shard.shard_page, name="shard"),
+    path("shards/<int:shard_id>/edit/", shard.edit, name="shard-edit"),
+]

@@ -1,0 +1,140 @@
+"""Embedding shards in the background. Until a shard has vectors, its words find it."""
+
+import logging
+import os
+import re
+import time
+from functools import cache
+
+import numpy as np
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from ai.embeddings import Embedder, EmbeddingUnavailable, LocalEmbedder, RemoteEmbedder
+from campaigns.canon_lock import bump_revision
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.queue import enqueue, job
+from campaigns.jobs.running import Run
+from campaigns.models import Campaign
+from shards.models import Shard, ShardText, Sketch, Status, Vector
+from shards.search.meaning import sign_bits
+from shards.search.terms import UNSPACED
+from shards.text import plain_text
+
+WINDOW_WORDS = 60
+STRIDE_WORDS = 40
+BATCH_SHARDS = 48
+# After this long the job queues again, so that other campaigns get a turn.
+TURN_SECONDS = 20
+RETRY_SECONDS = 300
+
+_UNIT = re.compile(rf"[{UNSPACED}]{{1,2}}\s*|[^\s{UNSPACED}]+\s*")
+
+logger = logging.getLogger(__name__)
+_failed_at: dict[str, float] = {}
+
+
+@cache
+def _embedder(model: str, base_url: str) -> Embedder:
+    if base_url:
+        return RemoteEmbedder(model, base_url, os.environ.get("OPENAI_API_KEY", ""))
+    return LocalEmbedder(model, settings.CANONKEEP_CACHE / "models")
+
+
+def current_embedder() -> Embedder:
+    return _embedder(settings.CANONKEEP_EMBEDDING_MODEL, settings.CANONKEEP_EMBEDDING_BASE_URL)
+
+
+def windows(content: ShardText) -> list[str]:
+    """Overlapping runs of words. A small model blurs anything longer."""
+    text = plain_text(content.text)
+    words = _UNIT.findall(text)
+    last = max(len(words) - WINDOW_WORDS, 0)
+    starts = np.linspace(0, last, round(last / STRIDE_WORDS + 0.3) + 1).astype(int)
+    runs = ["".join(words[at : at + WINDOW_WORDS]) for at in starts]
+    runs[-1] = "".join(words[starts[-1] :])
+    lead = "" if content.title in runs[0] else f"{content.title}: "
+    return [" ".join((lead + runs[0]).split()) or "-", *(" ".join(run.split()) for run in runs[1:])]
+
+
+def unembedded(campaign: Campaign) -> QuerySet[Shard]:
+    shards = Shard.unfiltered.filter(campaign=campaign).exclude(status=Status.REJECTED)
+    return shards.exclude(sketch__model=current_embedder().name)
+
+
+def forget_vectors(shard_ids: list[int]) -> None:
+    Sketch.unfiltered.filter(shard__any=shard_ids).delete()
+    Vector.unfiltered.filter(shard__any=shard_ids).delete()
+
+
+@job("Preparing search by meaning", lane=Lane.VECTORS)
+def embed_shards(run: Run) -> None:
+    """Without a model this ends quietly, and `catch_up` tries again later."""
+    embedder, began = current_embedder(), time.monotonic()
+    # Canon first, and of that the newest: it is what someone is about to search for.
+    waiting = list(unembedded(run.campaign).order_by("status", "-id").values_list("id", flat=True))
+    if not waiting or (_resting(embedder) and not embedder.is_ready()):
+        return
+    total = Shard.unfiltered.filter(campaign=run.campaign).exclude(status=Status.REJECTED).count()
+    try:
+        embedder.download()
+        for at in range(0, len(waiting), BATCH_SHARDS):
+            run.progress(max(total - len(waiting) + at, 0), total)
+            if time.monotonic() - began > TURN_SECONDS and at:
+                with run.finishing():
+                    enqueue(embed_shards, run.campaign)
+                return
+            _embed_batch(run, embedder, waiting[at : at + BATCH_SHARDS])
+    except EmbeddingUnavailable as error:
+        logger.warning("Search uses keywords only for now. %s", error)
+        _failed_at[embedder.name] = time.monotonic()
+
+
+def catch_up() -> None:
+    """Fill in vectors that an absent or changed model has left missing."""
+    if not _resting(current_embedder()):
+        for campaign in Campaign.objects.all():
+            if unembedded(campaign).exists():
+                enqueue(embed_shards, campaign)
+
+
+def _resting(embedder: Embedder) -> bool:
+    return time.monotonic() - _failed_at.get(embedder.name, -RETRY_SECONDS) < RETRY_SECONDS
+
+
+def _embed_batch(run: Run, embedder: Embedder, shard_ids: list[int]) -> None:
+    contents = ShardText.unfiltered.filter(shard__any=shard_ids)
+    cut = {content.shard_id: windows(content) for content in contents}
+    if not cut:
+        return
+    vectors = embedder.embed([window for runs in cut.values() for window in runs])
+    ends = np.cumsum([len(runs) for runs in cut.values()])
+    by_shard = dict(zip(cut, np.split(vectors, ends[:-1]), strict=True))
+    with run.writing():
+        # Under the campaign's lock no edit or approval can slip between this check and the write.
+        Campaign.objects.select_for_update(no_key=True).filter(pk=run.campaign.pk).first()
+        current = [c for c in contents.select_related("shard") if windows(c) == cut.get(c.pk)]
+        store_vectors(run.campaign, embedder.name, {c.pk: by_shard[c.pk] for c in current})
+        if any(content.shard.status == Status.APPROVED for content in current):
+            bump_revision(run.campaign)
+
+
+@transaction.atomic(savepoint=False)
+def store_vectors(campaign: Campaign, model: str, by_shard: dict[int, np.ndarray]) -> None:
+    forget_vectors(list(by_shard))
+    Vector.objects.bulk_create(
+        Vector(campaign=campaign, shard_id=shard_id, embedding=row)
+        for shard_id, rows in by_shard.items()
+        for row in rows
+    )
+    Sketch.objects.bulk_create(
+        Sketch(
+            campaign=campaign,
+            shard_id=shard_id,
+            model=model,
+            windows=len(rows),
+            bits=sign_bits(rows).tobytes(),
+        )
+        for shard_id, rows in by_shard.items()
+    )

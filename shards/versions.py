@@ -1,0 +1,24 @@
+"""A change in the story adds a version. The old one stays true of its time."""
+
+from django.db.models import Max
+
+from campaigns.canon_lock import changing_canon
+from campaigns.models import Campaign
+from shards.models import Shard
+from shards.store import mark_changed
+
+
+def succeed(campaign: Campaign, old: Shard, new: Shard) -> None:
+    """Make `new` a later version of `old`. It has its own placements, and none to begin with.
+
+    An undated version takes the moment of the latest before it, or it would sort as the oldest.
+    """
+    with changing_canon(campaign):
+        shards = Shard.unfiltered.filter(campaign=campaign)
+        lineage = shards.filter(pk=old.pk).values_list("lineage", flat=True).first() or old.pk
+        shards.filter(pk=old.pk).update(lineage=lineage)
+        if new.moment is None:
+            new.moment = shards.filter(lineage=lineage).aggregate(last=Max("moment"))["last"]
+        old.lineage = new.lineage = lineage
+        shards.filter(pk=new.pk).update(lineage=lineage, moment=new.moment)
+        mark_changed(campaign, [old.pk, new.pk])

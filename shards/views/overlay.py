@@ -1,0 +1,172 @@
+"""The review panel. Every request redraws it from what now waits, so two tabs cannot disagree."""
+
+import re
+import uuid
+from dataclasses import dataclass
+
+from django.db.models import Count, Max, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from campaigns.access import access_campaign, memberships
+from campaigns.errors import BadInput
+from campaigns.limits import parse_id, parse_ids
+from campaigns.models import Campaign, Role
+from campaigns.notifications import take_unshown
+from campaigns.pages import UserRequest, Visit, gm_page
+from shards import review
+from shards.editing import edit_shard
+from shards.models import Shard, Status
+from shards.piles import DOUBTFUL, Chapter, Pile, chapters_of, piles_of, shards_in
+from shards.resources import access_resource, approve_resource
+from shards.staging import staging_in
+from shards.store import ENTITY_TYPES
+
+PAGE = 20
+MOST_SHOWN = 400
+MOST_UNDOS = 20
+_UNDO = re.compile(r"(\d{1,18}):([0-9a-f]{32})")
+
+
+@dataclass
+class PanelView:
+    """The part of a pile that the GM is looking at. The panel sends it with every request."""
+
+    group: str
+    show: str
+    chapter: str
+    count: int
+    undo: list[str]
+
+    @classmethod
+    def of(cls, request: UserRequest) -> "PanelView":
+        given = request.POST or request.GET
+        return cls(
+            group=given.get("group", ""),
+            show="doubtful" if given.get("show") == "doubtful" else "all",
+            chapter=given.get("chapter", ""),
+            count=min(max(parse_id(given.get("count")), PAGE), MOST_SHOWN),
+            undo=[step for step in given.get("undo", "").split() if _UNDO.fullmatch(step)],
+        )
+
+    @property
+    def next_count(self) -> int:
+        return self.count + 2 * PAGE
+
+    def shards(self, pile: Pile, chapters: list[Chapter]) -> QuerySet[Shard]:
+        shards = shards_in(pile).filter(DOUBTFUL if self.show == "doubtful" else Q())
+        if not self.chapter:
+            return shards
+        chosen = next((chapter for chapter in chapters if chapter.key == self.chapter), None)
+        return shards.filter(chosen.where) if chosen else shards.none()
+
+
+def _campaigns(request: UserRequest) -> list[Campaign]:
+    return [member.campaign for member in memberships(request.user).filter(role=Role.GM)]
+
+
+def _panel(request: UserRequest, view: PanelView, feedback: str = "") -> HttpResponse:
+    near = parse_id(view.group.partition("-")[0] or request.GET.get("near"))
+    piles = piles_of(sorted(_campaigns(request), key=lambda campaign: campaign.pk != near))
+    pile = next((pile for pile in piles if pile.key == view.group), piles[0] if piles else None)
+    context = {"piles": piles, "pile": pile, "total": sum(each.count for each in piles)}
+    if pile:
+        chapters = chapters_of(pile)
+        if pile.key != view.group or (feedback and not view.shards(pile, chapters).exists()):
+            view.show, view.chapter = "all", ""
+        shards = view.shards(pile, chapters)
+        context |= shards.aggregate(in_view=Count("id"), clean=Count("id", filter=~DOUBTFUL))
+        context |= {"chapters": chapters, "shards": list(shards[: view.count])}
+    return render(
+        request,
+        "shards/_overlay.html",
+        {
+            **context,
+            "view": view,
+            "feedback": feedback,
+            "undo": " ".join(view.undo[-MOST_UNDOS:]),
+            "editing": parse_id(request.GET.get("editing")),
+            "presets": review.REASON_PRESETS,
+            "entity_types": ENTITY_TYPES,
+        },
+    )
+
+
+def _decided(
+    request: UserRequest, view: PanelView, campaign: Campaign, verb: str, outcome: review.Outcome
+) -> HttpResponse:
+    feedback = "That had been decided already."
+    if outcome.count:
+        feedback = f"{verb} {outcome.count:,} shard{pluralize(outcome.count)}."
+        if verb != "Brought back":
+            view.undo.append(f"{campaign.pk}:{outcome.batch.hex}")
+    response = _panel(request, view, feedback)
+    response["HX-Trigger-After-Swap"] = "reviewed"
+    return response
+
+
+def overlay(request: UserRequest) -> HttpResponse:
+    return _panel(request, PanelView.of(request))
+
+
+def pulse(request: UserRequest) -> HttpResponse:
+    """Polled by every page, for the badge and for notifications."""
+    ids = [campaign.pk for campaign in _campaigns(request)]
+    context = staging_in(ids).aggregate(total=Count("id"), newest=Max("id", default=0))
+    return render(request, "shards/_pulse.html", context | {"notifications": take_unshown(ids)})
+
+
+def _chosen_ids(request: UserRequest, campaign: Campaign, view: PanelView) -> list[int]:
+    scope = request.POST.get("scope", "")
+    if scope not in ("all", "clean"):
+        return parse_ids(request.POST.getlist("selected") if scope == "selected" else [scope])
+    pile = next((pile for pile in piles_of([campaign]) if pile.key == view.group), None)
+    if pile is None:
+        return []
+    # "All" means all that the panel counted, not what has arrived since.
+    shards = view.shards(pile, chapters_of(pile)).filter(
+        id__lte=parse_id(request.POST.get("through"))
+    )
+    return list(shards.filter(~DOUBTFUL if scope == "clean" else Q()).values_list("id", flat=True))
+
+
+@gm_page
+@require_POST
+def decide(request: UserRequest, visit: Visit) -> HttpResponse:
+    campaign, view = visit.campaign, PanelView.of(request)
+    if request.POST.get("scope") == "reference":
+        upload = access_resource(campaign, view.group.partition("-")[2])
+        outcome = approve_resource(upload, gm=visit.user, as_reference=True)
+        return _decided(request, view, campaign, "Approved as reference:", outcome)
+    ids = _chosen_ids(request, campaign, view)
+    if request.POST.get("outcome") == Status.APPROVED:
+        outcome = review.approve_shards(campaign, ids, gm=visit.user)
+        return _decided(request, view, campaign, "Approved", outcome)
+    reason = request.POST.get("preset") or request.POST.get("reason", "")
+    outcome = review.reject_shards(campaign, ids, gm=visit.user, reason=reason)
+    return _decided(request, view, campaign, "Rejected", outcome)
+
+
+@gm_page
+@require_POST
+def edit(request: UserRequest, visit: Visit, shard_id: int) -> HttpResponse:
+    changes = {field: request.POST.get(field) for field in ("title", "text", "entity_type")}
+    edit_shard(visit.campaign, shard_id, gm=visit.user, **changes)
+    view = PanelView.of(request)
+    if request.POST.get("then") != "approve":
+        return _panel(request, view, "Saved.")
+    outcome = review.approve_shards(visit.campaign, [shard_id], gm=visit.user)
+    return _decided(request, view, visit.campaign, "Approved", outcome)
+
+
+@require_POST
+def undo(request: UserRequest) -> HttpResponse:
+    view = PanelView.of(request)
+    if not view.undo:
+        raise BadInput("There is nothing to undo.")
+    campaign_id, batch = view.undo.pop().split(":")
+    campaign = access_campaign(request.user, campaign_id).campaign
+    outcome = review.undo_decisions(campaign, uuid.UUID(batch), gm=request.user)
+    return _decided(request, view, campaign, "Brought back", outcome)
