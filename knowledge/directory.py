@@ -1,0 +1,133 @@
+"""The entities that a viewpoint has heard of, under the names and merges that it knows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.urls import reverse
+
+from campaigns.errors import NotFound
+from campaigns.limits import parse_id
+from campaigns.viewpoint_cache import ViewpointCache
+from campaigns.viewpoints import Viewpoint
+from knowledge.models import Fact, FactKind
+from knowledge.models.facts import NAMING
+from knowledge.names import NameFinder, name_key
+
+
+@dataclass(frozen=True)
+class Known:
+    """An entity as one viewpoint knows it."""
+
+    id: int
+    campaign_id: int
+    name: str
+    kind: str
+    aliases: tuple[str, ...]
+    # Its own id and those of the entities merged into it. Its facts are on any of these.
+    member_ids: tuple[int, ...]
+    # The shards of its name and then of its aliases.
+    shard_ids: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
+    def get_absolute_url(self) -> str:
+        return reverse("entity", args=[self.campaign_id, self.id])
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    entity: Known
+
+
+class Directory:
+    def __init__(self, entities: list[Known]) -> None:
+        self.entities = sorted(entities, key=lambda known: (name_key(known.name), known.id))
+        self._by_id = {member: known for known in entities for member in known.member_ids}
+
+    def __iter__(self) -> Iterator[Known]:
+        return iter(self.entities)
+
+    def __len__(self) -> int:
+        return len(self.entities)
+
+    def get(self, entity_id: int | None) -> Known | None:
+        return self._by_id.get(entity_id or 0)
+
+    def named(self, name: str) -> list[Known]:
+        """Every entity with this name or alias, whatever the case and accents."""
+        return self._by_name.get(name_key(name), [])
+
+    def mentions(self, text: str) -> list[Mention]:
+        """The names in a text: the longest where they overlap, and none that two entities share."""
+        return [
+            Mention(start, end, self._by_id[entity_id])
+            for start, end, entity_id in self._finder.find(text)
+        ]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Known]]:
+        found = defaultdict(list)
+        for known in self.entities:
+            for key in {name_key(name) for name in known.names}:
+                found[key].append(known)
+        return dict(found)
+
+    @cached_property
+    def _finder(self) -> NameFinder:
+        return NameFinder((name, known.id) for known in self.entities for name in known.names)
+
+
+_cache: ViewpointCache[Directory] = ViewpointCache(size=24)
+
+
+def directory_of(viewpoint: Viewpoint) -> Directory:
+    return _cache.get(viewpoint, lambda: _load(viewpoint))
+
+
+def access_entity(viewpoint: Viewpoint, entity_id: object) -> Known:
+    known = directory_of(viewpoint).get(parse_id(entity_id))
+    if known is None:
+        raise NotFound("There is no such entity in this campaign.")
+    return known
+
+
+def _load(viewpoint: Viewpoint) -> Directory:
+    facts = Fact.objects.canon(viewpoint).filter(kind__in=(*NAMING, FactKind.IDENTITY))
+    names, kinds, merges = defaultdict(list), {}, {}
+    for pk, kind, entity_id, entity_kind, target_id, value in facts.values_list(
+        "pk", "kind", "entity", "entity__kind", "target", "value"
+    ):
+        if kind == FactKind.IDENTITY:
+            merges[entity_id] = target_id
+        else:
+            names[entity_id].append((kind != FactKind.NAME, pk, value))
+            kinds[entity_id] = entity_kind
+
+    members = defaultdict(list)
+    for entity_id in sorted(names):
+        chain = [entity_id]
+        while (into := merges.get(chain[-1])) in names and into not in chain:
+            chain.append(into)
+        members[chain[-1]].append(entity_id)
+
+    entities = []
+    for root, ids in members.items():
+        ordered = [root, *(member for member in ids if member != root)]
+        rows = [row for member in ordered for row in sorted(names[member])]
+        name, *aliases = dict.fromkeys(value for _, _, value in rows)
+        shard_ids = tuple(pk for _, pk, _ in rows)
+        entities.append(
+            Known(
+                root, viewpoint.campaign.pk, name, kinds[root], (*aliases,), (*ordered,), shard_ids
+            )
+        )
+    return Directory(entities)

@@ -1,0 +1,202 @@
+"""Actions on entities."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from campaigns.canon_lock import changing_canon
+from campaigns.limits import checked_choice, checked_line
+from campaigns.models import Campaign, Dataset, Source, Standing
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.directory import Known, access_entity
+from knowledge.facts import (
+    NewFact,
+    add_fact,
+    add_facts,
+    add_version,
+    delete_fact,
+    edit_fact,
+    facts_for_review,
+    facts_touching,
+    reword,
+    teach_self,
+)
+from knowledge.models import Entity, EntityKind, Fact, FactKind
+from shards.models import Status
+from shards.placements import copy_placements
+from shards.readers.markdown import split_secrets
+from shards.review import withdraw
+
+
+@dataclass(kw_only=True)
+class NewEntity:
+    name: str
+    kind: str
+    description: str = ""
+    aliases: Sequence[str] = ()
+    status: str = Status.APPROVED
+    standing: str = Standing.LORE
+    # With a source, its facts are reviewed with that source and deleted with it.
+    source: Source | None = None
+    note: Source | None = None
+
+
+def create_entities(
+    campaign: Campaign, drafts: Sequence[NewEntity], *, user: User | None = None
+) -> list[Entity]:
+    for draft in drafts:
+        checked_choice(draft.kind, EntityKind.values, what="An entity's kind")
+    with changing_canon(campaign):
+        datasets = Dataset.objects.bulk_create(Dataset(campaign=campaign) for _ in drafts)
+        entities = Entity.objects.bulk_create(
+            Entity(dataset=dataset, campaign=campaign, kind=draft.kind, note=draft.note)
+            for dataset, draft in zip(datasets, drafts, strict=True)
+        )
+        facts = [f for e, d in zip(entities, drafts, strict=True) for f in _first_facts(e.pk, d)]
+        add_facts(campaign, facts, user=user)
+        return entities
+
+
+def create_entity(campaign: Campaign, draft: NewEntity, *, user: User | None = None) -> Entity:
+    return create_entities(campaign, [draft], user=user)[0]
+
+
+def update_entity(
+    campaign: Campaign,
+    entity_id: object,
+    *,
+    user: User | None = None,
+    name: str | None = None,
+    kind: str | None = None,
+    description: str | None = None,
+    aliases: Sequence[str] | None = None,
+) -> None:
+    """Correct what is given, in place. A rename keeps the old name as an alias."""
+    with changing_canon(campaign):
+        known = access_entity(gm_viewpoint(campaign), entity_id)
+        if aliases is not None:
+            _set_aliases(campaign, known, aliases, user)
+        if name is not None:
+            _rename(campaign, known, checked_line(name, what="The name"), user)
+        if kind is not None and kind != known.kind:
+            checked_choice(kind, EntityKind.values, what="An entity's kind")
+            Entity.unfiltered.filter(pk__in=known.member_ids).update(kind=kind)
+            reword(campaign, facts_touching(campaign, known.member_ids))
+            if kind == EntityKind.CHARACTER:
+                teach_self(campaign, facts_for_review(campaign).filter(entity=known.id))
+        if description is not None:
+            set_description(campaign, known.id, description, user=user)
+
+
+def current_fact(campaign: Campaign, entity_id: int, kind: str) -> Fact | None:
+    """The GM's latest fact of a kind that an entity has one of, such as its description."""
+    facts = Fact.objects.canon(gm_viewpoint(campaign)).filter(entity=entity_id, kind=kind)
+    return facts.select_related("shard__content").order_by("pk").last()
+
+
+def set_description(
+    campaign: Campaign,
+    entity_id: int,
+    text: str,
+    *,
+    user: User | None = None,
+    as_version: bool = False,
+    moment: int | None = None,
+) -> Fact | None:
+    """Returns the open description, or else the secret one.
+
+    An edit replaces both parts in place. A version leaves a part that `text` lacks as it is.
+    """
+    saved = []
+    with changing_canon(campaign):
+        for kind, part in zip(
+            (FactKind.DESCRIPTION, FactKind.SECRET), split_secrets(text), strict=True
+        ):
+            old, part = current_fact(campaign, entity_id, kind), part.strip()
+            if not part:
+                if old and not as_version:
+                    delete_fact(old, user=user)
+            elif old is None:
+                draft = NewFact(entity_id=entity_id, kind=kind, value=part, moment=moment)
+                saved.append(add_fact(campaign, draft, user=user))
+            elif part == old.value:
+                saved.append(old)
+            elif as_version:
+                saved.append(add_version(old, moment=moment, user=user, value=part))
+            else:
+                saved.append(edit_fact(old, user=user, value=part))
+    return saved[0] if saved else None
+
+
+def delete_entity(campaign: Campaign, entity_id: object, *, user: User | None = None) -> None:
+    """Delete an entity with its facts, its relationships and what was merged into it."""
+    with changing_canon(campaign):
+        ids = access_entity(gm_viewpoint(campaign), entity_id).member_ids
+        withdraw(campaign, facts_touching(campaign, ids).values_list("pk", flat=True), gm=user)
+        Dataset.objects.of(campaign).filter(pk__in=ids).delete()
+
+
+def delete_nameless_entities(campaign: Campaign) -> None:
+    names = facts_for_review(campaign).filter(kind=FactKind.NAME).values("entity")
+    nameless = Entity.unfiltered.filter(campaign=campaign).exclude(pk__in=names)
+    if ids := list(nameless.values_list("pk", flat=True)):
+        withdraw(campaign, facts_touching(campaign, ids).values_list("pk", flat=True), gm=None)
+        Dataset.objects.of(campaign).filter(pk__in=ids).delete()
+
+
+def _distinct(names: Iterable[str], *, besides: Iterable[str]) -> list[str]:
+    lines = [checked_line(name, what="An alias") for name in names if name.strip()]
+    taken = {" ".join(name.split()).casefold() for name in besides}
+    return list({n.casefold(): n for n in lines if n.casefold() not in taken}.values())
+
+
+def _first_facts(entity_id: int, draft: NewEntity) -> list[NewFact]:
+    values = [(FactKind.NAME, draft.name)]
+    values += [(FactKind.ALIAS, alias) for alias in _distinct(draft.aliases, besides=[draft.name])]
+    values += [(FactKind.DESCRIPTION, draft.description)] if draft.description.strip() else []
+    return [
+        NewFact(
+            entity_id=entity_id,
+            kind=kind,
+            value=value,
+            status=draft.status,
+            standing=draft.standing,
+            source=draft.source,
+            position=-1,
+        )
+        for kind, value in values
+    ]
+
+
+def _set_aliases(
+    campaign: Campaign, known: Known, aliases: Sequence[str], user: User | None
+) -> None:
+    wanted = _distinct(aliases, besides=[known.name])
+    stored = Fact.objects.canon(gm_viewpoint(campaign)).filter(
+        entity__in=known.member_ids, kind=FactKind.ALIAS
+    )
+    spelt = {alias.casefold(): alias for alias in wanted}
+    for fact in stored.select_related("shard__content"):
+        if fact.value.casefold() not in spelt:
+            delete_fact(fact, user=user)
+        elif fact.value != spelt[fact.value.casefold()]:
+            edit_fact(fact, user=user, value=spelt[fact.value.casefold()])
+    new = _distinct(wanted, besides=known.aliases)
+    drafts = [NewFact(entity_id=known.id, kind=FactKind.ALIAS, value=alias) for alias in new]
+    add_facts(campaign, drafts, user=user)
+
+
+def _rename(campaign: Campaign, known: Known, name: str, user: User | None) -> None:
+    own = facts_for_review(campaign).filter(entity=known.id)
+    fact = own.get(kind=FactKind.NAME)
+    if name == fact.value:
+        return
+    aliases = {alias.value.casefold(): alias for alias in own.filter(kind=FactKind.ALIAS)}
+    if promoted := aliases.get(name.casefold()):
+        delete_fact(promoted, user=user)
+    if fact.value.casefold() not in (*aliases, name.casefold()):
+        old = NewFact(entity_id=known.id, kind=FactKind.ALIAS, value=fact.value)
+        copy_placements(campaign, fact.pk, add_fact(campaign, old, user=user).pk)
+    edit_fact(fact, user=user, value=name)
+    reword(campaign, facts_touching(campaign, [known.id]))

@@ -1,0 +1,29 @@
+"""A fact in words: the title and text of its shard."""
+
+from collections.abc import Mapping
+
+from knowledge.models import Fact, FactKind
+from knowledge.models.facts import NAMING
+
+
+def names_said(fact: Fact) -> list[int]:
+    """The entities whose names are in the wording. An alias never says the name behind it."""
+    if fact.kind in NAMING:
+        return []
+    return [fact.entity_id, *([fact.target_id] if fact.target_id else [])]
+
+
+def worded(fact: Fact, names: Mapping[int, str]) -> tuple[str, str]:
+    if fact.kind in NAMING:
+        return fact.value, fact.value
+    name = names[fact.entity_id]
+    target = names[fact.target_id] if fact.target_id else ""
+    if fact.type:
+        sentence = f"{name} {fact.type.label} {target}."
+        return name, f"No longer so: {sentence}" if fact.ended else sentence
+    sentences: dict[str, str] = {
+        FactKind.IDENTITY: f"{name} and {target} are one and the same.",
+        FactKind.STATUS: f"{name} is {fact.value}.",
+        FactKind.FIELD: f"{fact.label}: {fact.value}",
+    }
+    return name, sentences.get(fact.kind, fact.value)
