@@ -1,0 +1,32 @@
+import textwrap
+from typing import Any
+
+from assistant.search.api import SearchOut, results_out
+from assistant.search.asking_command import AskingCommand
+from assistant.search.finding import find
+from shards.text import plain_text
+
+
+class Command(AskingCommand):
+    help = "Search a campaign's canon."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        viewpoint = self.viewpoint(options)
+        found = find(viewpoint, options["query"], limit=max(options["max_results"], 1))
+        results = results_out(found.hits, viewpoint)
+        if options["json"]:
+            return self.print_json(SearchOut(results=results))
+        for number, result in enumerate(results, 1):
+            page = result.metadata.page and f"page {result.metadata.page}"
+            place = ", ".join(filter(None, [result.metadata.source_name, page]))
+            excerpt = textwrap.fill(
+                plain_text(result.text),
+                96,
+                initial_indent="   ",
+                subsequent_indent="   ",
+                max_lines=4,
+            )
+            self.print_text(f"{number}. {result.title}{place and f' ({place})'}\n{excerpt}\n\n")
+        if not results:
+            self.print_text("Canon has nothing on that.")
+        return None

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.http import HttpRequest
+from pydantic import AliasChoices, Field
+
+from assistant.search.finding import find
+from campaigns.api.base import Schema, ViewBody, member_access, new_router
+from campaigns.viewpoints import Viewpoint
+from shards.presenting import ShardOut, shards_out
+from shards.search.engine import Hit
+
+router = new_router("Search")
+
+
+class SearchIn(ViewBody):
+    query: str
+    max_results: int = Field(
+        10, ge=1, le=1000, validation_alias=AliasChoices("max_results", "maxResults")
+    )
+    filters: dict[str, Any] | None = None
+
+
+class ResultOut(ShardOut):
+    score: float
+
+
+class SearchOut(Schema):
+    results: list[ResultOut]
+
+
+def results_out(hits: list[Hit], viewpoint: Viewpoint) -> list[ResultOut]:
+    shards = shards_out([hit.shard for hit in hits], viewpoint)
+    return [ResultOut(**dict(out), score=hit.score) for out, hit in zip(shards, hits, strict=True)]
+
+
+@router.post("/{campaign_id}/autorag/search")
+def search_canon(request: HttpRequest, campaign_id: str, body: SearchIn) -> SearchOut:
+    viewpoint = body.resolve(member_access(request, campaign_id))
+    found = find(viewpoint, body.query, limit=body.max_results, filters=body.filters)
+    return SearchOut(results=results_out(found.hits, viewpoint))

@@ -1,0 +1,54 @@
+"""Search as people see it: canon, with what the viewpoint knows of names."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.db.models import Q
+
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Known, directory_of
+from shards.models import Shard
+from shards.search.engine import Hit, Results, checked_query, search
+from shards.search.filters import filter_condition
+
+MOST_OTHER_NAMES = 12
+
+
+@dataclass
+class Found(Results):
+    named: list[Known] = field(default_factory=list)  # the entities whose name the query is
+
+
+def find(
+    viewpoint: Viewpoint,
+    query: str,
+    *,
+    limit: int = 10,
+    filters: Any = None,
+    where: Q | None = None,
+    as_typed: bool = False,
+) -> Found:
+    """A name finds its entity first, and also what was written under that entity's other names."""
+    query = checked_query(query)
+    where = filter_condition(filters, viewpoint) & (where or Q())
+    directory = directory_of(viewpoint)
+    named = directory.named(query)
+    mentioned = named or [mention.entity for mention in directory.mentions(query)]
+    other_names = list(dict.fromkeys(name for known in mentioned for name in known.names))
+    results = search(
+        viewpoint,
+        query,
+        limit=limit,
+        where=where,
+        other_names=other_names[:MOST_OTHER_NAMES],
+        as_typed=as_typed,
+    )
+    hits = _names_first(viewpoint, named, results.hits, where)[:limit] if named else results.hits
+    return Found(**vars(replace(results, hits=hits)), named=named)
+
+
+def _names_first(viewpoint: Viewpoint, named: list[Known], hits: list[Hit], where: Q) -> list[Hit]:
+    ids = [known.shard_ids[0] for known in named]
+    top = max((hit.score for hit in hits), default=0) + 1
+    names = Shard.objects.canon(viewpoint).filter(where, id__any=ids).order_by("id")
+    return [*(Hit(s, top, coverage=1) for s in names), *(h for h in hits if h.shard.pk not in ids)]

@@ -1,0 +1,107 @@
+"""The search page and the palette, which show the same results."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import SafeString
+
+from assistant.search.finding import Found, find
+from campaigns.limits import parse_id
+from campaigns.models import Source, SourceKind, Standing
+from campaigns.pages import Visit, member_page
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Known, directory_of
+from knowledge.models import Fact, FactKind
+from knowledge.models.facts import NAMING
+from shards.models import Shard
+from shards.search.highlights import snippets
+from shards.staging import of_resource
+from shards.store import ENTITY_TYPES
+from shards.vectors import current_embedder
+
+
+@dataclass
+class Row:
+    shard: Shard
+    snippet: SafeString
+    entity: Known | None = None  # whom a fact is about
+    fact_kind: str = ""
+
+    @property
+    def url(self) -> str:
+        return (self.entity or self.shard).get_absolute_url()
+
+    @property
+    def is_name(self) -> bool:
+        return self.fact_kind in NAMING
+
+    @property
+    def fact_label(self) -> str:
+        return FactKind(self.fact_kind).label
+
+
+def result_rows(viewpoint: Viewpoint, found: Found) -> list[Row]:
+    """The hits as a page shows them, with one row for all the names of an entity."""
+    shards = [hit.shard for hit in found.hits]
+    excerpts = snippets([s.text for s in shards], found.terms, viewpoint.campaign.language)
+    facts = Fact.objects.canon(viewpoint).filter(shard__any=[shard.pk for shard in shards])
+    about = {pk: rest for pk, *rest in facts.values_list("pk", "entity", "kind")}
+    directory, rows = directory_of(viewpoint), {}
+    for shard, excerpt in zip(shards, excerpts, strict=True):
+        entity_id, kind = about.get(shard.pk, (None, ""))
+        row = Row(shard, excerpt, directory.get(entity_id), kind)
+        rows.setdefault(row.entity if row.is_name and row.entity else shard, row)
+    return list(rows.values())
+
+
+def _narrowing(request: HttpRequest, viewpoint: Viewpoint) -> Q:
+    where = Q()
+    if entity_type := request.GET.get("type"):
+        where &= Q(content__entity_type=entity_type)
+    if standing := request.GET.get("standing"):
+        where &= Q(standing=standing)
+    if viewpoint.is_gm and (source := request.GET.get("source")):
+        where &= of_resource(parse_id(source)) if source.isdigit() else Q(origin=source)
+    return where
+
+
+def _search_context(request: HttpRequest, visit: Visit, limit: int) -> dict[str, Any]:
+    viewpoint, query = visit.viewpoint, request.GET.get("q", "")
+    context: dict[str, Any] = {"query": query, "keywords_only": not current_embedder().is_ready()}
+    if query.strip():
+        where = _narrowing(request, viewpoint)
+        found = find(viewpoint, query, limit=limit, where=where, as_typed=True)
+        rows = result_rows(viewpoint, found)
+        context |= {"rows": rows, "shards": [row.shard for row in rows], "found": found}
+    return context
+
+
+def _filter_choices(visit: Visit) -> dict[str, Any]:
+    resources = Source.objects.of(visit.campaign).filter(kind=SourceKind.RESOURCE, parent=None)
+    return {
+        "entity_types": ENTITY_TYPES,
+        "standings": Standing.choices,
+        "resources": resources.order_by("title").only("title") if visit.viewpoint.is_gm else None,
+    }
+
+
+@member_page
+def search_page(request: HttpRequest, visit: Visit) -> HttpResponse:
+    context = _search_context(request, visit, limit=30)
+    if request.headers.get("HX-Request"):
+        return render(request, "search/_results.html", context)
+    return render(request, "search/page.html", context | _filter_choices(visit))
+
+
+@member_page
+def palette_results(request: HttpRequest, visit: Visit) -> HttpResponse:
+    context = _search_context(request, visit, limit=8) | {"in_palette": True}
+    return render(request, "search/_results.html", context)
+
+
+@member_page
+def palette_filters(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return render(request, "search/_filters.html", _filter_choices(visit))

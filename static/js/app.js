@@ -1,0 +1,86 @@
+// What every page has: toasts, dialogs, menus, the theme, and htmx's errors.
+
+export const csrfToken = () => JSON.parse(document.body.getAttribute("hx-headers"))["X-CSRFToken"];
+
+/** Listen for an event on every element that matches, now or after a swap. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+/** Whether a key press is meant for a field or for the browser, rather than for a shortcut. */
+export function isTyping(event) {
+  const field = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
+  return event.ctrlKey || event.metaKey || event.altKey || Boolean(event.target.closest?.(field));
+}
+
+export function toast({ text, url, problem }) {
+  const shelf = document.getElementById("toasts");
+  if ([...shelf.children].some((shown) => shown.textContent === text)) return;
+  const note = document.createElement(url ? "a" : "div");
+  if (url) note.href = url;
+  note.className = problem ? "toast problem" : "toast";
+  note.textContent = text;
+  note.addEventListener("click", () => note.remove());
+  shelf.append(note);
+  setTimeout(() => note.remove(), problem ? 10000 : 5000);
+}
+
+export function errorOf(xhr) {
+  try {
+    return JSON.parse(xhr.responseText).error;
+  } catch {
+    return "Canonkeep is not answering. Nothing was changed.";
+  }
+}
+
+const isPoll = (element) => element.getAttribute?.("hx-trigger")?.includes("every");
+
+document.addEventListener("toast", (event) => toast(event.detail));
+for (const failure of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(failure, ({ detail }) => {
+    if (!isPoll(detail.elt)) toast({ text: errorOf(detail.xhr), problem: true });
+  });
+}
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.hidden && isPoll(event.detail.elt)) event.preventDefault();
+});
+
+// A <dialog> that is swapped into #modal opens by itself.
+document.addEventListener("htmx:afterSwap", ({ detail }) => {
+  if (detail.target.id === "modal") detail.target.querySelector("dialog:not([open])")?.showModal();
+});
+on("click", "[data-open]", (button) => document.getElementById(button.dataset.open).showModal());
+on("click", "[data-close]", (button) => button.closest("dialog").close());
+on("mousedown", "dialog", (dialog, event) => {
+  const box = dialog.getBoundingClientRect();
+  const { clientX: x, clientY: y } = event;
+  const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
+  if (event.target === dialog && outside) dialog.close();
+});
+on("submit", "form[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
+  if (target.closest(".sidebar")) return;
+  document.querySelector(".sidebar")?.classList.toggle("open", Boolean(target.closest(".open-nav")));
+});
+
+on("click", "[data-switch-theme]", () => {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  root.dataset.theme = next === system ? "" : next;
+  localStorage.setItem("theme", root.dataset.theme);
+});
+
+// The longest link that this page's path starts with is the current one.
+for (const nav of document.querySelectorAll(".sidebar nav, [data-mark-current]")) {
+  const links = [...nav.querySelectorAll("a")].filter((a) => location.pathname.startsWith(a.pathname));
+  const current = links.sort((a, b) => b.pathname.length - a.pathname.length)[0];
+  if (current?.pathname === location.pathname || !current?.matches(".campaign-name")) {
+    current?.setAttribute("aria-current", "page");
+  }
+}

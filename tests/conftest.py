@@ -1,0 +1,49 @@
+import pytest
+from django.contrib.auth.models import User
+
+from campaigns.lifecycle import create_campaign
+from campaigns.models import Member, Role
+from shards.vectors import current_embedder
+from tests.api import Api
+
+pytest_plugins = ["tests.scripted_model"]
+
+
+@pytest.fixture(autouse=True)
+def quick_passwords(settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture(scope="session")
+def embedding_model():
+    """For tests of search by meaning. The first run on a machine downloads it."""
+    current_embedder().download()
+
+
+@pytest.fixture
+def gm(db):
+    return User.objects.create_user("gm")
+
+
+@pytest.fixture
+def campaign(gm):
+    return create_campaign(gm, name="Saltmarch")
+
+
+@pytest.fixture
+def player(campaign):
+    """A player with no character, who reads what the party does."""
+    user = User.objects.create_user("player")
+    Member.objects.create(campaign=campaign, user=user, role=Role.PLAYER)
+    return user
+
+
+@pytest.fixture
+def gm_client(client, gm):
+    client.force_login(gm)
+    return client
+
+
+@pytest.fixture
+def api(gm, campaign):
+    return Api(gm, campaign)
