@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shards.readers.comments import Secret
 from shards.readers.document import Block, BlockKind, Document
 from shards.readers.labels import is_secret_label
 from shards.readers.secrets import separate
@@ -52,7 +53,13 @@ def split_secrets(text: str) -> tuple[str, str]:
     if secrets and (blocks := list(_blocks(open_lines))):
         open_lines += _missing_fence(blocks[-1][1])
     open_text = "\n".join(open_lines).strip("\n").rstrip()
-    return open_text, "\n\n".join(secret.marked for _, secret in secrets).rstrip()
+    # Side by side, secrets may group differently, and so be spaced differently.
+    strays, regrouped = separate(_joined(secrets))
+    return open_text, _joined(secrets if "".join(strays).strip() else regrouped)
+
+
+def _joined(secrets: list[tuple[int, Secret]]) -> str:
+    return "\n\n".join(secret.marked for _, secret in secrets).rstrip()
 
 
 def _missing_fence(last: Block) -> list[str]:

@@ -151,19 +151,23 @@ def _section_end(lines: list[Line], start: int, level: int, depth: int) -> int:
     return _until(lines, start, ends)
 
 
-def _starts_block(line: str) -> bool:
-    return bool(LIST_ITEM.match(line) or HEADING.match(line) or RULE.match(line))
+def _starts_block(lines: list[Line], index: int) -> bool:
+    """Whether a line interrupts a paragraph, as a secret label over a section of its own does."""
+    line = lines[index].visible.lstrip("> ")
+    if any(start.match(line) for start in (LIST_ITEM, HEADING, RULE, FENCE)):
+        return True
+    is_title = BOLD_LINE.match(line) or line.rstrip().endswith(":") or _heading_level(lines, index)
+    return bool(is_title) and is_secret_label(line, speaker=True)
 
 
 def _leaves_quote(lines: list[Line], index: int, depth: int) -> bool:
     """Prose straight under a quote's last line still belongs to the quote."""
-    line = lines[index].visible
-    containers, content = split_containers(line)
+    containers, content = split_containers(lines[index].visible)
     if containers.count(">") >= depth or (lines[index].comments and not content):
         return False
     above = lines[index - 1]
     follows_prose = above.comments or split_containers(above.visible)[1]
-    return not content or not follows_prose or _starts_block(line.lstrip("> "))
+    return not content or not follows_prose or _starts_block(lines, index)
 
 
 def _leaves_item(lines: list[Line], index: int, own_containers: str) -> bool:
@@ -179,7 +183,7 @@ def _leaves_item(lines: list[Line], index: int, own_containers: str) -> bool:
     if LIST_ITEM.search(containers) and not after_blank:
         return bool(LIST_ITEM.search(own_containers))
     next_field = re.match(r"\*\*[^*]{1,40}(?::\*\*|\*\*:)|[\w ]{1,40}::", content)
-    return after_blank or bool(next_field or FENCE.match(content)) or _starts_block(line)
+    return after_blank or bool(next_field) or _starts_block(lines, index)
 
 
 def _indent(line: str) -> int:

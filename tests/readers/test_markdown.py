@@ -36,6 +36,8 @@ SECRETS = [
     "- Kind\n- Secret: old\n  - vampire\n- Tall",
     "**GM notes**\n\n- vampire",
     "gm:: vampire",
+    "> [!secret] Old\n**GM notes**\n\n- vampire",
+    "gm:: old\nSecrets\n---\nvampire",
     "A vampire. #secret",
     '<section class="secret"><section>old</section>vampire</section>',
     "<details><summary>Spoiler</summary>vampire</details>",
@@ -116,6 +118,8 @@ def test_blocks_keep_the_authors_markdown():
 
 
 OPEN = ["# One", "## Two", "Plain words.", "- a\n- b", "> said", "```\ncode\n```", "Long. " * 150]
+# A fence that is never closed pairs up with the next one, as it does in any Markdown editor.
+WELL_FORMED = [secret for secret in SECRETS if "never closed" not in secret]
 CLOSED_SECRETS = ["%%x%%", "%%\n# H\n\nx\n%%", "> [!secret]\n> x", "```ad-gm\n## H\nx\n```"]
 
 
@@ -129,8 +133,9 @@ def test_secrets_change_nothing_in_the_open_passages(parts):
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
-@given(st.lists(st.sampled_from(OPEN + SECRETS), max_size=6), st.sampled_from(["\n", "\n\n"]))
+@given(st.lists(st.sampled_from(OPEN + WELL_FORMED), max_size=6), st.sampled_from(["\n", "\n\n"]))
 def test_splitting_what_was_joined_gives_the_same(parts, gap):
     pair = split_secrets(gap.join(parts))
 
+    assert "vampire" not in pair[0]
     assert split_secrets("\n\n".join(pair)) == pair
