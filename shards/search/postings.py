@@ -10,7 +10,7 @@ from shards.models import Posting, ShardText
 from shards.search.terms import WORD, analyse, could_be_name
 from shards.text import plain_text
 
-_MOST = 32_767
+MOST_COUNT = 32_767
 
 
 def indexed_text(content: ShardText) -> str:
@@ -39,7 +39,7 @@ def count_terms(contents: Sequence[ShardText], language: str) -> list[Counter[st
 def write_postings(campaign: Campaign, terms_by_shard: dict[int, Counter[str]]) -> None:
     # Terms hold only letters and digits, so none needs escaping. Sorted rows insert faster.
     rows = sorted(
-        f"{campaign.pk}\t{term}\t{shard_id}\t{min(count, _MOST)}\n"
+        f"{campaign.pk}\t{term}\t{shard_id}\t{min(count, MOST_COUNT)}\n"
         for shard_id, terms in terms_by_shard.items()
         for term, count in terms.items()
     )
