@@ -30,12 +30,6 @@ class NoCredit(ModelError):
     retry_after = 1800.0
 
 
-class CapReached(ModelError):
-    """The owner's own limit on tokens is spent."""
-
-    retry_after = 1800.0
-
-
 class Misconfigured(ModelError):
     """The key, the address or the model's name is wrong."""
 

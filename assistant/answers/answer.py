@@ -1,0 +1,71 @@
+"""An answer, in parts that are either backed by canon or marked as not."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+NOTHING_IN_CANON = "Canon has nothing on that."
+NOT_CANON = "Not canon"
+# In a part's text, where the citation with this number goes. No text can forge it: see `unmarked`.
+MARK = re.compile("\ue000(\\d+)\ue001")
+
+
+def mark(number: int) -> str:
+    return f"\ue000{number}\ue001"
+
+
+def unmarked(text: str) -> str:
+    return text.replace("\ue000", "").replace("\ue001", "")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A shard that the gate gave for this question."""
+
+    shard_id: int
+    title: str
+    text: str
+    standing: str
+    source_name: str = ""
+    page: int | None = None
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Citation:
+    passage: Passage
+    # Always a slice of the passage's text.
+    quote: str
+
+
+@dataclass(frozen=True)
+class Part:
+    # A quote is canon's own words, cited prose rests on them, and a remark is Canonkeep's own.
+    kind: Literal["quote", "cited", "invented", "remark"]
+    text: str
+
+
+@dataclass
+class Answer:
+    parts: list[Part] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    notice: str = ""
+    by_model: bool = False
+
+    @classmethod
+    def of_nothing(cls) -> "Answer":
+        return cls([Part("remark", NOTHING_IN_CANON)])
+
+    def cite(self, citation: Citation) -> str:
+        if citation not in self.citations:
+            self.citations.append(citation)
+        return mark(self.citations.index(citation) + 1)
+
+    @property
+    def text(self) -> str:
+        return plain_text(self.parts)
+
+
+def plain_text(parts: list[Part]) -> str:
+    labelled = (f"{NOT_CANON}: {it.text}" if it.kind == "invented" else it.text for it in parts)
+    return MARK.sub(r" [\1]", "\n\n".join(labelled))

@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from assistant.answers.answer import NOTHING_IN_CANON, Passage, mark
+from assistant.answers.grounding import ground
+
+BELL = Passage(
+    11,
+    "The Drowned Bell",
+    "A tavern on the quay. Grett, a half-orc,\nhas run it for twenty years. It has 4 rooms.",
+    "lore",
+)
+FIRE = Passage(12, "Session 4", "Smugglers burn the tavern down at midnight.", "planned")
+
+
+def checked(reply):
+    answer = ground(reply, [BELL, FIRE])
+    cited = [(it.passage.shard_id, it.quote) for it in answer.citations]
+    return [part.kind for part in answer.parts], cited
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'Grett does [1: "a half-orc, has run it"].',
+        "Grett does. [1: “A half orc has run it”]",
+        'Grett does [1: "a half-orc ... run it"]',
+    ],
+)
+def test_a_quote_is_given_in_the_passages_own_words(reply):
+    assert checked(reply) == (["cited"], [(11, "a half-orc,\nhas run it")])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'Grett is a spy [1: "Grett spies for the duke"].',
+        'Smugglers burn it [7: "Smugglers burn the tavern"].',
+        'Smugglers burn it [1: "Smugglers burn the tavern"].',
+        "The queen hides a dragon egg [1].",
+        "Smugglers never burn the tavern down at midnight.",
+        "The Drowned Bell tavern has 9 rooms [1].",
+        "A tavern on the quay is run by Odo [1].",
+        f"Grett is a spy.{mark(1)}",
+    ],
+)
+def test_what_the_passages_do_not_bear_out_is_not_canon(reply):
+    assert checked(reply) == (["invented"], [])
+    assert "[" not in ground(reply, [BELL, FIRE]).text
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Smugglers are to burn it down [2].",
+        "At midnight, smugglers burn down the tavern.",
+        'It burns [2: "burn"].',
+    ],
+)
+def test_a_loose_reference_gets_the_sentence_that_supports_it(reply):
+    assert checked(reply) == (["cited"], [(12, FIRE.text)])
+
+
+def test_an_invention_does_not_borrow_its_neighbours_citation():
+    answer = ground('She owes the duke money. Grett runs it [1: "Grett, a half-orc"].', [BELL])
+
+    assert answer.text == "Not canon: She owes the duke money.\n\nGrett runs it. [1]"
+
+
+def test_silence_is_said_plainly_unless_the_model_answered_too():
+    assert ground("NOT IN CANON.", [BELL]).text == NOTHING_IN_CANON
+    assert checked('It says "Smugglers burn the tavern down". NOT IN CANON')[0] == ["cited"]
+
+
+def test_half_a_reference_is_hidden_while_it_streams():
+    assert ground('Grett does [1: "a half', [BELL]).text == "Not canon: Grett does"
+
+
+PIECES = [*BELL.text.split(), "[1", "[2:", "[0]", "]", '"', ".", "…", "\n"]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from(PIECES)))
+def test_every_quote_is_in_its_passage_whatever_the_model_writes(words):
+    for citation in ground(" ".join(words), [BELL, FIRE]).citations:
+        assert citation.quote and citation.quote in citation.passage.text
