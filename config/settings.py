@@ -136,8 +136,23 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+
+def _positive_number(name: str) -> int | None:
+    given = env.str(name, "").strip()
+    if given and not (given.isdecimal() and int(given)):
+        raise SystemExit(f"{name} must be a whole number above 0, not {given!r}.")
+    return int(given) if given else None
+
+
+CANONKEEP_CHAT_MODEL = env.str("CANONKEEP_CHAT_MODEL", "").strip()
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "").strip()
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", "").strip()
+CANONKEEP_CONTEXT_TOKENS = _positive_number("CANONKEEP_CONTEXT_TOKENS")
+CANONKEEP_CHAT_TIMEOUT = _positive_number("CANONKEEP_CHAT_TIMEOUT") or 60
+
 CANONKEEP_EMBEDDING_MODEL = env.str("CANONKEEP_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
 CANONKEEP_EMBEDDING_BASE_URL = env.str("CANONKEEP_EMBEDDING_BASE_URL", "")
+CANONKEEP_EMBEDDING_API_KEY = env.str("CANONKEEP_EMBEDDING_API_KEY", OPENAI_API_KEY).strip()
 
 LOGGING = {
     "version": 1,

@@ -151,6 +151,14 @@ class ScriptedModel:
         self._server.shutdown()
         self._server.server_close()
 
+    @property
+    def environment(self):
+        return {
+            "CANONKEEP_CHAT_MODEL": self.name,
+            "OPENAI_BASE_URL": self.base_url,
+            "OPENAI_API_KEY": self.api_key,
+        }
+
     def reply(self, *replies):
         self._script.extend(replies)
 
@@ -274,6 +282,10 @@ def _usage(reply, request):
 
 
 @pytest.fixture
-def scripted_model():
+def scripted_model(settings, monkeypatch):
+    """The product's chat model from here on, also in a `worker` that is asked for after it."""
     with ScriptedModel() as model:
+        for name, value in model.environment.items():
+            setattr(settings, name, value)
+            monkeypatch.setenv(name, value)
         yield model

@@ -7,6 +7,7 @@ WORK_TASK = "canonkeep.work"
 
 class Lane(StrEnum):
     QUICK = "quick"  # someone is waiting, and it takes a moment
+    CHAT = "chat"  # someone is watching a model write
     MODEL = "model"  # waits on the chat model
     FILES = "files"  # imports and exports
     MIRROR = "mirror"
@@ -15,6 +16,7 @@ class Lane(StrEnum):
 
 SLOTS: dict[str, int] = {
     Lane.QUICK: 3,
+    Lane.CHAT: 3,
     Lane.MODEL: 4,
     Lane.FILES: 2,
     Lane.MIRROR: 1,

@@ -3,6 +3,7 @@ from campaigns.models.campaign import Campaign, Dataset, Member, Role
 from campaigns.models.jobs import Job, Notification
 from campaigns.models.scoping import CampaignOwned, UnscopedQuery
 from campaigns.models.sources import NoteType, Revision, Session, Source, SourceKind, Standing
+from campaigns.models.usage import ModelCall, ModelSettings
 
 __all__ = [
     "Campaign",
@@ -11,6 +12,8 @@ __all__ = [
     "Job",
     "LoginFailure",
     "Member",
+    "ModelCall",
+    "ModelSettings",
     "NoteType",
     "Notification",
     "Revision",

@@ -1,0 +1,87 @@
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from ai.chat import ChatModel
+from ai.diagnosis import Finding, diagnose
+from ai.endpoint import host_of
+from campaigns.errors import Forbidden
+from campaigns.models import ModelCall
+from campaigns.pages import UserRequest, Visit, gm_page
+from campaigns.usage.chat import CampaignMeter
+from campaigns.usage.forms import ModelSettingsForm
+from campaigns.usage.settings import (
+    PRESETS,
+    chat_config,
+    is_set_by_environment,
+    save_settings,
+    saved_settings,
+)
+from campaigns.usage.spending import calls_this_month, tokens_this_month, totals_by
+
+RECENT_CALLS = 20
+
+
+def _owners_form(request: UserRequest) -> ModelSettingsForm:
+    if not request.user.is_superuser:
+        raise Forbidden("Only the owner of this Canonkeep can change its model.")
+    data = request.POST if request.method == "POST" else None
+    return ModelSettingsForm(data, instance=saved_settings())
+
+
+@sensitive_post_parameters("new_key")
+@require_http_methods(["GET", "POST"])
+def model_settings(request: UserRequest) -> HttpResponse:
+    form = _owners_form(request)
+    if form.is_valid():
+        save_settings(form.instance)
+        messages.success(request, "Model settings saved.")
+        return redirect("model-settings")
+    config = chat_config()
+    context = {
+        "form": form,
+        "presets": PRESETS,
+        "model_name": config and config.model,
+        "host": config and host_of(config.base_url),
+        "by_environment": is_set_by_environment(),
+        "embedding_model": settings.CANONKEEP_EMBEDDING_MODEL,
+        "cap": saved_settings().monthly_token_cap,
+        "spent": tokens_this_month(),
+        "by_campaign": totals_by("campaign__name", calls_this_month()),
+    }
+    return render(request, "usage/model_settings.html", context)
+
+
+@sensitive_post_parameters("new_key")
+@require_POST
+def try_model(request: UserRequest) -> HttpResponse:
+    """Tests what the form holds, saved or not."""
+    form = _owners_form(request)
+    if not form.is_valid():
+        findings = [
+            Finding("fails", f"{field.label}: {error}") for field in form for error in field.errors
+        ]
+    elif config := chat_config(form.instance):
+        findings = list(diagnose(ChatModel(config, CampaignMeter(None))))
+    else:
+        findings = [Finding("fails", "Name a model first.")]
+    return render(request, "usage/_findings.html", {"findings": findings})
+
+
+@require_GET
+@gm_page
+def usage(request: HttpRequest, visit: Visit) -> HttpResponse:
+    calls = ModelCall.objects.filter(campaign=visit.campaign)
+    config = chat_config()
+    context = {
+        "model_name": config and config.model,
+        "cap": saved_settings().monthly_token_cap,
+        "spent": tokens_this_month(),
+        "by_purpose": totals_by("purpose", calls_this_month().filter(campaign=visit.campaign)),
+        "by_month": totals_by("month", calls)[:12],
+        "recent": calls.order_by("-id")[:RECENT_CALLS],
+    }
+    return render(request, "usage/usage.html", context)
