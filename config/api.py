@@ -16,6 +16,8 @@ ROUTERS = [
     "shards.api.resources.router",
     "shards.api.review.router",
     "assistant.search.api.router",
+    "assistant.answers.api.router",
+    "assistant.chat.api.router",
 ]
 
 

@@ -12,6 +12,8 @@ CAMPAIGN_URLS = [
     "shards.urls",
     "knowledge.urls",
     "assistant.search.urls",
+    "assistant.answers.urls",
+    "assistant.chat.urls",
     "transfer.urls",
 ]
 
@@ -28,6 +30,7 @@ urlpatterns = [
     path("welcome/<str:code>/", accounts.claim, name="claim"),
     path("review/", include("shards.overlay_urls")),
     *(path("campaigns/<int:campaign_id>/", include(urls)) for urls in CAMPAIGN_URLS),
+    path("", include("campaigns.usage.urls")),
     path("api/", api.urls),
     # The admin's own login page would be a way around the throttle.
     path("admin/login/", accounts.LoginView.as_view(redirect_authenticated_user=False)),

@@ -27,8 +27,17 @@ class Passage:
     text: str
     standing: str
     source_name: str = ""
+    headings: tuple[str, ...] = ()
     page: int | None = None
+    session: int | None = None
     url: str = ""
+
+    @property
+    def place(self) -> str:
+        source = "" if self.source_name.endswith(self.title) else self.source_name
+        page = f"page {self.page}" if self.page else ""
+        session = f"session {self.session}" if self.session else ""
+        return ", ".join(filter(None, [source, page, session, self.standing]))
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,7 @@ class Answer:
     citations: list[Citation] = field(default_factory=list)
     notice: str = ""
     by_model: bool = False
+    is_growing: bool = False
 
     @classmethod
     def of_nothing(cls) -> "Answer":

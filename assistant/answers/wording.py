@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from rapidfuzz import fuzz
-
 SMALL_WORDS = frozenset(
     """a about after all also am an and any are as at be because been before being but by can could
     did do does for from had has have he her him his how i if in into is it its me my of on or our
@@ -16,7 +14,6 @@ UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]+")
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 # Cutting words this short is a stemmer that is rough in every language.
 STEM_LETTERS = 6
-NEAR_QUOTE = 92
 
 
 def stems(text: str) -> set[str]:
@@ -44,12 +41,3 @@ def locate(quote: str, text: str) -> tuple[int, int] | None:
         pattern = rf"(?<![^\W_]){pattern}(?![^\W_])"
     found = re.search(pattern, text, re.I)
     return found.span() if found else None
-
-
-def says_the_same(one: str, other: str) -> bool:
-    """Whether `other` already holds all that `one` says, slight rewording aside."""
-    if negates(one) != negates(other) and not locate(one, other):
-        return False
-    if stems(one) and stems(one) <= stems(other):
-        return fuzz.partial_ratio(one.casefold(), other.casefold()) >= NEAR_QUOTE
-    return False

@@ -32,7 +32,7 @@ REQUEST = any_of(
     at_start=True,
 )
 HEDGE = any_of(
-    r"""maybe|perhaps|possibly|probably|might|could|would(?! like| love| prefer| rather)|what if
+    r"""maybe|perhaps|possibly|probably|might|(?:I|we) could|what if
     not (?:so |really |quite )?(?:sure|certain|sold|decided)|unsure|undecided|no idea|dunno
     (?:I|we)(?: \w+)? (?:don't|do not|can't|cannot) (?:know|remember|recall|decide|think)
     (?:I|we) (?:haven't|have not|forgot|forget|wonder|guess|suppose|used to)|I(?:'ll| will) think
@@ -40,6 +40,8 @@ HEDGE = any_of(
     ^(?:suppose|imagine|thinking|say)|hypothetically|one (?:option|idea|possibility)|either way
     whether|back and forth|we'll see|at some point|just kidding|joking"""
 )
+# Too common in settled statements to overrule a model, but enough to hold the rules back.
+CONDITIONAL = any_of(r"could|would(?! like| love| prefer| rather)")
 OUT_OF_GAME = any_of(
     r"""(?:mon|tues|wednes|thurs|fri|satur|sun)days?|today|tomorrow|tonight|yesterday|weekend
     pizza|snacks?|coffee|takeaway|lunch|laptop|computer|keyboard|phone|wifi|internet|battery|car
@@ -108,6 +110,10 @@ PLOT = any_of(
     climax|plot|storyline|arc|act (?:\d|one|two|three)|(?:next|this|last) session|session \d+
     secretly|in disguise|turns? out|(?:is|are) (?:actually|really) (?:an?|the)|betrays?|all along
     the (?:party|players|pcs|heroes)|(?:campaign|story|adventure) (?:ends|opens|begins|starts)"""
+)
+PLAYED = any_of(
+    r"""last (?:night|session|time|week)
+    ^the (?:party|players|pcs|heroes) (?:\w+ed|found|met|took|stole|left|won|lost|chose|made)"""
 )
 WORLD = any_of(
     r"""cit(?:y|ies)|(?:town|village|kingdom|empire|realm|capital|continent|island|mountain)s?

@@ -49,10 +49,15 @@ def asks(sentence: str) -> bool:
     return bool(is_question or cues.REQUEST.match(plain))
 
 
+def asserts(sentence: str) -> bool:
+    """Whether it is neither a question, a request nor a maybe."""
+    return not (asks(sentence) or cues.HEDGE.search(_plain(sentence)))
+
+
 def is_statement(sentence: str) -> bool:
-    """Whether it asserts something, with no maybe, and not about the chat or daily life."""
+    """Whether it asserts something, and not about the chat or daily life."""
     plain = _plain(sentence)
-    if asks(sentence) or cues.HEDGE.search(plain):
+    if not asserts(sentence) or cues.CONDITIONAL.search(plain):
         return False
     if cues.HOUSE_RULE.search(plain) or cues.MY_WORLD.search(plain):
         return True

@@ -1,0 +1,46 @@
+from django.http import HttpRequest
+
+from assistant.answers.answer import Answer
+from assistant.answers.asking import final_answer
+from assistant.answers.retrieval import Retrieved, retrieve
+from assistant.search.api import ResultOut, SearchIn, results_out
+from campaigns.api.base import Id, Schema, member_access, new_router
+
+router = new_router("Search")
+
+
+class CitationOut(Schema):
+    shard_id: Id
+    quote: str
+
+
+class AnswerOut(Schema):
+    answer: str
+    results: list[ResultOut]
+    citations: list[CitationOut]
+    by_model: bool
+    notice: str | None
+
+
+def citations_out(answer: Answer) -> list[CitationOut]:
+    return [
+        CitationOut(shard_id=str(it.passage.shard_id), quote=it.quote) for it in answer.citations
+    ]
+
+
+def answer_out(answer: Answer, retrieved: Retrieved) -> AnswerOut:
+    return AnswerOut(
+        answer=answer.text,
+        results=results_out(retrieved.results.hits, retrieved.viewpoint),
+        citations=citations_out(answer),
+        by_model=answer.by_model,
+        notice=answer.notice or None,
+    )
+
+
+@router.post("/{campaign_id}/autorag/ai-search")
+def answer_from_canon(request: HttpRequest, campaign_id: str, body: SearchIn) -> AnswerOut:
+    """`[1]` in the answer is the first citation. If the model fails, the answer is of quotes."""
+    viewpoint = body.resolve(member_access(request, campaign_id))
+    retrieved = retrieve(viewpoint, body.query, limit=body.max_results, filters=body.filters)
+    return answer_out(final_answer(retrieved), retrieved)

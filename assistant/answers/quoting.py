@@ -1,0 +1,129 @@
+"""The answer that needs no model: canon's best sentences on a question, or that it has none."""
+
+from dataclasses import dataclass
+
+from ai.embeddings import EmbeddingUnavailable
+from assistant.answers.answer import Answer, Citation, Part, Passage
+from assistant.answers.question import Question
+from assistant.answers.retrieval import Retrieved, readable
+from assistant.sentences import sentence_spans
+from shards.vectors import current_embedder
+
+PASSAGES_READ = 5
+SENTENCES_EMBEDDED = 30
+MOST_QUOTES = 3
+LONGEST_QUOTE = 700
+# A quote this short gets the sentence after it, which often holds the answer.
+SHORT_QUOTE = 300
+RANK_PENALTY = 0.05
+# How far below the best sentence another may score and still be quoted.
+RUNNER_UP = 0.25
+# Canon has something if a passage's share of the question plus a sentence's cosine reaches the
+# first, or the cosine alone the second. Without cosines, the share must reach the third.
+ENOUGH_TOGETHER, ENOUGH_MEANING, ENOUGH_WORDS = 0.92, 0.6, 0.45
+# Cosines mean something else in every model; the figures above are this one's, in English.
+CALIBRATED_MODEL = "all-MiniLM-L6-v2"
+
+
+@dataclass
+class _Sentence:
+    passage: Passage
+    rank: int
+    start: int
+    end: int
+    # Where the sentence after it ends.
+    next_end: int
+    words: str
+    share: float = 0
+    passage_share: float = 0
+    cosine: float = 0
+
+    @property
+    def score(self) -> float:
+        return (self.share + self.passage_share) / 2 + self.cosine - RANK_PENALTY * self.rank
+
+
+def quoted_answer(retrieved: Retrieved) -> Answer:
+    passages = retrieved.passages[:PASSAGES_READ]
+    sentences = [it for rank, passage in enumerate(passages) for it in _sentences(passage, rank)]
+    if not sentences:
+        return Answer.of_nothing()
+    labels = [" ".join((it.title, it.source_name, *it.headings)) for it in passages]
+    question = Question(retrieved, [*labels, *(sentence.words for sentence in sentences)])
+    shares = [
+        question.share_in(label, *(it.words for it in sentences if it.rank == rank))
+        for rank, label in enumerate(labels)
+    ]
+    for sentence in sentences:
+        sentence.share = question.share_in(sentence.words)
+        sentence.passage_share = shares[sentence.rank]
+    sentences = sorted(sentences, key=lambda it: -it.score)[:SENTENCES_EMBEDDED]
+
+    if _add_cosines(retrieved, sentences):
+        is_answered = (
+            any(
+                it.passage_share + it.cosine >= ENOUGH_TOGETHER or it.cosine >= ENOUGH_MEANING
+                for it in sentences
+            )
+            or max(shares) == 1
+        )
+    else:
+        is_answered = max(shares) >= ENOUGH_WORDS
+    if question.names_a_stranger or not is_answered:
+        return Answer.of_nothing()
+    return _quote(sorted(sentences, key=lambda it: -it.score))
+
+
+def _sentences(passage: Passage, rank: int) -> list[_Sentence]:
+    text = passage.text
+    spans = [
+        (at, min(at + LONGEST_QUOTE, end))
+        for start, end in sentence_spans(text)
+        for at in range(start, end, LONGEST_QUOTE)
+        if not text.startswith("#", start)
+    ]
+    ends = [end for _, end in spans[1:] + spans[-1:]]
+    found = [
+        _Sentence(passage, rank, start, end, next_end, readable(text[start:end]))
+        for (start, end), next_end in zip(spans, ends, strict=True)
+    ]
+    return [sentence for sentence in found if sentence.words]
+
+
+def _add_cosines(retrieved: Retrieved, sentences: list[_Sentence]) -> bool:
+    embedder = current_embedder()
+    if retrieved.viewpoint.campaign.language != "en" or CALIBRATED_MODEL not in embedder.name:
+        return False
+    try:
+        vectors = embedder.embed([retrieved.question, *(it.words for it in sentences)])
+    except EmbeddingUnavailable:
+        return False
+    for sentence, cosine in zip(sentences, vectors[1:] @ vectors[0], strict=True):
+        sentence.cosine = float(cosine)
+    return True
+
+
+def _quote(best_first: list[_Sentence]) -> Answer:
+    """Sentences of one passage that touch become one quote."""
+    quotes: list[tuple[Passage, int, int]] = []
+    for sentence in best_first[:MOST_QUOTES]:
+        if sentence.score < best_first[0].score - RUNNER_UP:
+            break
+        is_short = sentence.end - sentence.start < SHORT_QUOTE
+        fits = sentence.next_end - sentence.start <= LONGEST_QUOTE
+        start, end = sentence.start, sentence.next_end if is_short and fits else sentence.end
+        for at, (passage, other_start, other_end) in enumerate(quotes):
+            if passage is sentence.passage and start <= other_end + 2 and other_start <= end + 2:
+                quotes[at] = (passage, min(start, other_start), max(end, other_end))
+                break
+        else:
+            quotes.append((sentence.passage, start, end))
+
+    answer = Answer()
+    for passage, start, end in quotes:
+        quote = passage.text[start:end]
+        if not any(readable(quote) in part.text for part in answer.parts):
+            label = "Planned: " if passage.standing == "planned" else ""
+            cited = answer.cite(Citation(passage, quote))
+            answer.parts.append(Part("quote", f"{label}“{readable(quote)}”{cited}"))
+    return answer

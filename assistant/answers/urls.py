@@ -1,0 +1,8 @@
+from django.urls import path
+
+from assistant.answers import views
+
+urlpatterns = [
+    path("ask/", views.ask, name="ask"),
+    path("ask/stream/", views.stream_answer, name="stream-answer"),
+]

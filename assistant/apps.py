@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class AssistantConfig(AppConfig):
+    name = "assistant"
+
+    def ready(self) -> None:
+        from assistant.chat import replying  # noqa: F401

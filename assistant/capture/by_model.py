@@ -1,0 +1,101 @@
+"""The model's two tools. It proposes; code checks that the GM really said or adopted the thing."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from ai.tools import Tool
+from assistant.answers.grounding import REFERENCE
+from assistant.answers.wording import stems
+from assistant.capture import cues
+from assistant.capture.by_code import own_words, unordered_text
+from assistant.capture.candidates import DECIDED, Candidate, ContextType, title_for
+from assistant.capture.choices import CHOOSING, LIKING, REFUSING
+from assistant.capture.rules import asserts
+from assistant.capture.staging import stage
+from assistant.models import Message
+from assistant.sentences import sentences
+from campaigns.limits import NAME_CHARACTERS
+
+AGREEING = cues.any_of(r"^(?:yes|yep|yeah|agreed|perfect|exactly|deal)|do (?:it|that)|love it")
+SAVING = cues.any_of(r"save|note|jot|write \w+ down|record|store|keep|add|make \w+ canon")
+# The share of a capture's words that the GM must have said, or adopted.
+SAID = 0.4
+RECENT_MESSAGES = 6
+MOST_CAPTURES = 8
+NOT_DECIDED = "Not saved: the GM has not said or adopted this, or it is saved already."
+
+
+class Saved(BaseModel):
+    title: str
+    content: str = Field(description="The whole of it, so that it makes sense alone.")
+    context_type: ContextType = Field(alias="contextType")
+
+
+class Captured(Saved):
+    confidence: float = Field(
+        ge=0,
+        le=1,
+        description="0.95 if decided outright, 0.85 if strongly implied, 0.7 if inferred.",
+    )
+
+
+class CaptureTools:
+    def __init__(self, message: Message, earlier: Sequence[Message]) -> None:
+        self.uses = 0
+        self._message = message
+        self._open_text = unordered_text(message, earlier).replace("’", "'")
+        recent = earlier[-RECENT_MESSAGES:]
+        self._recent_text = " ".join(f"{it.text} {own_words(it)}" for it in recent)
+        # The cues are English. In other languages the model's judgement has to do.
+        self._trusts_model = message.campaign.language != "en"
+
+    @property
+    def tools(self) -> list[Tool]:
+        return [
+            Tool(
+                "captureConversationalContext",
+                "Stage a plot decision, theme, world fact or house rule that the GM just settled.",
+                Captured,
+                lambda found: self._stage(found, found.confidence, is_requested=False),
+            ),
+            Tool(
+                "saveContextExplicitly",
+                "Stage what the GM just asked you to save.",
+                Saved,
+                self._save,
+            ),
+        ]
+
+    def _save(self, found: Saved) -> str:
+        is_requested = self._trusts_model or any(
+            (word := SAVING.search(sentence)) and not REFUSING.search(sentence[: word.start()])
+            for sentence in sentences(self._open_text)
+        )
+        return self._stage(found, DECIDED, is_requested=is_requested)
+
+    def _stage(self, found: Saved, confidence: float, *, is_requested: bool) -> str:
+        self.uses += 1
+        text = REFERENCE.sub("", found.content).strip()
+        if self.uses > MOST_CAPTURES or not self._was_said(text, is_requested):
+            return NOT_DECIDED
+        title = " ".join(found.title.split())[:NAME_CHARACTERS]
+        title = title or title_for(found.context_type, text)
+        outcome = stage(
+            self._message, Candidate(found.context_type, title, text, confidence, is_requested)
+        )
+        return "Staged for the GM's review." if outcome.shard else f"Not saved. {outcome.reason}"
+
+    def _was_said(self, text: str, is_requested: bool) -> bool:
+        asserted = [sentence for sentence in sentences(self._open_text) if asserts(sentence)]
+        adopts = any(self._trusts_model or _adopts(sentence) for sentence in asserted)
+        said = " ".join([self._open_text] if is_requested else asserted)
+        if is_requested or adopts:
+            said += f" {self._recent_text}"
+        words = stems(text)
+        return bool(words) and len(words & stems(said)) >= SAID * len(words)
+
+
+def _adopts(sentence: str) -> bool:
+    cue = any(it.search(sentence) for it in (cues.DECISION, CHOOSING, LIKING, AGREEING))
+    return cue and not REFUSING.search(sentence)

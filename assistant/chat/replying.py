@@ -1,0 +1,182 @@
+"""Writing the reply to a saved message, with a model or without."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from ai.chat import ChatModel
+from ai.errors import ModelError
+from assistant.answers.answer import Answer, Part
+from assistant.answers.quoting import quoted_answer
+from assistant.answers.retrieval import Retrieved, retrieve
+from assistant.capture import cues
+from assistant.capture.by_code import capture_by_rules, unordered_text
+from assistant.capture.by_model import CaptureTools
+from assistant.capture.candidates import IMPLIED
+from assistant.capture.rules import asks
+from assistant.chat.conversations import add_message, messages_before, reopen_reply
+from assistant.chat.talking import talk
+from assistant.models import Capture, Message, ReplyCitation
+from assistant.sentences import sentences
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.queue import enqueue, job
+from campaigns.jobs.running import Run
+from campaigns.limits import QUERY_CHARACTERS
+from campaigns.models import Campaign, Job, Source
+from campaigns.usage.chat import chat_model_for
+from campaigns.usage.settings import chat_config
+from campaigns.viewpoints import gm_viewpoint
+from shards.models import Shard
+
+NOTHING_DECIDED = "Nothing there read as a decision. To save it anyway, say “remember that”."
+NO_IDEAS = "With no model set, I can quote canon and capture decisions, but not make things up."
+INVENTING = cues.any_of(r"give me|suggest|ideas?|write|generate|create|invent|come up|brainstorm")
+PRONOUN = re.compile(r"\b(?:he|she|they|him|her|them|his|their|its?)\b", re.I)
+LOOK_UP_WORDS = 3
+
+
+class Stopped(Exception):
+    """The GM stopped this reply, asked for another, or deleted the conversation."""
+
+
+def send_message(
+    campaign: Campaign, conversation: Source | None, text: str, *, user: User
+) -> Message:
+    """For the page, which watches the reply grow."""
+    with transaction.atomic():
+        message = add_message(campaign, conversation, text, user=user)
+        is_queued = _queue_reply(message)
+    if not is_queued:
+        write_reply(message)
+    return message
+
+
+def retry_reply(message: Message) -> None:
+    with transaction.atomic():
+        reopen_reply(message)
+        is_queued = _queue_reply(message)
+    if not is_queued:
+        write_reply(message)
+
+
+def write_reply(message: Message) -> None:
+    """Never raises for a model's sake: the quoted answer and the rules stand in for it."""
+    earlier = messages_before(message)
+    text = unordered_text(message, earlier)
+    questions = " ".join(sentence for sentence in sentences(text) if asks(sentence))
+    retrieved = retrieve(gm_viewpoint(message.campaign), _query(questions or message.text, earlier))
+    is_look_up = bool(questions) or 0 < len(text.split()) <= LOOK_UP_WORDS
+    quoted = quoted_answer(retrieved) if is_look_up else Answer()
+    if not questions and not quoted.citations:
+        quoted = Answer()
+    model = chat_model_for(message.campaign)
+    tools = CaptureTools(message, earlier)
+    with suppress(Stopped):
+        answer = (
+            _models_answer(model, message, earlier, retrieved, tools, quoted) if model else quoted
+        )
+        if not tools.uses:
+            # A model that could have captured and did not is overruled only by a plain statement.
+            is_trusted = model and model.has_tools and not answer.notice
+            note = capture_by_rules(message, text, least=IMPLIED if is_trusted else 0)
+            message.capture_note = message.capture_note or note
+        if model is None:
+            answer = _explained(answer, message, questions)
+        _save(message, answer, Message.State.FAILED if answer.notice else Message.State.DONE)
+    message.refresh_from_db()
+
+
+def _models_answer(
+    model: ChatModel,
+    message: Message,
+    earlier: Sequence[Message],
+    retrieved: Retrieved,
+    tools: CaptureTools,
+    quoted: Answer,
+) -> Answer:
+    # Canon's own words show until the model has some, however slow it is.
+    _save(message, quoted if quoted.citations else Answer(), Message.State.WRITING)
+    answer = Answer()
+    try:
+        for answer in talk(model, message, earlier, retrieved.passages, tools.tools):
+            _save(message, answer if answer.parts else None, Message.State.WRITING)
+    except ModelError as error:
+        return replace(
+            quoted if quoted.citations or not answer.parts else answer, notice=str(error)
+        )
+    if quoted.citations and not answer.citations and not INVENTING.search(message.text):
+        # The model missed or garbled what canon says, so canon speaks for itself as well.
+        own = [part for part in answer.parts if part.kind != "remark"]
+        return replace(quoted, parts=[*own, *quoted.parts], by_model=True)
+    return answer
+
+
+def _explained(answer: Answer, message: Message, questions: str) -> Answer:
+    if INVENTING.search(questions) and not answer.citations:
+        return Answer([Part("remark", NO_IDEAS)])
+    has_captured = Capture.objects.of(message.campaign).filter(message=message).exists()
+    if not (answer.parts or has_captured or message.capture_note):
+        return Answer([Part("remark", NOTHING_DECIDED)])
+    return answer
+
+
+def _query(text: str, earlier: Sequence[Message]) -> str:
+    """A follow-up such as "what does she want?" borrows the names that were last mentioned."""
+    if earlier and PRONOUN.search(text) and not cues.NAME.search(text):
+        names = re.findall(r"(?<=[\w,] )[A-Z]\w{2,}", earlier[-1].text)
+        text = " ".join([text, *dict.fromkeys(names[:4])])
+    return text[:QUERY_CHARACTERS]
+
+
+@transaction.atomic
+def _save(message: Message, answer: Answer | None, state: str) -> None:
+    """With no answer, only checks that this attempt may go on."""
+    campaign = message.campaign
+    row = Message.objects.of(campaign).filter(
+        pk=message.pk, attempt=message.attempt, state=Message.State.WRITING
+    )
+    if not row.update(state=state, capture_note=message.capture_note):
+        raise Stopped
+    if answer is None:
+        return
+    parts = [asdict(part) for part in answer.parts]
+    Message.objects.of(campaign).filter(pk=message.pk).update(
+        reply_parts=parts, by_model=answer.by_model, notice=answer.notice
+    )
+    cited = [citation.passage.shard_id for citation in answer.citations]
+    canon = Shard.objects.canon(gm_viewpoint(campaign), history=True)
+    still_there = set(canon.filter(id__in=cited).values_list("id", flat=True))
+    ReplyCitation.objects.of(campaign).filter(message=message).delete()
+    ReplyCitation.objects.bulk_create(
+        ReplyCitation(campaign=campaign, message=message, number=at, shard_id=shard, quote=it.quote)
+        for at, (shard, it) in enumerate(zip(cited, answer.citations, strict=True), start=1)
+        if shard in still_there
+    )
+
+
+def _give_up(failed: Job) -> None:
+    Message.objects.of(failed.campaign).filter(
+        pk=failed.arguments["message_id"], state=Message.State.WRITING
+    ).update(state=Message.State.FAILED, notice=failed.error)
+
+
+@job("Replying in chat", lane=Lane.CHAT, on_failure=_give_up)
+def reply_in_chat(run: Run, message_id: int, attempt: int) -> None:
+    waiting = Message.objects.of(run.campaign).filter(state=Message.State.WRITING)
+    if message := waiting.filter(pk=message_id, attempt=attempt).first():
+        write_reply(message)
+
+
+def _queue_reply(message: Message) -> bool:
+    """Without a model the reply is instant, and needs no job."""
+    if chat_config() is None:
+        return False
+    key = f"{message.pk}-{message.attempt}"
+    enqueue(
+        reply_in_chat, message.campaign, key=key, message_id=message.pk, attempt=message.attempt
+    )
+    return True

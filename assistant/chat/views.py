@@ -1,0 +1,89 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_GET, require_POST
+
+from assistant.chat import conversations as chat
+from assistant.chat.exchanges import exchanges
+from assistant.chat.replying import retry_reply, send_message
+from assistant.models import Message
+from campaigns.pages import Visit, gm_page, go_to
+from campaigns.usage.settings import chat_config
+
+LISTED_CONVERSATIONS = 200
+
+
+@require_GET
+@gm_page
+def page(request: HttpRequest, visit: Visit, conversation_id: int | None = None) -> HttpResponse:
+    conversation, messages = None, []
+    if conversation_id is not None:
+        conversation = chat.access_conversation(visit.campaign, conversation_id)
+        messages = list(chat.messages_in(conversation))
+    context = {
+        "conversation": conversation,
+        "conversations": chat.conversations(visit.campaign)[:LISTED_CONVERSATIONS],
+        "exchanges": exchanges(visit.campaign, messages),
+        "model_name": _model_name(),
+    }
+    return render(request, "assistant/chat.html", context)
+
+
+@require_POST
+@gm_page
+def send(request: HttpRequest, visit: Visit) -> HttpResponse:
+    named = request.POST.get("conversation")
+    conversation = chat.access_conversation(visit.campaign, named) if named else None
+    text = request.POST.get("message", "")
+    message = send_message(visit.campaign, conversation, text, user=visit.user)
+    if conversation is None or not request.headers.get("HX-Request"):
+        return go_to(request, "conversation", visit.campaign.pk, message.conversation_id)
+    return _exchange(request, message, "assistant/_exchange.html")
+
+
+@require_GET
+@gm_page
+def reply(request: HttpRequest, visit: Visit, message_id: int) -> HttpResponse:
+    return _exchange(request, chat.access_message(visit.campaign, message_id))
+
+
+@require_POST
+@gm_page
+def stop(request: HttpRequest, visit: Visit, message_id: int) -> HttpResponse:
+    message = chat.access_message(visit.campaign, message_id)
+    chat.stop_reply(message)
+    return _exchange(request, message)
+
+
+@require_POST
+@gm_page
+def retry(request: HttpRequest, visit: Visit, message_id: int) -> HttpResponse:
+    message = chat.access_message(visit.campaign, message_id)
+    retry_reply(message)
+    return _exchange(request, message)
+
+
+@require_POST
+@gm_page
+def rename(request: HttpRequest, visit: Visit, conversation_id: int) -> HttpResponse:
+    conversation = chat.access_conversation(visit.campaign, conversation_id)
+    chat.rename_conversation(conversation, request.POST.get("title", ""))
+    return go_to(request, "conversation", visit.campaign.pk, conversation.pk)
+
+
+@require_POST
+@gm_page
+def delete(request: HttpRequest, visit: Visit, conversation_id: int) -> HttpResponse:
+    chat.delete_conversation(chat.access_conversation(visit.campaign, conversation_id))
+    return go_to(request, "chat", visit.campaign.pk)
+
+
+def _exchange(
+    request: HttpRequest, message: Message, template: str = "assistant/_reply.html"
+) -> HttpResponse:
+    [exchange] = exchanges(message.campaign, [message])
+    return render(request, template, {"exchange": exchange, "model_name": _model_name()})
+
+
+def _model_name() -> str:
+    config = chat_config()
+    return config.model if config else ""

@@ -1,0 +1,62 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from campaigns.models import CampaignOwned, Source
+from shards.models import Shard
+
+
+class Message(CampaignOwned):
+    """What a GM said, with its reply. The reply is written later, and may be written again."""
+
+    class State(models.TextChoices):
+        WRITING = "writing"
+        DONE = "done"
+        STOPPED = "stopped"
+        FAILED = "failed"
+
+    conversation = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WRITING)
+    attempt = models.PositiveIntegerField(default=1, help_text="Only the latest writes the reply.")
+    reply_parts = models.JSONField(default=list, blank=True, help_text="Each a kind and a text.")
+    by_model = models.BooleanField(default=False)
+    notice = models.TextField(blank=True)
+    capture_note = models.TextField(blank=True, help_text="Why a request to save staged nothing.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        page = reverse("conversation", args=[self.campaign_id, self.conversation_id])
+        return f"{page}#message-{self.pk}"
+
+
+class ReplyCitation(CampaignOwned):
+    message = models.ForeignKey(Message, models.CASCADE, related_name="+")
+    number = models.PositiveSmallIntegerField()
+    shard = models.ForeignKey(Shard, models.CASCADE, related_name="+")
+    quote = models.TextField()
+
+    def __str__(self) -> str:
+        return self.quote
+
+
+class Capture(CampaignOwned):
+    """A shard that was staged from a message."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="+")
+    shard = models.ForeignKey(Shard, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["message", "shard"], name="captured_once")]
+
+    def __str__(self) -> str:
+        return f"From “{self.message}”"
