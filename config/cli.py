@@ -12,11 +12,12 @@ from importlib import metadata
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, get_commands, load_command_class
-from django.db import OperationalError, connections
+from django.db import OperationalError, connection, connections
+from django.db.migrations.loader import MigrationLoader
 
 from campaigns.errors import Refusal
 from config import paths
-from config.schema import bring_up_to_date
+from config.schema import bring_up_to_date, refuse_newer_database
 from config.services.embedded import embedded_postgres, point_at_embedded_services
 from config.services.errors import ServiceError
 
@@ -76,6 +77,8 @@ def run(arguments: list[str]) -> None:
     if name == "makemigrations":
         warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
     with nullcontext() if name in STARTS_NOTHING else database(name not in MIGRATES_NOTHING):
+        if name == "migrate":
+            refuse_newer_database(MigrationLoader(connection))
         command.execute(*options.pop("args", ()), **options)
 
 

@@ -16,7 +16,7 @@ WORKER_SECONDS = 1.5
 @login_not_required
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    parts = {"database": _database_answers(), **_queue_answers()}
+    parts = {"database": _database_answers(), **queue_answers()}
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)
 
 
@@ -29,7 +29,7 @@ def _database_answers() -> bool:
     return True
 
 
-def _queue_answers() -> dict[str, bool]:
+def queue_answers() -> dict[str, bool]:
     try:
         with app.connection_for_write(connect_timeout=2) as broker:
             broker.ensure_connection(max_retries=0)

@@ -5,6 +5,7 @@ import sys
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from config import paths
 from config.services.dumps import dump_database
@@ -28,9 +29,7 @@ def bring_up_to_date() -> None:
         connection.close()  # releases the lock, even after a failed transaction
 
 
-def _is_behind() -> bool:
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
+def refuse_newer_database(loader: MigrationLoader) -> None:
     replaced = {key for squashed in loader.replacements.values() for key in squashed.replaces}
     unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys() - replaced
     if unknown:
@@ -38,7 +37,12 @@ def _is_behind() -> bool:
             f"The database is newer than this Canonkeep (it has {'.'.join(min(unknown))}): "
             "upgrade Canonkeep, or go back to an older dump with `canonkeep restore_database`."
         )
-    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    refuse_newer_database(executor.loader)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def _migrate() -> None:

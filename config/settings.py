@@ -1,9 +1,11 @@
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 
 from config import paths
+from config.proxy import public_url
 from config.secret_key import stored_secret_key
 
 env = environ.Env()
@@ -57,6 +59,20 @@ MIDDLEWARE = [
     "campaigns.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+
+CANONKEEP_URL = public_url(env.str("CANONKEEP_URL", ""))
+if CANONKEEP_URL:
+    ALLOWED_HOSTS.append(urlsplit(CANONKEEP_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [CANONKEEP_URL]
+if CANONKEEP_URL.startswith("https://"):
+    MIDDLEWARE.insert(0, "config.proxy.client_address")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(CANONKEEP_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading it, would bind sites that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"

@@ -17,37 +17,42 @@ PACKAGES = [f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8,<1", "valkey-serve
 
 
 def program(name: str) -> str:
-    """The program's path, after downloading it if this is the first use."""
-    prefix = paths.cache() / f"services-{POSTGRES_MAJOR}"
+    return str(install_once(f"services-{POSTGRES_MAJOR}", PACKAGES, name))
+
+
+def install_once(folder: str, packages: list[str], name: str) -> Path:
+    """The path of one of the packages' programs, after downloading them if this is the first use."""
+    prefix = paths.cache() / folder
     path = prefix / "bin" / name
     if not path.exists():
         with lock(paths.cache() / "services.lock"):
             if not path.exists():
-                _install(prefix)
-    return str(path)
+                _install(prefix, packages)
+    return path
 
 
-def _install(prefix: Path) -> None:
-    print("Downloading PostgreSQL and Valkey (about 50 MB, once)…", file=sys.stderr)
+def _install(prefix: Path, packages: list[str]) -> None:
+    names = ", ".join(package.split()[0] for package in packages)
+    print(f"Downloading {names} (only this once)…", file=sys.stderr)
     with tempfile.TemporaryDirectory(dir=prefix.parent, prefix="download-") as scratch:
         try:
-            unpacked = asyncio.run(_download(Path(scratch), prefix))
+            unpacked = asyncio.run(_download(Path(scratch), prefix, packages))
         except Exception as error:  # rattler's errors share no base class
             cause = str(error).strip().partition("\n")[0]
             raise ServiceError(
-                f"Could not download PostgreSQL and Valkey from conda-forge ({cause}). "
+                f"Could not download {names} from conda-forge ({cause}). "
                 "Check the connection and try again, or set DATABASE_URL and REDIS_URL."
             ) from error
         shutil.rmtree(prefix, ignore_errors=True)
         unpacked.rename(prefix)
 
 
-async def _download(scratch: Path, prefix: Path) -> Path:
+async def _download(scratch: Path, prefix: Path, packages: list[str]) -> Path:
     import rattler
 
     records = await rattler.solve(
         [CHANNEL],
-        PACKAGES,
+        packages,
         gateway=rattler.Gateway(cache_dir=scratch / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import connections
 
@@ -44,13 +45,14 @@ class Command(BaseCommand):
     def announce(self, address: Address) -> str:
         claim_path = owner_claim_path()
         connections.close_all()
+        base = settings.CANONKEEP_URL or address.url
         lines = [f"Canonkeep is running at {address.url}/"]
         lines += [f"Players on your network can open {url}/" for url in address.network_urls()]
         lines.append(f"Your data and logs are in {paths.home()}. Ctrl-C stops it.")
         if claim_path:
-            lines += ["", "Create your account with this one-time link:", address.url + claim_path]
+            lines += ["", "Create your account with this one-time link:", base + claim_path]
         self.say("\n".join(lines))
-        return address.url + (claim_path or "/")
+        return base + (claim_path or "/")
 
     def say(self, text: str) -> None:
         self.stdout.write(text)

@@ -1,0 +1,1 @@
+"""Checking an instance, and mending whatever can be derived again from the database."""

@@ -1,0 +1,24 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.template.defaultfilters import pluralize
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    NOTE = "note"  # worth knowing, and nothing is broken
+    PROBLEM = "problem"
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    verdict: Verdict
+    text: str
+    # May only queue the work: the doctor then waits for every campaign's jobs.
+    repair: Callable[[], object] | None = None
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{pluralize(number)}"
