@@ -7,6 +7,6 @@ from django.dispatch import Signal
 
 campaign_created = Signal()  # campaign
 campaign_changed = Signal()  # campaign, language_changed
-source_changed = Signal()  # source, user
+source_changed = Signal()  # source, user, importing: the text came from a file
 source_deleting = Signal()  # source, user: once, for it and the sources imported in it
 sweeping = Signal()  # about once a minute, in each worker, outside any transaction

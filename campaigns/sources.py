@@ -77,7 +77,7 @@ def create_source(
         source.position = (siblings.aggregate(last=Max("position"))["last"] or 0) + 1
         standing = standing or _STANDINGS.get(note_type or kind, Standing.LORE)
         _assign(source, title, text, session, note_type, standing)
-        return _save(source, user)
+        return _save(source, user, importing=source.parent_id is not None)
 
 
 def update_source(
@@ -90,6 +90,7 @@ def update_source(
     note_type: str | None = None,
     standing: str | None = None,
     based_on: int | None = None,
+    importing: bool = False,
 ) -> Source:
     """Change what is given. With `based_on`, refuse unless that is still the source's version."""
     with changing_canon(source.campaign):
@@ -101,7 +102,7 @@ def update_source(
         if _content(source) == before:
             return source
         source.version += 1
-        return _save(source, user)
+        return _save(source, user, importing=importing)
 
 
 def delete_source(source: Source, *, user: User | None) -> None:
@@ -140,7 +141,7 @@ def _assign(
         source.standing = checked_choice(standing, Standing.values, what="The standing")
 
 
-def _save(source: Source, user: User | None) -> Source:
+def _save(source: Source, user: User | None, *, importing: bool = False) -> Source:
     source.save()
     Revision.objects.create(
         campaign=source.campaign,
@@ -150,5 +151,5 @@ def _save(source: Source, user: User | None) -> Source:
         text=source.text,
         user=user,
     )
-    signals.source_changed.send(Source, source=source, user=user)
+    signals.source_changed.send(Source, source=source, user=user, importing=importing)
     return source

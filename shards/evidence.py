@@ -18,6 +18,14 @@ def add_evidence(campaign: Campaign, shard_id: int, passage_id: int, quote: str 
     )
 
 
+def record_evidence(campaign: Campaign, rows: Iterable[tuple[int, int, str]]) -> None:
+    """As `add_evidence`, in bulk: a shard, the passage that it rests on, and the quote."""
+    Evidence.objects.bulk_create(
+        Evidence(campaign=campaign, shard_id=shard_id, passage_id=passage_id, quote=quote)
+        for shard_id, passage_id, quote in rows
+    )
+
+
 def move_evidence(from_shard_id: int, to_shard_id: int) -> None:
     Evidence.unfiltered.filter(shard=from_shard_id).update(shard=to_shard_id)
 

@@ -33,9 +33,13 @@ def _passages_of(markdown: str) -> list[Passage]:
 
 
 @receiver(signals.source_changed)
-def cut_written_source(source: Source, user: User | None, **_: Any) -> None:
+def cut_written_source(
+    source: Source, user: User | None, importing: bool = False, **_: Any
+) -> None:
     if source.kind in WRITTEN_KINDS:
-        sync_passages(source, _passages_of(source.text), user=user)
+        # An edit changes canon in place, which a file that awaits review must not do.
+        as_edit = source.pre_approved or not importing
+        sync_passages(source, _passages_of(source.text), user=user, as_edit=as_edit)
 
 
 @receiver(signals.source_deleting)
