@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +24,10 @@ LOCAL_MAX_TOKENS = 256
 REMOTE_BATCH = 64
 # llama.cpp refuses more than 512 tokens. Callers embed short windows, so this only trims queries.
 REMOTE_MAX_CHARACTERS = 1500
-REMOTE_TIMEOUT_SECONDS = 30
+BATCH_TIMEOUT_SECONDS = 120
+# One text is a search, which had better go on without its vector than wait.
+QUERY_TIMEOUT_SECONDS = 4
+REST_SECONDS = 30
 
 
 class EmbeddingUnavailable(Exception):
@@ -155,6 +159,7 @@ class RemoteEmbedder:
         self.name = model
         self._base_url = base_url
         self._api_key = api_key
+        self._resting_until = 0.0
 
     def is_ready(self) -> bool:
         return True
@@ -171,15 +176,21 @@ class RemoteEmbedder:
 
     @cached_property
     def _client(self) -> "openai.OpenAI":
-        return connect(self._base_url, self._api_key, REMOTE_TIMEOUT_SECONDS)
+        return connect(self._base_url, self._api_key, BATCH_TIMEOUT_SECONDS)
 
     def _embed_batch(self, inputs: list[str]) -> list[Any]:
+        is_query, started = len(inputs) == 1, time.monotonic()
+        if is_query and started < self._resting_until:
+            raise EmbeddingUnavailable("The embedding server was too slow a moment ago.")
+        timeout = QUERY_TIMEOUT_SECONDS if is_query else BATCH_TIMEOUT_SECONDS
         try:
             with translated_errors(self._base_url, self._api_key):
                 response = self._client.embeddings.with_raw_response.create(
-                    model=self.name, input=inputs, encoding_format="float"
+                    model=self.name, input=inputs, encoding_format="float", timeout=timeout
                 )
         except ModelError as error:
+            if time.monotonic() - started >= timeout:
+                self._resting_until = time.monotonic() + REST_SECONDS
             raise EmbeddingUnavailable(str(error)) from error
         try:
             items = sorted(json.loads(response.text)["data"], key=lambda it: it.get("index") or 0)

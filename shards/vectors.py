@@ -1,7 +1,6 @@
 """Embedding shards in the background. Until a shard has vectors, its words find it."""
 
 import logging
-import os
 import re
 import time
 from functools import cache
@@ -9,7 +8,7 @@ from functools import cache
 import numpy as np
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Func, IntegerField, QuerySet
 
 from ai.embeddings import Embedder, EmbeddingUnavailable, LocalEmbedder, RemoteEmbedder
 from campaigns.canon_lock import bump_revision
@@ -38,7 +37,7 @@ _failed_at: dict[str, float] = {}
 @cache
 def _embedder(model: str, base_url: str) -> Embedder:
     if base_url:
-        return RemoteEmbedder(model, base_url, os.environ.get("OPENAI_API_KEY", ""))
+        return RemoteEmbedder(model, base_url, settings.CANONKEEP_EMBEDDING_API_KEY)
     return LocalEmbedder(model, settings.CANONKEEP_CACHE / "models")
 
 
@@ -91,6 +90,26 @@ def embed_shards(run: Run) -> None:
         _failed_at[embedder.name] = time.monotonic()
 
 
+@job("Preparing search by meaning", lane=Lane.VECTORS)
+def resize_vectors(run: Run, size: int) -> None:
+    """A server can put a model of another size behind the same name. Its old vectors must go."""
+    with run.finishing():
+        _forget_other_sizes(run.campaign, size)
+
+
+def _forget_other_sizes(campaign: Campaign, size: int) -> None:
+    dimensions = Func(F("embedding"), function="vector_dims", output_field=IntegerField())
+    vectors = Vector.unfiltered.filter(
+        campaign=campaign, shard__sketch__model=current_embedder().name
+    )
+    sized = vectors.annotate(size=dimensions)
+    # One model's vectors are all of one size, so any of them tells.
+    if list(sized.values_list("size", flat=True)[:1]) not in ([], [size]):
+        bump_revision(campaign)
+        forget_vectors(list(vectors.values_list("shard", flat=True).distinct()))
+        enqueue(embed_shards, campaign)
+
+
 def catch_up() -> None:
     """Fill in vectors that an absent or changed model has left missing."""
     if not _resting(current_embedder()):
@@ -115,6 +134,7 @@ def _embed_batch(run: Run, embedder: Embedder, shard_ids: list[int]) -> None:
         # Under the campaign's lock no edit or approval can slip between this check and the write.
         Campaign.objects.select_for_update(no_key=True).filter(pk=run.campaign.pk).first()
         current = [c for c in contents.select_related("shard") if windows(c) == cut.get(c.pk)]
+        _forget_other_sizes(run.campaign, vectors.shape[1])
         store_vectors(run.campaign, embedder.name, {c.pk: by_shard[c.pk] for c in current})
         if any(content.shard.status == Status.APPROVED for content in current):
             bump_revision(run.campaign)

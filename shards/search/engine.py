@@ -8,13 +8,14 @@ from django.db.models import Q
 
 from ai.embeddings import Embedder, EmbeddingUnavailable
 from campaigns.errors import BadInput
+from campaigns.jobs.queue import enqueue
 from campaigns.limits import QUERY_CHARACTERS, storable
 from campaigns.viewpoints import Viewpoint
 from shards.models import Shard
 from shards.search.keywords import KeywordScores, score_keywords
 from shards.search.meaning import exact_cosines, rough_cosines
 from shards.search.readable import Readable, readable_by
-from shards.vectors import current_embedder
+from shards.vectors import current_embedder, resize_vectors
 
 MEANING_WEIGHT = 0.4
 CANDIDATES = 200
@@ -69,6 +70,9 @@ def search(
         viewpoint.campaign, readable, query, other_names=other_names, as_typed=as_typed
     )
     vector = _embed(embedder, query, readable) if meaning_weight else None
+    if vector is not None and len(vector) != readable.dimensions:
+        enqueue(resize_vectors, viewpoint.campaign, size=len(vector))
+        vector = None
     by_words = (1 - meaning_weight) * keywords.scores / max(float(keywords.scores.std()), 1e-6)
     allowed = _allowed(viewpoint, readable, where)
 
@@ -106,10 +110,9 @@ def _embed(embedder: Embedder, query: str, readable: Readable) -> np.ndarray | N
     if not len(readable.embedded):
         return None
     try:
-        vector = embedder.embed([query])[0]
+        return embedder.embed([query])[0]
     except EmbeddingUnavailable:
         return None
-    return vector if -(-len(vector) // 64) == len(readable.bits) else None
 
 
 def _allowed(viewpoint: Viewpoint, readable: Readable, where: Q | None) -> np.ndarray:

@@ -32,6 +32,7 @@ class Readable:
     bits: np.ndarray
     embedded: np.ndarray  # the rows that have windows
     first_windows: np.ndarray  # where the windows of each of those begin
+    dimensions: int  # of the vectors, or 0 if there are none
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -57,6 +58,12 @@ def fetch_binary(sql: str, params: Any) -> list[Any]:
         return cursor.execute(sql, params, binary=True).fetchall()
 
 
+def _dimensions(shard_ids: list[int]) -> int:
+    sql = "SELECT vector_dims(embedding) FROM shards_vector WHERE shard_id = ANY(%s) LIMIT 1"
+    found = fetch_binary(sql, [shard_ids]) if shard_ids else []
+    return found[0][0] if found else 0
+
+
 def _load(viewpoint: Viewpoint, model: str) -> Readable:
     gate = Shard.objects.canon(viewpoint).values("id", "length", "standing")
     sql, params = gate.query.sql_with_params()
@@ -72,4 +79,5 @@ def _load(viewpoint: Viewpoint, model: str) -> Readable:
         bits=np.ascontiguousarray(signs.T),
         embedded=np.argsort(order)[windows > 0],
         first_windows=(np.cumsum(windows) - windows)[windows > 0],
+        dimensions=_dimensions(rows["id"][windows > 0][:1].tolist()),
     )

@@ -53,3 +53,14 @@ def test_a_faulty_server_gives_no_vectors(scripted_model, reply):
 
     with pytest.raises(EmbeddingUnavailable):
         RemoteEmbedder("words", scripted_model.base_url).embed(["one", "two"])
+
+
+def test_a_hanging_server_holds_up_only_the_first_search(scripted_model, monkeypatch):
+    monkeypatch.setattr("ai.embeddings.QUERY_TIMEOUT_SECONDS", 0.2)
+    embedder = RemoteEmbedder("words", scripted_model.base_url)
+    scripted_model.delay = 30
+
+    with pytest.raises(EmbeddingUnavailable, match="too long"):
+        embedder.embed(["the mayor"])
+    with pytest.raises(EmbeddingUnavailable, match="a moment ago"):
+        embedder.embed(["the mayor"])
