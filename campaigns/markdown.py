@@ -11,7 +11,12 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from campaigns import callouts
+
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|\n]{1,300}?)(?:\\?\|([^\[\]\n]{0,300}))?\]\]")
+_HIGHLIGHT = re.compile(r"==([^=\s](?:[^=\n]{0,500}[^=\s])?)==")
+_OWN_IMAGE = re.compile(r"/images/[0-9a-f]{32}")
+_TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 _FOLLOWABLE = re.compile(r"https?://|mailto:|/(?![/\\])", re.I)
 
 
@@ -37,6 +42,26 @@ def _read_wikilink(state: StateInline, silent: bool) -> bool:
         token.content, token.meta = match[2] or name or match[1].lstrip("#"), {"name": name}
     state.pos = match.end() if match else state.pos
     return bool(match)
+
+
+def _read_highlight(state: StateInline, silent: bool) -> bool:
+    match = _HIGHLIGHT.match(state.src, state.pos, state.posMax)
+    if match is None:
+        return False
+    if not silent:
+        end, (state.pos, state.posMax) = state.posMax, match.span(1)
+        state.push("mark_open", "mark", 1)
+        state.md.inline.tokenize(state)
+        state.push("mark_close", "mark", -1)
+        state.posMax = end
+    state.pos = match.end()
+    return True
+
+
+def _tick_tasks(state: StateCore) -> None:
+    for item, inline in zip(state.tokens, state.tokens[2:], strict=False):
+        if item.type == "list_item_open" and (box := _TASKS.get(inline.content[:4])):
+            inline.content = box + inline.content[4:]
 
 
 def _tidy(state: StateCore) -> None:
@@ -77,11 +102,22 @@ def _wikilink(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[
 
 def _image(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
     """An image from elsewhere is never fetched: that would tell its host who is reading."""
-    return format_html('<span class="muted">[{}]</span>', tokens[at].content or "image")
+    token, url = tokens[at], str(tokens[at].attrs["src"])
+    caption = "".join(child.content for child in token.children or [])
+    if not _OWN_IMAGE.fullmatch(url):
+        return format_html('<span class="muted">[{}]</span>', caption or "image")
+    shown = format_html('<img src="{}" alt="{}" loading="lazy">', url, caption)
+    if not token.meta.get("in_link"):
+        shown = format_html('<a href="{}" aria-label="Open the image">{}</a>', url, shown)
+    return format_html('<span class="figure">{}<span class="meta">{}</span></span>', shown, caption)
 
 
-_parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_parser.enable(["table", "strikethrough"])
 _parser.inline.ruler.before("link", "wikilink", _read_wikilink)
+_parser.inline.ruler.before("link", "highlight", _read_highlight)
+_parser.core.ruler.after("block", "callouts", callouts.read_callouts)
+_parser.core.ruler.before("inline", "tasks", _tick_tasks)
 _parser.core.ruler.push("tidy", _tidy)
 _parser.add_render_rule("text", _text)
 _parser.add_render_rule("wikilink", _wikilink)

@@ -12,6 +12,7 @@ from campaigns.limits import checked_choice, checked_line, checked_text, parse_i
 from campaigns.models import Campaign, NoteType, Revision, Session, Source, SourceKind, Standing
 from campaigns.moments import moment_at
 
+LINE_CHARACTERS = 10_000
 SESSION_KINDS = (SourceKind.SESSION_SETUP, SourceKind.SESSION_PLAY, SourceKind.SESSION_WRAP_UP)
 WRITTEN_KINDS = (
     SourceKind.OVERVIEW,
@@ -98,6 +99,8 @@ def update_source(
         if based_on is not None and based_on != source.version:
             raise StaleEdit("This was saved elsewhere since you opened it. Compare the two first.")
         before = _content(source)
+        if standing is None and note_type is not None and source.standing == _standing(source):
+            standing = _STANDINGS.get(note_type or source.kind, Standing.LORE)
         _assign(source, title, text, session, note_type, standing)
         if _content(source) == before:
             return source
@@ -113,6 +116,71 @@ def delete_source(source: Source, *, user: User | None) -> None:
         source.delete()
 
 
+def play_log_of(campaign: Campaign, session: int) -> Source | None:
+    """The log that quick lines go to. An imported one is left as it came."""
+    logs = written_sources(campaign).filter(kind=SourceKind.SESSION_PLAY, parent=None)
+    return logs.filter(session__number=session).order_by("id").last()
+
+
+def append_to_play(campaign: Campaign, session: int, line: str, *, user: User | None) -> Source:
+    """Add a paragraph to a session's play log, which is read under the lock: no line is lost."""
+    line = checked_line(line, what="The line", limit=LINE_CHARACTERS)
+    with changing_canon(campaign):
+        log = play_log_of(campaign, session)
+        if log is None:
+            kind = SourceKind.SESSION_PLAY
+            title = part_title(kind, session)
+            return create_source(
+                campaign, kind=kind, title=title, text=line, session=session, user=user
+            )
+        log.text = checked_text(f"{log.text.rstrip()}\n\n{line}".lstrip(), what="The play log")
+        # One revision for a run of lines: each would be a copy of all the lines before it.
+        revisions_of(log).filter(version=log.version, appended=True).delete()
+        log.version += 1
+        return _save(log, user, appended=True)
+
+
+def part_title(kind: str, session: int) -> str:
+    return f"Session {session} {SourceKind(kind).label.removeprefix('Session ')}"
+
+
+def revisions_of(source: Source) -> QuerySet[Revision]:
+    return Revision.objects.of(source.campaign).filter(source=source).order_by("-version")
+
+
+def access_revision(source: Source, version: int) -> Revision:
+    revision = revisions_of(source).filter(version=version).first()
+    if revision is None:
+        raise NotFound("This source has no such version.")
+    return revision
+
+
+def restore_revision(
+    source: Source, version: int, *, user: User | None, based_on: int | None = None
+) -> Source:
+    """Save an earlier title and text as the newest version, so that this too can be undone."""
+    old = access_revision(source, version)
+    return update_source(source, user=user, title=old.title, text=old.text, based_on=based_on)
+
+
+def move_chapter(chapter: Source, place: int) -> None:
+    """Make it the chapter with this number, counting from 1."""
+    if chapter.kind != SourceKind.CHAPTER:
+        raise BadInput("Only a chapter has a position.")
+    with changing_canon(chapter.campaign):
+        chapters = Source.objects.of(chapter.campaign).filter(kind=SourceKind.CHAPTER)
+        ordered = list(chapters.exclude(pk=chapter.pk).order_by("position", "id").only("position"))
+        ordered.insert(min(max(place - 1, 0), len(ordered)), chapter)
+        for position, each in enumerate(ordered, start=1):
+            each.position = position
+        chapters.bulk_update(ordered, ["position"], batch_size=500)
+
+
+def _standing(source: Source) -> str:
+    """What its standing is unless the GM has chosen another."""
+    return _STANDINGS.get(source.note_type or source.kind, Standing.LORE)
+
+
 def _content(source: Source) -> tuple[object, ...]:
     return source.title, source.text, source.session_id, source.note_type, source.standing
 
@@ -125,7 +193,7 @@ def _assign(
     note_type: str | None,
     standing: str | None,
 ) -> None:
-    if title is not None:
+    if title is not None and (title != source.title or not title):
         source.title = checked_line(title, what="The title")
     if text is not None:
         source.text = checked_text(text, what="The text")
@@ -141,7 +209,9 @@ def _assign(
         source.standing = checked_choice(standing, Standing.values, what="The standing")
 
 
-def _save(source: Source, user: User | None, *, importing: bool = False) -> Source:
+def _save(
+    source: Source, user: User | None, *, importing: bool = False, appended: bool = False
+) -> Source:
     source.save()
     Revision.objects.create(
         campaign=source.campaign,
@@ -149,6 +219,7 @@ def _save(source: Source, user: User | None, *, importing: bool = False) -> Sour
         version=source.version,
         title=source.title,
         text=source.text,
+        appended=appended,
         user=user,
     )
     signals.source_changed.send(Source, source=source, user=user, importing=importing)

@@ -5,11 +5,14 @@ from django.urls import include, path, reverse_lazy
 from campaigns.views import accounts, campaigns
 from config.api import api
 from config.health import healthz
+from knowledge.desk import images
 
 # Each of these is mounted under a campaign, and its views take `campaign_id`.
 CAMPAIGN_URLS = [
     "campaigns.urls",
     "shards.urls",
+    "knowledge.desk.urls",
+    "knowledge.state.urls",
     "knowledge.urls",
     "assistant.search.urls",
     "assistant.answers.urls",
@@ -28,6 +31,7 @@ urlpatterns = [
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("password/", change_password, name="change-password"),
     path("welcome/<str:code>/", accounts.claim, name="claim"),
+    path("images/<slug:key>", images.image, name="image"),
     path("review/", include("shards.overlay_urls")),
     *(path("campaigns/<int:campaign_id>/", include(urls)) for urls in CAMPAIGN_URLS),
     path("", include("campaigns.usage.urls")),

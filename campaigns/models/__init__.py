@@ -1,14 +1,25 @@
 from campaigns.models.accounts import LoginFailure, Token
 from campaigns.models.campaign import Campaign, Dataset, Member, Role
+from campaigns.models.images import Image
 from campaigns.models.jobs import Job, Notification
 from campaigns.models.scoping import CampaignOwned, UnscopedQuery
-from campaigns.models.sources import NoteType, Revision, Session, Source, SourceKind, Standing
+from campaigns.models.sources import (
+    Draft,
+    NoteType,
+    Revision,
+    Session,
+    Source,
+    SourceKind,
+    Standing,
+)
 from campaigns.models.usage import ModelCall, ModelSettings
 
 __all__ = [
     "Campaign",
     "CampaignOwned",
     "Dataset",
+    "Draft",
+    "Image",
     "Job",
     "LoginFailure",
     "Member",

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.urls import reverse
 
 from campaigns.models.scoping import CampaignOwned
 from campaigns.moments import moment_at
@@ -48,6 +49,9 @@ class Session(CampaignOwned):
     def __str__(self) -> str:
         return f"Session {self.number}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("session", args=[self.campaign_id, self.number])
+
 
 class Source(CampaignOwned):
     kind = models.CharField(max_length=20, choices=SourceKind)
@@ -74,6 +78,10 @@ class Source(CampaignOwned):
     def __str__(self) -> str:
         return self.title
 
+    def get_absolute_url(self) -> str:
+        page = "resource" if self.kind == SourceKind.RESOURCE else "source"
+        return reverse(page, args=[self.campaign_id, self.pk])
+
     @property
     def moment(self) -> int | None:
         if self.session is None:
@@ -94,6 +102,7 @@ class Revision(CampaignOwned):
     version = models.PositiveIntegerField()
     title = models.CharField(max_length=255)
     text = models.TextField(blank=True)
+    appended = models.BooleanField(default=False, help_text="A run of lines added to a play log.")
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -101,3 +110,18 @@ class Revision(CampaignOwned):
 
     def __str__(self) -> str:
         return f"{self.title}, version {self.version}"
+
+
+class Draft(CampaignOwned):
+    """What one editor held when it last saved by itself. It is not canon, and is its author's."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="+")
+    slot = models.CharField(max_length=60, blank=True, help_text="Which new source it would be.")
+    based_on = models.PositiveIntegerField(default=0)
+    title = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Draft of {self.title}"

@@ -4,10 +4,8 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from campaigns.errors import BadInput, Conflict
-from campaigns.models import SourceKind
 from campaigns.pages import Visit, gm_page, member_page
 from shards.editing import edit_shard
 from shards.evidence import evidence_for
@@ -18,9 +16,7 @@ from shards.store import ENTITY_TYPES
 
 
 def _source_url(shard: Shard) -> str:
-    if shard.source and shard.source.kind == SourceKind.RESOURCE:
-        return reverse("resource", args=[shard.campaign_id, shard.source_id])
-    return ""
+    return f"{shard.source.get_absolute_url()}#passage-{shard.pk}" if shard.source else ""
 
 
 def _context(visit: Visit, shard: Shard) -> dict[str, Any]:

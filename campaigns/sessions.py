@@ -1,0 +1,46 @@
+"""Actions on numbered sessions. Their setup, play and wrap-up are sources."""
+
+import datetime
+
+from django.contrib.auth.models import User
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import Conflict, NotFound
+from campaigns.limits import SESSION_NUMBER, checked_line
+from campaigns.models import Campaign, Session, Source
+from campaigns.sources import SESSION_KINDS, delete_source, latest_session_number, session_numbered
+
+
+def access_session(campaign: Campaign, number: int) -> Session:
+    sessions = Session.objects.of(campaign).filter(number=min(number, SESSION_NUMBER + 1))
+    if (session := sessions.first()) is None:
+        raise NotFound("There is no such session in this campaign.")
+    return session
+
+
+def add_session(campaign: Campaign) -> Session:
+    with changing_canon(campaign):
+        return session_numbered(campaign, (latest_session_number(campaign) or 0) + 1)
+
+
+def describe_session(
+    session: Session, *, title: str, date: datetime.date | None, world_date: str
+) -> Session:
+    session.title = title.strip() and checked_line(title, what="The title")
+    session.world_date = world_date.strip() and checked_line(world_date, what="The world date")
+    session.date = date
+    with changing_canon(session.campaign):
+        session.save(update_fields=["title", "date", "world_date"])
+    return session
+
+
+def delete_session(session: Session, *, user: User | None) -> None:
+    """Delete it with its setup, play and wrap-up, unless something else is dated to it."""
+    campaign = session.campaign
+    with changing_canon(campaign):
+        sources = Source.objects.of(campaign).filter(session=session).defer("text")
+        if other := sources.exclude(kind__in=SESSION_KINDS).first():
+            raise Conflict(f"“{other.title}” belongs to this session. Move or delete it first.")
+        for source in sources:
+            delete_source(source, user=user)
+        session.delete()

@@ -1,0 +1,44 @@
+"""What the Markdown editor asks the server for."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+from rapidfuzz import fuzz, process
+
+from campaigns.limits import NAME_CHARACTERS, checked_text
+from campaigns.pages import Visit, gm_page
+from campaigns.sources import written_sources
+from knowledge.desk.reading import SourceLinker, previewed, sees_the_desk
+from knowledge.directory import directory_of
+from knowledge.names import name_key
+
+MOST_COMPLETIONS = 8
+
+
+@gm_page
+@require_POST
+def preview(request: HttpRequest, visit: Visit) -> HttpResponse:
+    text = checked_text(request.POST.get("text", ""), what="The text")
+    stretches = previewed(text, SourceLinker(visit.viewpoint))
+    return render(request, "desk/_preview.html", {"stretches": stretches})
+
+
+@gm_page
+def completions(request: HttpRequest, visit: Visit) -> JsonResponse:
+    """Names that hold what was typed, earliest match first; failing that, those spelt like it."""
+    typed = name_key(request.GET.get("q", "")[:NAME_CHARACTERS])
+    hints = {
+        name: known.kind if name == known.name else known.name
+        for known in directory_of(visit.viewpoint)
+        for name in known.names
+    }
+    if typed and sees_the_desk(visit.viewpoint):
+        for title in written_sources(visit.campaign).values_list("title", flat=True):
+            hints.setdefault(title, "page")
+    keys = {name: name_key(name) for name in hints if not set(name) & set("[]|")}
+    found = sorted(
+        (name for name, key in keys.items() if typed in key),
+        key=lambda name: (hints[name] == "page", f" {typed}" not in f" {keys[name]}", keys[name]),
+    ) or [m[2] for m in process.extract(typed, keys, scorer=fuzz.partial_ratio, score_cutoff=75)]
+    names = [{"name": name, "hint": hints[name]} for name in found[:MOST_COMPLETIONS]]
+    return JsonResponse({"names": names})

@@ -1,0 +1,53 @@
+"""The page of one source. It serves the GM, "View as" and players alike."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from campaigns.errors import NotFound
+from campaigns.limits import parse_id
+from campaigns.models import Source, SourceKind
+from campaigns.pages import Visit, member_page
+from campaigns.sources import WRITTEN_KINDS
+from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
+from shards.models import Status
+
+PASSAGES_A_PAGE = 150
+
+
+@member_page
+def source_page(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
+    viewpoint, source_id = visit.viewpoint, parse_id(source_id)
+    passages, source = passages_of(viewpoint, [source_id]), None
+    if sees_the_desk(viewpoint):
+        sources = Source.objects.of(visit.campaign).select_related("session", "parent")
+        source = sources.defer("parent__text").filter(pk=source_id).first()
+    if source and source.kind == SourceKind.RESOURCE:
+        return redirect(source)
+    first = passages.first()
+    if source:
+        context = _desk_context(source) | {
+            "waiting": passages.filter(status=Status.STAGING).count()
+        }
+    elif first:
+        context = {"title": (first.content.headings or [first.title])[0]}
+    else:
+        raise NotFound("There is no such source in this campaign.")
+    page = Paginator(passages, PASSAGES_A_PAGE).get_page(request.GET.get("page"))
+    stretches = laid_out(
+        page, SourceLinker(viewpoint), title=context["title"], written=source.text if source else ""
+    )
+    return render(request, "desk/source.html", context | {"page": page, "stretches": stretches})
+
+
+def _desk_context(source: Source) -> dict[str, Any]:
+    context = {"source": source, "title": source.title, "written": source.kind in WRITTEN_KINDS}
+    context["review_group"] = f"{source.campaign_id}-{source.parent_id or source.pk}"
+    if source.kind == SourceKind.CHAPTER:
+        chapters = Source.objects.of(source.campaign).filter(kind=source.kind).defer("text")
+        chapters = chapters.order_by("position")
+        context["before"] = chapters.filter(position__lt=source.position).last()
+        context["after"] = chapters.filter(position__gt=source.position).first()
+    return context

@@ -1,0 +1,155 @@
+"""A source laid out for reading: its passages under their headings, with names linked."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby, pairwise
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from campaigns.errors import BadInput
+from campaigns.markdown import render_markdown
+from campaigns.sources import written_sources
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import directory_of
+from knowledge.linking import NameLinker
+from knowledge.names import name_key
+from shards.models import Shard, ShardRole, Status
+from shards.readers.document import Block, UnreadableFile
+from shards.readers.markdown import read_markdown
+from shards.readers.syntax import escape_inline
+from shards.staging import shards_for_review
+from shards.text import plain_text
+
+
+class SourceLinker:
+    """Links names, and for the GM a `[[title]]` that no entity has to the source that has it."""
+
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint, self.directory = viewpoint, directory_of(viewpoint)
+        self.names = NameLinker(self.directory)
+
+    def link_names(self, text: str) -> str:
+        return self.names.link_names(text)
+
+    def link_to(self, name: str, label: str) -> str:
+        if self.viewpoint.is_gm and not self.directory.named(name):
+            titled = self._titles.get(name_key(name), [])
+            if len(titled) == 1:
+                url = reverse("source", args=[self.viewpoint.campaign.pk, titled[0]])
+                return format_html('<a href="{}">{}</a>', url, label)
+        return self.names.link_to(name, label)
+
+    @cached_property
+    def _titles(self) -> dict[str, list[int]]:
+        titles = defaultdict(list)
+        for pk, title in written_sources(self.viewpoint.campaign).values_list("pk", "title"):
+            titles[name_key(title)].append(pk)
+        return titles
+
+
+@dataclass
+class Stretch:
+    """A passage, or the part of one that lies before or after a secret."""
+
+    text: str
+    secret: bool
+    shard: Shard | None = None
+    headings: list[tuple[int, str]] = field(default_factory=list)
+    continued: bool = False
+    html: SafeString = field(default_factory=SafeString)
+
+
+def sees_the_desk(viewpoint: Viewpoint) -> bool:
+    """Only the GM of today is shown titles, tags, history and what waits for review."""
+    return viewpoint.is_gm and viewpoint.moment is None
+
+
+def passages_of(viewpoint: Viewpoint, source_ids: Iterable[int]) -> QuerySet[Shard]:
+    """For the GM also those that wait, and those that a later version has outdated."""
+    if sees_the_desk(viewpoint):
+        shards = shards_for_review(viewpoint.campaign).exclude(status=Status.REJECTED)
+    else:
+        shards = Shard.objects.canon(viewpoint, history=True)
+    return shards.filter(source__any=list(source_ids), role=ShardRole.PASSAGE).order_by(
+        "source_id", "position", "id"
+    )
+
+
+def laid_out(
+    passages: Iterable[Shard], linker: SourceLinker, *, title: str = "", written: str = ""
+) -> list[Stretch]:
+    """With the text as `written`, each secret stands where the GM put it."""
+    stretches: list[Stretch] = []
+    above: Sequence[str] = ()
+    passages = list(passages)
+    follows = _what_secrets_follow(written) if any(s.secret for s in passages) else {}
+    for shard in passages:
+        path = shard.content.headings
+        path = path[1:] if path[:1] == [title] else path
+        rest = _split_off(stretches, follows.get(_opening(shard.text))) if shard.secret else None
+        new = [(at, h) for at, h in enumerate(path) if path[: at + 1] != above[: at + 1]]
+        # A heading with nothing under it is a passage that says only the heading.
+        bare = path and plain_text(shard.text) == path[-1]
+        levels = [(min(at + 2, 6), heading) for at, heading in new]
+        stretches.append(Stretch("" if bare else shard.text, shard.secret, shard, levels))
+        stretches += [rest] if rest else []
+        above = above if rest else path
+    return _rendered(stretches, linker)
+
+
+def previewed(text: str, linker: SourceLinker) -> list[Stretch]:
+    """An unsaved text, with the blocks that would be secret marked as such."""
+    stretches = [
+        Stretch("\n\n".join(map(_markdown_of, blocks)), secret)
+        for secret, blocks in groupby(_blocks(text), lambda block: block.secret)
+    ]
+    return _rendered(stretches, linker)
+
+
+def _rendered(stretches: list[Stretch], linker: SourceLinker) -> list[Stretch]:
+    for stretch in stretches:
+        stretch.html = render_markdown(stretch.text, linker)
+    return stretches
+
+
+def _blocks(text: str) -> list[Block]:
+    try:
+        return list(read_markdown(text).blocks) if text.strip() else []
+    except UnreadableFile as error:
+        raise BadInput(str(error)) from error
+
+
+def _markdown_of(block: Block) -> str:
+    if block.kind != "heading":
+        return block.text
+    return f"{'#' * max(block.level - 1, 1)} {escape_inline(block.text)}"
+
+
+def _opening(text: str) -> str:
+    return text.partition("\n\n")[0]
+
+
+def _what_secrets_follow(written: str) -> dict[str, str]:
+    """Open text is cut as if its secrets were not there, so one may belong inside a passage."""
+    return {
+        _opening(block.text): before.text
+        for before, block in pairwise(_blocks(written))
+        if block.secret and not before.secret
+    }
+
+
+def _split_off(stretches: list[Stretch], block: str | None) -> Stretch | None:
+    """Cut the last stretch short after this block, and return the rest of it."""
+    if not block or not stretches or stretches[-1].secret:
+        return None
+    last = stretches[-1]
+    head, found, rest = last.text.partition(f"{block}\n\n")
+    if not found:
+        return None
+    last.text = head + block
+    return Stretch(rest, False, last.shard, continued=True)

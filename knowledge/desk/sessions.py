@@ -1,0 +1,103 @@
+"""The list of sessions, and the page of one."""
+
+from collections import defaultdict
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from campaigns.errors import NotFound
+from campaigns.limits import SESSION_NUMBER
+from campaigns.models import Session, SourceKind
+from campaigns.pages import Visit, gm_page, go_to, member_page
+from campaigns.sessions import access_session, add_session, delete_session, describe_session
+from campaigns.sources import SESSION_KINDS, play_log_of, written_sources
+from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
+from shards.staging import shards_for_review
+from shards.views.withdrawal import ask_before_withdrawing
+
+PARTS: dict[str, tuple[str, str]] = {
+    SourceKind.SESSION_SETUP: ("Setup", "What you plan: the opening, scenes, people and secrets."),
+    SourceKind.SESSION_PLAY: ("Play", ""),
+    SourceKind.SESSION_WRAP_UP: ("Wrap-up", "What happened, what changed, and what is left open."),
+}
+
+
+class SessionForm(forms.Form):
+    title = forms.CharField(required=False, max_length=200)
+    date = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    world_date = forms.CharField(
+        required=False, max_length=200, help_text="In your world's own words: “3rd of Thaw, 412”."
+    )
+
+
+@gm_page
+def session_list(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if request.method == "POST":
+        return redirect(add_session(visit.campaign))
+    sessions = Session.objects.of(visit.campaign).order_by("-number")
+    page = Paginator(sessions, 50).get_page(request.GET.get("page"))
+    written = set(written_sources(visit.campaign).exclude(text="").values_list("session", "kind"))
+    rows = [
+        (session, [label for kind, (label, _) in PARTS.items() if (session.pk, kind) in written])
+        for session in page
+    ]
+    return render(request, "desk/sessions.html", {"page": page, "rows": rows})
+
+
+@member_page
+def session_page(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
+    viewpoint = visit.viewpoint
+    session = access_session(visit.campaign, number) if sees_the_desk(viewpoint) else None
+    dated = written_sources(visit.campaign).filter(session__number=min(number, SESSION_NUMBER + 1))
+    sources = list(dated.order_by("position", "id"))
+    passages = defaultdict(list)
+    for shard in passages_of(viewpoint, [s.pk for s in sources if s.kind in SESSION_KINDS]):
+        passages[shard.source_id].append(shard)
+    if not session and not passages:
+        raise NotFound("There is no such session in this campaign.")
+
+    linker, log = SourceLinker(viewpoint), session and play_log_of(visit.campaign, number)
+    texts = defaultdict(list)
+    for source in sources:
+        own = passages.get(source.pk, [])
+        if session and source != log:
+            shown = laid_out(own, linker, title=source.title, written=source.text)
+            texts[source.kind].append((source, shown))
+        elif own and not session:
+            texts[source.kind].append((None, laid_out(own, linker)))
+    context = {
+        "number": number,
+        "session": session,
+        "shards": [shard for own in passages.values() for shard in own],
+        "parts": [(kind, label, hint, texts[kind]) for kind, (label, hint) in PARTS.items()],
+    }
+    if session:
+        context["notes"] = [source for source in sources if source.kind not in SESSION_KINDS]
+        context["form"] = SessionForm(initial=vars(session))
+    return render(request, "desk/session.html", context)
+
+
+@gm_page
+def describe(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
+    session = access_session(visit.campaign, number)
+    form = SessionForm(request.POST or None, initial=vars(session))
+    if form.is_valid():
+        return redirect(describe_session(session, **form.cleaned_data))
+    return render(request, "desk/session_details.html", {"session": session, "form": form})
+
+
+@gm_page
+def delete(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
+    session = access_session(visit.campaign, number)
+    if request.method == "POST":
+        delete_session(session, user=visit.user)
+        return go_to(request, "sessions", visit.campaign.pk)
+    shards = shards_for_review(visit.campaign).filter(
+        source__session=session, source__kind__in=SESSION_KINDS
+    )
+    explanation = "Its setup, play and wrap-up go for good, with their history."
+    return ask_before_withdrawing(
+        request, visit, shards, f"Delete session {number}?", explanation, "Delete"
+    )

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from knowledge.state import views
+
+urlpatterns = [path("", views.campaign_home, name="campaign")]
