@@ -6,3 +6,4 @@ class KnowledgeConfig(AppConfig):
 
     def ready(self) -> None:
         from knowledge import receivers  # noqa: F401
+        from knowledge.scenes import commit  # noqa: F401

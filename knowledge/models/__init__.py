@@ -1,4 +1,17 @@
 from knowledge.models.facts import Entity, EntityKind, Fact, FactKind
+from knowledge.models.scenes import LearntName, PinnedCharacter, Scene, SceneCharacter, SceneShard
 from knowledge.models.types import RelationshipType, TypeMapping
 
-__all__ = ["Entity", "EntityKind", "Fact", "FactKind", "RelationshipType", "TypeMapping"]
+__all__ = [
+    "Entity",
+    "EntityKind",
+    "Fact",
+    "FactKind",
+    "LearntName",
+    "PinnedCharacter",
+    "RelationshipType",
+    "Scene",
+    "SceneCharacter",
+    "SceneShard",
+    "TypeMapping",
+]

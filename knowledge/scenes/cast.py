@@ -1,0 +1,50 @@
+"""Who can be in a scene, who is in the party, and who is pinned."""
+
+from django.db.models import Q
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import Conflict, NotFound
+from campaigns.limits import parse_id
+from campaigns.models import Campaign, Dataset, Member, Role
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.models import Fact, FactKind, PinnedCharacter
+
+
+def names_of(campaign: Campaign) -> dict[int, Fact]:
+    """Each entity's own name. One that was merged keeps its own, to appear in disguise."""
+    names = Fact.objects.canon(gm_viewpoint(campaign)).filter(kind=FactKind.NAME)
+    return {name.entity_id: name for name in names.select_related("entity").order_by("pk")}
+
+
+def party_of(campaign: Campaign) -> list[int]:
+    played = Member.objects.filter(campaign=campaign, role=Role.PLAYER).values("dataset")
+    party = Dataset.objects.of(campaign).filter(Q(in_party=True) | Q(pk__in=played))
+    return list(party.order_by("pk").values_list("pk", flat=True))
+
+
+def pinned_of(campaign: Campaign) -> list[int]:
+    pins = PinnedCharacter.objects.of(campaign).order_by("pk")
+    return list(pins.values_list("entity", flat=True))
+
+
+def set_in_party(campaign: Campaign, entity_id: object, in_party: bool) -> None:
+    """A character in the party reads all that the party knows, from its first scene on."""
+    with changing_canon(campaign):
+        entity_id = _checked_id(campaign, entity_id)
+        Dataset.objects.of(campaign).filter(pk=entity_id).update(in_party=in_party)
+        if not in_party and entity_id in party_of(campaign):
+            raise Conflict("A player has this character. Give them another one first.")
+
+
+def set_pinned(campaign: Campaign, entity_id: object, pinned: bool) -> None:
+    pins, entity_id = PinnedCharacter.objects.of(campaign), _checked_id(campaign, entity_id)
+    if pinned:
+        pins.get_or_create(campaign=campaign, entity_id=entity_id)
+    else:
+        pins.filter(entity=entity_id).delete()
+
+
+def _checked_id(campaign: Campaign, entity_id: object) -> int:
+    if parse_id(entity_id) not in names_of(campaign):
+        raise NotFound("There is no such character in this campaign.")
+    return parse_id(entity_id)

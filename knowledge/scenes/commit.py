@@ -1,0 +1,60 @@
+"""The job that makes scenes canon.
+
+It is one transaction under the campaign's row lock. So two at once write one copy, a killed one
+writes nothing, and the lock ends with its connection.
+"""
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+
+from campaigns import signals
+from campaigns.canon_lock import changing_canon
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.queue import Postpone, enqueue, job
+from campaigns.jobs.running import Run
+from campaigns.models import Campaign, Job, Source
+from knowledge.models import Scene
+from knowledge.scenes.finding import is_being_written, open_scenes
+from knowledge.scenes.routing import route_scene
+
+NARRATOR_POLL_SECONDS = 2
+
+
+@job("Committing scenes", lane=Lane.QUICK)
+def commit_scenes(run: Run, *, user_id: int | None = None) -> None:
+    user, unfinished = User.objects.filter(pk=user_id or 0).first(), None
+    with run.writing(), changing_canon(run.campaign):
+        for scene in open_scenes(run.campaign).filter(due=True):
+            if is_being_written(scene):
+                unfinished = scene
+                break
+            _commit(scene, user)
+        else:
+            run.finish()
+    if unfinished:
+        raise Postpone(NARRATOR_POLL_SECONDS, f"{unfinished} is still being written.")
+
+
+def request_commit(
+    campaign: Campaign, which: Q | None = None, *, user: User | None = None
+) -> Job | None:
+    """Approve these scenes, and ask for the commit if any are due. Call it under the lock."""
+    if which is not None:
+        open_scenes(campaign).filter(which).update(due=True)
+    if not open_scenes(campaign).filter(due=True).exists():
+        return None
+    return enqueue(commit_scenes, campaign, user_id=user and user.pk)
+
+
+def is_committing(campaign: Campaign) -> bool:
+    jobs = Job.objects.filter(campaign=campaign, kind=commit_scenes.kind)
+    return jobs.filter(status__in=Job.ACTIVE).exists()
+
+
+def _commit(scene: Scene, user: User | None) -> None:
+    route_scene(scene, user)
+    scene.status, scene.due, scene.draft = Scene.Status.COMMITTED, False, ""
+    scene.save()
+    scene.source.text = scene.narrative
+    scene.source.save()
+    signals.source_changed.send(Source, source=scene.source, user=user)

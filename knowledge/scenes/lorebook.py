@@ -1,0 +1,81 @@
+"""Each lorebook entry creates its entity, or gives it a new description."""
+
+from dataclasses import replace
+
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.entities import NewEntity, create_entity
+from knowledge.facts import NewFact
+from knowledge.merging import merge_entities
+from knowledge.models import EntityKind, Fact, FactKind, SceneShard
+from knowledge.models.facts import NAMING
+from knowledge.names import name_key
+from knowledge.scenes.parts import LorebookEntry, lorebook_of
+from knowledge.scenes.writer import SceneWriter
+from shards.cutting.entity_types import entity_type_of
+from shards.readers.markdown import split_secrets
+from shards.store import NewShard, update_shards
+
+PART = SceneShard.Part.LOREBOOK
+
+
+def write_lorebook(writer: SceneWriter) -> None:
+    for entry in lorebook_of(writer.scene):
+        title = split_secrets(entry.title)[0].strip()
+        _write(writer, replace(entry, title=title) if title else replace(entry, secret=True))
+
+
+def _write(writer: SceneWriter, entry: LorebookEntry) -> None:
+    text, secret_text = (part.strip() for part in split_secrets(entry.text))
+    is_open = bool(text) and not entry.secret
+    name, disguised = _subject(writer, entry, is_open)
+    draft = NewFact(entity_id=name.entity_id, kind=FactKind.DESCRIPTION, value=text)
+    if disguised:
+        # A fact says its entity's name, so the world gets the same words under the alias.
+        told = NewShard(title=name.value, text=text, entity_type=name.entity.kind)
+        writer.add_version(PART, draft, after=writer.add(PART, [told], [writer.world]))
+    elif is_open:
+        writer.add_version(PART, draft, [writer.world])
+    elif text:
+        writer.add_version(PART, replace(draft, secret=True))
+    if secret_text:
+        writer.add_version(PART, replace(draft, kind=FactKind.SECRET, value=secret_text))
+
+
+def _subject(writer: SceneWriter, entry: LorebookEntry, is_open: bool) -> tuple[Fact, bool]:
+    """The name or alias that an entry is about, and whether the name behind it must stay unsaid."""
+    names = Fact.objects.canon(gm_viewpoint(writer.campaign)).filter(kind__in=NAMING)
+    key = name_key(entry.title)
+    matches = [fact for fact in names.order_by("pk") if name_key(fact.value) == key]
+    if not matches:
+        return _create(writer, entry, _kind_of(writer, entry)), False
+    heard = set(writer.names_known())
+    match = min(matches, key=lambda fact: (fact not in heard, fact.kind != FactKind.NAME))
+    if match.kind == FactKind.NAME or not is_open:
+        return match, False
+    if match in heard:
+        public = [f for f in writer.names_known(to_everyone=True) if f.entity_id == match.entity_id]
+        return match, not (match in public and any(f.kind == FactKind.NAME for f in public))
+    # A secret alias. Players get a new entity, as they would without it, and the GM a secret merge.
+    name = _create(writer, entry, _kind_of(writer, entry))
+    merge = merge_entities(writer.campaign, name.entity_id, match.entity_id, user=writer.user)
+    writer.record(PART, [merge.pk])
+    return name, False
+
+
+def _create(writer: SceneWriter, entry: LorebookEntry, kind: str) -> Fact:
+    campaign = writer.campaign
+    draft = NewEntity(name=entry.title, kind=kind, source=writer.scene.source)
+    entity = create_entity(campaign, draft, user=writer.user)
+    name = Fact.objects.canon(gm_viewpoint(campaign)).get(entity=entity)
+    update_shards(campaign, [name.pk], moment=writer.moment)
+    writer.record(PART, [name.pk])
+    return name
+
+
+def _kind_of(writer: SceneWriter, entry: LorebookEntry) -> str:
+    if entry.kind:
+        return entry.kind
+    if name_key(entry.title) == name_key(writer.scene.location):
+        return EntityKind.LOCATION
+    guess = entity_type_of(split_secrets(entry.text)[0], (entry.title,))
+    return guess if guess in EntityKind.values else EntityKind.OTHER

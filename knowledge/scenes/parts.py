@@ -1,0 +1,139 @@
+"""What a scene is made of, as a page, a route or the narrator hands it in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from campaigns.errors import BadInput, TooLarge
+from campaigns.limits import checked_choice, checked_line, checked_text, parse_id
+from knowledge.models import EntityKind, Scene, SceneCharacter
+from knowledge.scenes.cast import names_of
+from shards.cutting import cut
+from shards.editing import SHARD_CHARACTERS
+from shards.readers.document import Passage, UnreadableFile
+from shards.readers.markdown import read_markdown
+
+SETTING = ("time", "location", "weather")
+MOST_OF_A_PART = 200
+
+
+@dataclass(frozen=True)
+class LorebookEntry:
+    title: str
+    text: str
+    secret: bool = False
+    kind: str = ""  # of the entity that it creates; guessed if empty
+
+
+@dataclass(frozen=True)
+class CharacterView:
+    character: int | str
+    text: str
+
+
+@dataclass(frozen=True)
+class CharacterState:
+    character: int | str
+    visible: str = ""
+    private: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneParts:
+    """A part that is `None` is left as it is."""
+
+    narrative: str | None = None
+    session: int | None = None
+    time: str | None = None
+    location: str | None = None
+    weather: str | None = None
+    present: Sequence[int | str] | None = None
+    main_character_description: str | None = None
+    lorebook: Sequence[LorebookEntry] | None = None
+    views: Sequence[CharacterView] | None = None
+    states: Sequence[CharacterState] | None = None
+
+
+def passages_of(markdown: str) -> list[Passage]:
+    try:
+        return cut(read_markdown(markdown)) if markdown.strip() else []
+    except UnreadableFile as error:
+        raise BadInput(str(error)) from error
+
+
+def lorebook_of(scene: Scene) -> list[LorebookEntry]:
+    return [LorebookEntry(**entry) for entry in scene.lorebook]
+
+
+def save_parts(scene: Scene, parts: SceneParts) -> None:
+    """All is checked here, so that a commit has nothing left to refuse."""
+    for listed in (parts.present, parts.lorebook, parts.views, parts.states):
+        if len(listed or ()) > MOST_OF_A_PART:
+            raise TooLarge(f"A scene's lists take at most {MOST_OF_A_PART} entries each.")
+    if parts.narrative is not None:
+        scene.narrative = _story(parts.narrative, "The narrative")
+        if not scene.narrative:
+            raise BadInput("The narrative cannot be empty. Write what happened.")
+    for field in SETTING:
+        if (value := getattr(parts, field)) is not None:
+            setattr(scene, field, value.strip() and checked_line(value, what=f"The {field}"))
+    if (description := parts.main_character_description) is not None:
+        scene.main_character_description = _prose(description, "The main character's description")
+    if parts.lorebook is not None:
+        scene.lorebook = [vars(_checked_entry(entry)) for entry in parts.lorebook]
+    scene.save()
+    _save_characters(scene, parts)
+
+
+def _prose(text: str, what: str) -> str:
+    return checked_text(text, what=what, limit=SHARD_CHARACTERS).strip()
+
+
+def _story(text: str, what: str) -> str:
+    text = checked_text(text, what=what).strip()
+    passages_of(text)
+    return text
+
+
+def _checked_entry(entry: LorebookEntry) -> LorebookEntry:
+    title = checked_line(entry.title, what="A lorebook entry's title")
+    text = _prose(entry.text, "A lorebook entry")
+    if not text:
+        raise BadInput(f"The lorebook entry “{title}” needs a text.")
+    kind = entry.kind and checked_choice(entry.kind, EntityKind.values, what="An entry's kind")
+    return LorebookEntry(title, text, entry.secret, kind)
+
+
+def _save_characters(scene: Scene, parts: SceneParts) -> None:
+    stored = SceneCharacter.objects.of(scene.campaign).filter(scene=scene)
+    rows, names = {row.entity_id: row for row in stored}, names_of(scene.campaign)
+
+    def row_of(character: int | str) -> SceneCharacter:
+        entity_id = parse_id(character)
+        if entity_id not in names:
+            raise BadInput("A scene's characters must be the ids of entities in this campaign.")
+        new = SceneCharacter(campaign=scene.campaign, scene=scene, entity_id=entity_id)
+        return rows.setdefault(entity_id, new)
+
+    for row in rows.values():
+        if parts.present is not None:
+            row.present = False
+        if parts.views is not None:
+            row.view = ""
+        if parts.states is not None:
+            row.visible_state = row.private_state = ""
+    for character in parts.present or ():
+        row_of(character).present = True
+    # A character who is listed twice keeps both texts.
+    for view in parts.views or ():
+        row = row_of(view.character)
+        row.view = _story(f"{row.view}\n\n{view.text}", "A character's view")
+    for state in parts.states or ():
+        row = row_of(state.character)
+        row.visible_state = _prose(f"{row.visible_state}\n\n{state.visible}", "A state")
+        row.private_state = _prose(f"{row.private_state}\n\n{state.private}", "A state")
+    stored.delete()
+    SceneCharacter.objects.bulk_create(
+        row
+        for row in rows.values()
+        if row.present or row.view or row.visible_state or row.private_state
+    )

@@ -1,0 +1,129 @@
+"""Starting, editing and deleting scenes, and ending a session."""
+
+from dataclasses import replace
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Max, Q
+from django.utils import timezone
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, Conflict, NotFound
+from campaigns.models import Campaign, Job, Session, Source, SourceKind, Standing
+from campaigns.sources import delete_source, latest_session_number, session_numbered
+from knowledge.models import Scene
+from knowledge.scenes.cast import names_of, party_of
+from knowledge.scenes.commit import is_committing, request_commit
+from knowledge.scenes.finding import access_scene, is_being_written, scenes_of
+from knowledge.scenes.parts import SETTING, SceneParts, save_parts
+
+
+def current_session_number(campaign: Campaign) -> int:
+    """The last session that has been played in, or the one after it once it has ended."""
+    played = Source.objects.of(campaign).filter(
+        Q(kind=SourceKind.SCENE) | (Q(standing=Standing.HAPPENED) & ~Q(text=""))
+    )
+    begun = Q(pk__in=played.values("session")) | Q(ended_at__isnull=False)
+    last = Session.objects.of(campaign).filter(begun).last()
+    if last is None:
+        return latest_session_number(campaign) or 1
+    return last.number + 1 if last.ended_at else last.number
+
+
+def carried_over(campaign: Campaign) -> SceneParts:
+    """What a new scene starts with: the last one's setting, and the party."""
+    last, names = scenes_of(campaign).last(), names_of(campaign)
+    return SceneParts(
+        session=current_session_number(campaign),
+        present=[entity_id for entity_id in party_of(campaign) if entity_id in names],
+        **{field: getattr(last, field, "") for field in SETTING},
+    )
+
+
+def start_scene(campaign: Campaign, parts: SceneParts, *, user: User | None = None) -> Scene:
+    """Open the next scene, which has all earlier ones committed."""
+    with changing_canon(campaign):
+        given = {field: value for field, value in vars(parts).items() if value is not None}
+        parts = replace(carried_over(campaign), **given)
+        number = (scenes_of(campaign).aggregate(last=Max("number"))["last"] or 0) + 1
+        session = _session_for(campaign, number, parts.session or 0)
+        Session.objects.of(campaign).filter(pk=session.pk).update(ended_at=None)
+        scene = Scene(campaign=campaign, number=number, source=new_source(session, number))
+        save_parts(scene, parts)
+        request_commit(campaign, Q(number__lt=number), user=user)
+        return scene
+
+
+def update_scene(scene: Scene, parts: SceneParts) -> Scene:
+    with changing_canon(scene.campaign):
+        scene = editable(scene)
+        if parts.session is not None:
+            scene.source.session = _session_for(scene.campaign, scene.number, parts.session)
+            scene.source.save(update_fields=["session"])
+        save_parts(scene, parts)
+        return scene
+
+
+@transaction.atomic
+def delete_scene(scene: Scene, *, user: User | None = None) -> None:
+    stop_writing(scene)
+    with changing_canon(scene.campaign):
+        delete_source(editable(scene).source, user=user)
+
+
+def stop_writing(scene: Scene) -> None:
+    """Call it before `changing_canon`: a running job locks its own row before the campaign's."""
+    Job.objects.filter(campaign=scene.campaign, key=scene.job_key).delete()
+
+
+def end_session(campaign: Campaign, number: int, *, user: User | None = None) -> Session:
+    """Mark a session as ended, and have its scenes committed, the latest too."""
+    with changing_canon(campaign):
+        session = Session.objects.of(campaign).filter(number=number).first()
+        if session is None:
+            raise NotFound(f"There is no session {number} in this campaign.")
+        session.ended_at = session.ended_at or timezone.now()
+        session.save(update_fields=["ended_at"])
+        request_commit(campaign, Q(source__session__number__lte=number), user=user)
+        return session
+
+
+def commit_earlier_scenes(campaign: Campaign, *, user: User | None = None) -> Job | None:
+    """Have every scene but the latest committed, and the latest if it is due."""
+    with changing_canon(campaign):
+        latest = scenes_of(campaign).last()
+        return request_commit(campaign, Q(number__lt=latest.number if latest else 0), user=user)
+
+
+def editable(scene: Scene) -> Scene:
+    """The scene as it is now, or a refusal. Call it under the campaign's lock."""
+    scene = access_scene(scene.campaign, scene.pk)
+    if scene.is_committed:
+        raise Conflict(f"{scene} is committed. Take it back to change it.")
+    if scene.due and is_committing(scene.campaign):
+        raise Conflict(f"{scene} is being committed. Take it back afterwards to change it.")
+    if is_being_written(scene):
+        raise Conflict(f"The narrator is still writing {str(scene).lower()}. Wait, or stop it.")
+    return scene
+
+
+def new_source(session: Session, number: int) -> Source:
+    return Source.objects.create(
+        campaign=session.campaign,
+        kind=SourceKind.SCENE,
+        standing=Standing.HAPPENED,
+        title=f"Scene {number}",
+        session=session,
+        position=number,
+    )
+
+
+def _session_for(campaign: Campaign, scene_number: int, number: int) -> Session:
+    """Scenes follow each other in time, so their sessions cannot run backwards."""
+    before = scenes_of(campaign).filter(number__lt=scene_number).last()
+    after = scenes_of(campaign).filter(number__gt=scene_number).first()
+    if before and number < before.session:
+        raise BadInput(f"{before} is in session {before.session}, so this one cannot be earlier.")
+    if after and number > after.session:
+        raise BadInput(f"{after} is in session {after.session}, so this one cannot be later.")
+    return session_numbered(campaign, number)
