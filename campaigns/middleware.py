@@ -5,7 +5,7 @@ from django.conf import settings
 from django.contrib.auth import middleware as auth
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import resolve_url
 from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
@@ -61,7 +61,12 @@ class RefusalMiddleware:
                 raise BadInput("The address holds a NUL character. Remove it.")
         except Refusal as refusal:
             return refusal_response(request, refusal)
-        return self.get_response(request)
+        response = self.get_response(request)
+        if response.status_code == 405 and request.path.startswith("/api/"):
+            allowed = {"Allow": response["Allow"]}
+            message = f"This route takes {response['Allow']}, not {request.method}."
+            return JsonResponse({"error": message}, status=405, headers=allowed)
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         refusal = as_refusal(error)

@@ -27,7 +27,8 @@ class UserRequest(HttpRequest):
 class Visit:
     """One request by a member to a campaign's page. Templates get it as `visit`."""
 
-    def __init__(self, request: HttpRequest, access: Access) -> None:
+    def __init__(self, request: HttpRequest, access: Access, *, reading: bool = False) -> None:
+        self.reading = reading  # whether "View as" applies to this page
         self.request = request
         self.access = access
         self.campaign = access.campaign
@@ -43,6 +44,8 @@ class Visit:
     @cached_property
     def viewpoint(self) -> Viewpoint:
         """What reading pages show: a player's own viewpoint, or the one that the GM chose."""
+        if not self.reading:
+            return self.access.viewpoint()
         try:
             return self.access.viewpoint(*self.request.session.get(self.view_as_key, ()))
         except NotFound:
@@ -57,7 +60,8 @@ View = Callable[..., HttpResponseBase]
 def _campaign_page(view: View, role: Role) -> View:
     @wraps(view)
     def checked(request: HttpRequest, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
-        visit = Visit(request, access_campaign(request.user, campaign_id, role=role))
+        access = access_campaign(request.user, campaign_id, role=role)
+        visit = Visit(request, access, reading=role == Role.PLAYER)
         request.visit = visit  # type: ignore[attr-defined]
         return view(request, visit, **kwargs)
 

@@ -142,13 +142,14 @@ def _candidates(word: QueryWord, vocabulary: list[str], unfinished: bool) -> dic
     """Terms by their distance from the word. A completion is at distance 0."""
     typed = fold(word.typed)
     # One slip makes too many other short words, unless a capital says that this is a name.
-    slips = 2 if len(typed) >= 8 else int(len(typed) >= (4 if word.typed[0].isupper() else 5))
+    long_enough = len(typed) >= (4 if word.typed[0].isupper() else 5)
     distances: dict[str, int] = {}
-    for form in {typed, *word.terms} if slips else ():
+    for form in {typed, *word.terms} if long_enough else ():
+        slips = 2 if len(form) >= 7 else int(len(form) >= 4)
         for term, distance, _ in process.extract(
             form, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=None
         ):
-            if distance == 1 or term[0] == form[0]:
+            if term[0] == form[0] or (distance == 1 and len(form) > 5):
                 distances[term] = min(int(distance), distances.get(term, slips))
     if unfinished and len(typed) >= 2:
         distances.update({term: 0 for term in vocabulary if term.startswith(typed)})

@@ -43,6 +43,13 @@ def test_words_match_across_endings_accents_slips_and_scripts(filled, language, 
     assert found_texts(filled, query)[0] == text
 
 
+@pytest.mark.parametrize("query", ["breeding", "tile", "herding", "ride"])
+def test_a_different_word_is_not_taken_for_a_slip(campaign, query):
+    make_shard(campaign, "Bright herons hide from the tidings.")
+
+    assert found_texts(campaign, query) == []
+
+
 def test_the_last_word_may_be_unfinished_while_typing(filled):
     assert found_texts(filled, "cause", as_typed=True) == [FILLER[0]]
 

@@ -1,0 +1,92 @@
+import re
+
+from playwright.sync_api import expect
+
+from campaigns.accounts import owner_claim_path
+from shards.models import Status
+from tests.files import make_pdf
+from tests.making import make_shard
+
+CHAPTERS = {
+    "Harbour": "The drowned bell rings at dusk.",
+    "Marsh": "Herons guard the old causeway.",
+    "Tower": "An astronomer hoards lenses here.",
+    "Crypt": "Wights sleep beneath the chapel.",
+}
+DROP = """([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.querySelector(".dropzone").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+}"""
+
+
+def search_for(page, query):
+    page.keyboard.press("/")
+    page.keyboard.type(query)
+    return page.locator("#palette-results")
+
+
+def test_from_the_one_time_link_to_a_search_of_a_reviewed_pdf(page, worker):
+    page.goto(owner_claim_path())
+    page.get_by_label("Username").fill("keeper")
+    page.get_by_label("Password").fill("lantern-tide")
+    page.get_by_role("button", name="Create my account").click()
+    page.get_by_label("Name").fill("Saltmarch")
+    page.get_by_role("button", name="Create campaign").click()
+    page.locator(".sidebar").get_by_role("link", name="Library").click()
+    page.wait_for_load_state()
+    pdf = make_pdf(*(f"# {title}\n\n{f'{text} ' * 9}" for title, text in CHAPTERS.items()))
+    page.evaluate(DROP, ["saltmarch.pdf", list(pdf)])
+
+    overlay, badge = page.locator("#overlay"), page.locator("#pulse .badge")
+    expect(overlay.locator("[data-card]")).to_have_count(4)
+    assert page.evaluate("document.activeElement === document.body")
+
+    page.keyboard.type("jar1")
+    expect(badge).to_have_text("2")
+    page.keyboard.type("au")
+    expect(overlay.get_by_role("status")).to_contain_text("Brought back 1 shard.")
+    page.keyboard.press("e")
+    overlay.get_by_label("Text").fill("An astronomer hoards astrolabes here.")
+    overlay.get_by_role("button", name="Save and approve").click()
+    expect(badge).to_have_text("1")
+
+    expect(search_for(page, "herons causeway")).to_contain_text("Canon has nothing on that")
+    page.keyboard.press("Escape")
+    expect(search_for(page, "astrolab").locator("mark")).to_have_text("astrolabes")
+    page.keyboard.press("Escape")
+    expect(search_for(page, "drownd bell").locator(".result").first).to_contain_text("Harbour")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="Open page 1")).to_have_attribute(
+        "href", re.compile("original/#page=1$")
+    )
+
+
+def test_a_selection_is_rejected_with_a_reason_of_ones_own(page, log_in, gm, campaign, api):
+    for text in CHAPTERS.values():
+        make_shard(campaign, text, status=Status.STAGING)
+    log_in(page, gm)
+    page.goto("/")
+    expect(page.locator("#overlay [data-card]")).to_have_count(4)
+
+    page.keyboard.type("jxjjxr")
+    page.get_by_label("Another reason").fill("Cut for time")
+    page.keyboard.press("Enter")
+
+    expect(page.locator("#overlay").get_by_role("status")).to_contain_text("Rejected 2 shards.")
+    left = [shard["text"] for shard in api.get("/autorag/staged")["shards"]]
+    assert left == [CHAPTERS["Marsh"], CHAPTERS["Crypt"]]
+
+
+def test_the_overlay_never_opens_by_itself_over_a_phones_screen(new_page, log_in, gm, campaign):
+    make_shard(campaign, status=Status.STAGING)
+    page = new_page(viewport={"width": 390, "height": 800})
+    log_in(page, gm)
+    page.goto("/")
+
+    expect(page.locator("#pulse .badge")).to_have_text("1")
+    expect(page.locator("#overlay")).to_be_hidden()
+    page.get_by_role("button", name="Review").click()
+    page.get_by_role("button", name="Approve all 1").click()
+    expect(page.locator("#overlay")).to_contain_text("Nothing waits for review")
