@@ -34,7 +34,7 @@ class _Word:
 class Question:
     def __init__(self, retrieved: Retrieved, texts: Iterable[str]) -> None:
         """`texts` are all that `share_in` will be asked about: they are stemmed in one query."""
-        viewpoint, asked = retrieved.viewpoint, retrieved.question
+        viewpoint, asked = retrieved.viewpoint, retrieved.topic
         language = viewpoint.campaign.language
         typed = query_words(asked, language)
         typed = [word for word in typed if not ASKING.fullmatch(word.typed)] or typed

@@ -1,6 +1,9 @@
 """The answer that needs no model: canon's best sentences on a question, or that it has none."""
 
+import re
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 from ai.embeddings import EmbeddingUnavailable
 from assistant.answers.answer import Answer, Citation, Part, Passage
@@ -16,6 +19,13 @@ LONGEST_QUOTE = 700
 # A quote this short gets the sentence after it, which often holds the answer.
 SHORT_QUOTE = 300
 RANK_PENALTY = 0.05
+# A title, a link or a caption resembles a question more than its answer does.
+FRAGMENT_PENALTY, FRAGMENT_WORDS = 0.4, 8
+# For the sentence that says who or what something is, when that is the question.
+INTRODUCTION_BONUS = 0.35
+WHO_IS = re.compile(
+    r"(?:(?:who|what)(?:'s|’s| is| are| was| were)|.*\babout|describe) (?:the )?([^?]+)", re.I
+)
 # How far below the best sentence another may score and still be quoted.
 RUNNER_UP = 0.25
 # Canon has something if a passage's share of the question plus a sentence's cosine reaches the
@@ -23,6 +33,7 @@ RUNNER_UP = 0.25
 ENOUGH_TOGETHER, ENOUGH_MEANING, ENOUGH_WORDS = 0.92, 0.6, 0.45
 # Cosines mean something else in every model; the figures above are this one's, in English.
 CALIBRATED_MODEL = "all-MiniLM-L6-v2"
+RANK = attrgetter("rank")
 
 
 @dataclass
@@ -37,10 +48,18 @@ class _Sentence:
     share: float = 0
     passage_share: float = 0
     cosine: float = 0
+    introduces: bool = False
 
     @property
     def score(self) -> float:
-        return (self.share + self.passage_share) / 2 + self.cosine - RANK_PENALTY * self.rank
+        is_fragment = self.words[-1].isalnum() and len(self.words.split()) < FRAGMENT_WORDS
+        return (
+            (self.share + self.passage_share) / 2
+            + self.cosine
+            + INTRODUCTION_BONUS * self.introduces
+            - FRAGMENT_PENALTY * (is_fragment and ": " not in self.words)
+            - RANK_PENALTY * self.rank
+        )
 
 
 def quoted_answer(retrieved: Retrieved) -> Answer:
@@ -48,6 +67,8 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
     sentences = [it for rank, passage in enumerate(passages) for it in _sentences(passage, rank)]
     if not sentences:
         return Answer.of_nothing()
+    if not retrieved.topic:
+        return _quote([max(run, key=lambda it: it.score) for _, run in groupby(sentences, RANK)])
     labels = [" ".join((it.title, it.source_name, *it.headings)) for it in passages]
     question = Question(retrieved, [*labels, *(sentence.words for sentence in sentences)])
     shares = [
@@ -57,6 +78,7 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
     for sentence in sentences:
         sentence.share = question.share_in(sentence.words)
         sentence.passage_share = shares[sentence.rank]
+    _mark_introductions(retrieved.topic, sentences)
     sentences = sorted(sentences, key=lambda it: -it.score)[:SENTENCES_EMBEDDED]
 
     if _add_cosines(retrieved, sentences):
@@ -71,7 +93,8 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
         is_answered = max(shares) >= ENOUGH_WORDS
     if question.names_a_stranger or not is_answered:
         return Answer.of_nothing()
-    return _quote(sorted(sentences, key=lambda it: -it.score))
+    best = sorted(sentences, key=lambda it: -it.score)[:MOST_QUOTES]
+    return _quote([it for it in best if it.score >= best[0].score - RUNNER_UP])
 
 
 def _sentences(passage: Passage, rank: int) -> list[_Sentence]:
@@ -90,12 +113,25 @@ def _sentences(passage: Passage, rank: int) -> list[_Sentence]:
     return [sentence for sentence in found if sentence.words]
 
 
+def _mark_introductions(question: str, sentences: list[_Sentence]) -> None:
+    """The opening of a passage titled with the thing, and any sentence like "Odo, a thief"."""
+    asked = WHO_IS.match(question)
+    name = asked[1].strip(" .").casefold() if asked else ""
+    defining = re.compile(
+        rf"\b{re.escape(name)}(?: \w+)?(?:,| is| was| are| as) (?:an?|the) ", re.I
+    )
+    for _, run in groupby(sentences if name else [], RANK):
+        for at, sentence in enumerate(run):
+            opens = at == 0 and name in sentence.passage.title.casefold()
+            sentence.introduces = opens or bool(defining.search(sentence.words))
+
+
 def _add_cosines(retrieved: Retrieved, sentences: list[_Sentence]) -> bool:
     embedder = current_embedder()
     if retrieved.viewpoint.campaign.language != "en" or CALIBRATED_MODEL not in embedder.name:
         return False
     try:
-        vectors = embedder.embed([retrieved.question, *(it.words for it in sentences)])
+        vectors = embedder.embed([retrieved.topic, *(it.words for it in sentences)])
     except EmbeddingUnavailable:
         return False
     for sentence, cosine in zip(sentences, vectors[1:] @ vectors[0], strict=True):
@@ -103,12 +139,10 @@ def _add_cosines(retrieved: Retrieved, sentences: list[_Sentence]) -> bool:
     return True
 
 
-def _quote(best_first: list[_Sentence]) -> Answer:
+def _quote(chosen: list[_Sentence]) -> Answer:
     """Sentences of one passage that touch become one quote."""
     quotes: list[tuple[Passage, int, int]] = []
-    for sentence in best_first[:MOST_QUOTES]:
-        if sentence.score < best_first[0].score - RUNNER_UP:
-            break
+    for sentence in chosen:
         is_short = sentence.end - sentence.start < SHORT_QUOTE
         fits = sentence.next_end - sentence.start <= LONGEST_QUOTE
         start, end = sentence.start, sentence.next_end if is_short and fits else sentence.end

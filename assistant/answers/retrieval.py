@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import F, Q
+
 from assistant.answers.answer import Passage, unmarked
+from assistant.answers.sessions import session_question
 from assistant.search.finding import find
 from campaigns.viewpoints import Viewpoint
 from shards.models import Shard
-from shards.search.engine import Results
+from shards.search.engine import Hit, Results, checked_query
+from shards.search.filters import filter_condition
 from shards.text import plain_text
 
 PASSAGES = 10
@@ -19,16 +23,27 @@ class Retrieved:
     question: str
     results: Results
     passages: list[Passage]
+    # The words that were searched for. None were if a whole session was asked for.
+    topic: str
 
 
 def retrieve(
     viewpoint: Viewpoint, question: str, *, limit: int = PASSAGES, filters: Any = None
 ) -> Retrieved:
-    results = find(viewpoint, question, limit=limit, filters=filters)
+    question = checked_query(question)
+    session = session_question(viewpoint, question)
+    topic, where = (session.topic, session.where) if session else (question, Q())
+    if topic:
+        results: Results = find(viewpoint, topic, limit=limit, filters=filters, where=where)
+    else:
+        shards = Shard.objects.canon(viewpoint).filter(where, filter_condition(filters, viewpoint))
+        # Backwards by source: a wrap-up is written last, and says most in the fewest words.
+        in_order = shards.order_by(F("source").desc(nulls_last=True), "position", "id")
+        results = Results([Hit(shard, score=1) for shard in in_order[:limit]])
     # A bare name answers nothing.
     telling = [hit.shard for hit in results.hits if hit.shard.text != hit.shard.title]
     passages = [passage_of(shard, viewpoint) for shard in telling[:PASSAGES]]
-    return Retrieved(viewpoint, question, results, passages)
+    return Retrieved(viewpoint, question, results, passages, topic)
 
 
 def passage_of(shard: Shard, viewpoint: Viewpoint) -> Passage:

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from assistant.answers.answer import NOTHING_IN_CANON
 from campaigns.lifecycle import create_campaign
+from campaigns.moments import end_of
 from shards.models import Status
 from tests.api import Api
 from tests.making import make_entity, make_shard, reveal
@@ -192,3 +193,21 @@ def test_the_command_prints_the_answer_and_its_sources(campaign, bell):
     assert run() == "“Grett runs the tavern.” [1]\n\n[1] The Drowned Bell (lore)\n"
     assert json.loads(run("--json"))["citations"][0]["shardId"] == str(bell.pk)
     assert run("--as=party") == f"{NOTHING_IN_CANON}\n"
+
+
+def test_who_someone_is_gets_their_introduction_not_a_caption(api, campaign):
+    make_shard(campaign, "Portrait of Odo\n\nThat was the last of Odo.")
+    make_shard(campaign, "Rain fell. They met Odo, a fence who works the night market.")
+
+    assert ask(api, "Who is Odo?")["answer"].startswith("“They met Odo, a fence")
+
+
+def test_last_session_is_the_latest_that_the_viewpoint_knows(api, campaign):
+    ford = make_shard(campaign, "We met Odo at the ford.", standing="happened", moment=end_of(1))
+    make_shard(campaign, "We met Mara at the mill.", standing="happened", moment=end_of(2))
+    make_shard(campaign, "They will meet a dragon.", standing="planned", moment=end_of(3))
+    reveal(campaign, [ford.pk])
+
+    assert ask(api, "What happened last session?")["answer"] == "“We met Mara at the mill.” [1]"
+    assert "Odo" in ask(api, "What happened last session?", viewpoint="party")["answer"]
+    assert ask(api, "Who was met in session 1?")["answer"] == "“We met Odo at the ford.” [1]"
