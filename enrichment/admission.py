@@ -1,0 +1,97 @@
+"""Letting into triage only what is new, whoever proposes it."""
+
+import uuid
+from collections.abc import Sequence
+
+from enrichment.cast import Cast
+from enrichment.ends import set_subject, set_target
+from enrichment.memory import Memory, says_already
+from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
+from enrichment.roster import Roster, pending_suggestions, suggestions_of
+from enrichment.text.name_index import name_key
+from knowledge.models import EntityKind
+
+Kind, Status = SuggestionKind, SuggestionStatus
+
+
+def admit(roster: Roster, drafts: Sequence[Suggestion]) -> list[Suggestion]:
+    """For each draft: itself, saved; the suggestion that it repeats; or itself, unsaved."""
+    kinds = {Kind.ENTITY.value, Kind.RELATIONSHIP_TYPE.value, *(draft.kind for draft in drafts)}
+    earlier = suggestions_of(roster.campaign).filter(kind__in=kinds).order_by("id")
+    memory = Memory(roster, earlier.exclude(status__in=[Status.STALE, Status.KNOWN]))
+    cast = Cast(roster.cast_members() if any(d.kind == Kind.ENTITY for d in drafts) else [])
+    admitted = []
+    for draft in drafts:
+        if draft.kind == Kind.RELATIONSHIP:
+            _turn_forward(draft, roster)
+        if old := memory.earlier(draft):
+            _fill_in(old, draft)
+        elif memory.is_canon(draft):
+            draft.status = Status.KNOWN
+        elif draft.kind != Kind.ENTITY and memory.needs_what_was_dismissed(draft):
+            draft.status = Status.DISMISSED
+        else:
+            _save(draft, roster, memory, cast)
+        admitted.append(old or draft)
+    return admitted
+
+
+def _turn_forward(draft: Suggestion, roster: Roster) -> None:
+    tie = roster.tie(draft)
+    if tie.type and roster.has_ends_of(draft):
+        set_subject(draft, tie.source)
+        set_target(draft, tie.target)
+        draft.type_name = tie.name
+
+
+def _fill_in(old: Suggestion, draft: Suggestion) -> None:
+    """A name that was only mentioned at first may be introduced properly later on."""
+    is_bare = old.kind == draft.kind == Kind.ENTITY and not (old.text or old.target_name)
+    if is_bare and draft.text and old.status == Status.PENDING and not old.unedited:
+        fields = ["text", "source_id", "passage_id", "quote", "secret", "session", "run", "score"]
+        fields += ["entity_kind"] if draft.entity_kind != EntityKind.OTHER else []
+        vars(old).update({field: getattr(draft, field) for field in fields}, folded=False)
+        old.save()
+        _drop_descriptions_that_repeat(old)
+
+
+def _save(draft: Suggestion, roster: Roster, memory: Memory, cast: Cast) -> None:
+    if draft.kind == Kind.ENTITY and not draft.target_name:
+        namesakes = cast.namesakes(draft.name, draft.entity_kind)
+        if len(namesakes) == 1 and (namesakes[0].id or draft.run):
+            set_target(draft, roster.end(namesakes[0].name, namesakes[0].kind, namesakes[0].id))
+    if draft.kind == Kind.RELATIONSHIP:
+        if not roster.book.resolve(draft.type_name):
+            _propose_type_of(draft, memory)
+        draft.text = ""
+    draft.save()
+    memory.add(draft)
+    if draft.kind == Kind.ENTITY and draft.text and not draft.target_name:
+        _drop_descriptions_that_repeat(draft)
+
+
+def _propose_type_of(use: Suggestion, memory: Memory) -> None:
+    proposal = Suggestion(
+        campaign=use.campaign,
+        kind=Kind.RELATIONSHIP_TYPE,
+        proposer=use.proposer,
+        type_name=use.type_name,
+        text=use.text,
+        run=use.run or uuid.uuid4(),
+    )
+    # One that was accepted or mapped is asked again only because the GM has deleted it since.
+    earlier = memory.earlier(proposal)
+    if earlier is None:
+        proposal.save()
+        memory.add(proposal)
+    elif earlier.status != Status.PENDING:
+        earlier.status, earlier.batch = Status.PENDING, None
+        earlier.save()
+
+
+def _drop_descriptions_that_repeat(newcomer: Suggestion) -> None:
+    """The sub-agents run at once, so the description's may have said this first."""
+    key, names = name_key(newcomer.name), [newcomer.name, *newcomer.aliases]
+    for other in pending_suggestions(newcomer.campaign).filter(kind=Kind.DESCRIPTION, entity=None):
+        if name_key(other.name) == key and says_already(newcomer.text, other.text, names):
+            other.delete()

@@ -1,0 +1,107 @@
+from typing import Any
+
+from django import forms
+
+from campaigns.models import Campaign, SourceKind
+from enrichment.budgets import DEFAULT_BUDGETS, MOST_RUNS
+from enrichment.cleanup import stray_types, type_choices
+from enrichment.models import SuggestionKind
+from enrichment.triage.accepting import looks_symmetric
+from enrichment.triage.cards import Card
+from enrichment.triage.editing import Edits
+from knowledge.models import EntityKind, RelationshipType
+from knowledge.relationship_types import TypeBook
+
+Kind = SuggestionKind
+
+
+class BudgetsForm(forms.Form):
+    enabled = forms.BooleanField(label="Start by itself once I have saved", required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for kind in DEFAULT_BUDGETS:
+            self.fields[kind] = forms.IntegerField(
+                label=SourceKind(kind).label,
+                required=False,
+                min_value=0,
+                max_value=MOST_RUNS,
+                widget=forms.NumberInput({"placeholder": "No limit"}),
+            )
+
+
+class CleanupForm(forms.Form):
+    """A choice for each stray type, set to the most similar template."""
+
+    def __init__(self, campaign: Campaign, data: Any = None, only: set[int] | None = None) -> None:
+        super().__init__(data)
+        templates = [type_ for type_ in TypeBook(campaign).types if type_.template]
+        choices = [("", "Keep this type"), *type_choices(templates)]
+        self.strays = [it for it in stray_types(campaign) if only is None or it.type.pk in only]
+        for stray in self.strays:
+            self.fields[f"type-{stray.type.pk}"] = forms.ChoiceField(
+                label=stray.type.name, choices=choices, initial=stray.suggested, required=False
+            )
+
+    def rows(self) -> list[tuple[Any, forms.BoundField]]:
+        return list(zip(self.strays, self, strict=True))
+
+    def choices(self) -> dict[str, str]:
+        chosen = {stray.type.name: self.cleaned_data[field.name] for stray, field in self.rows()}
+        return {name: choice for name, choice in chosen.items() if choice}
+
+
+class EditForm(forms.Form):
+    """The fields that a card's kind has. The action checks their values."""
+
+    def __init__(self, card: Card, types: list[RelationshipType], data: Any = None) -> None:
+        super().__init__(data, auto_id="edit-%s")
+        it = card.suggestion
+        if card.kind == Kind.RELATIONSHIP_TYPE:
+            self._line("name", "Name", it.type_name)
+            self._line("label", "Reads as", it.type_name.replace("_", " "))
+            self._line("inverse_name", "Name from the other side", "")
+            self.fields["symmetric"] = forms.BooleanField(
+                label="The same both ways", initial=looks_symmetric(it.type_name), required=False
+            )
+        elif card.tie:
+            self._entity("source", "From", card.tie.source.name)
+            self._choice("type", "Type", card.tie.name, [(t.name, t.label) for t in types])
+            self._entity("target", "To", card.tie.target.name)
+        elif card.kind == Kind.ENTITY:
+            self._line("name", "Name", it.name)
+            self._choice("entity_kind", "Kind", it.entity_kind, EntityKind.choices)
+            self._line("aliases", "Aliases, separated by semicolons", "; ".join(it.aliases))
+            self._entity(
+                "alias_of", "Or is it an alias of…", card.target.name if card.target else ""
+            )
+        else:
+            self._entity("entity", "About", card.subject.name)
+        if not card.tie:
+            label = {Kind.LOG_ENTRY: "What happened", Kind.DESCRIPTION: "New text"}
+            self.fields["text"] = forms.CharField(
+                label=label.get(Kind(card.kind), "Description"),
+                initial=it.text,
+                required=False,
+                widget=forms.Textarea({"rows": 3}),
+            )
+        is_prose = card.kind in (Kind.DESCRIPTION, Kind.LOG_ENTRY)
+        self.fields["text" if is_prose else next(iter(self.fields))].widget.attrs["autofocus"] = (
+            True
+        )
+
+    def edits(self) -> Edits:
+        values = dict(self.cleaned_data)
+        if "aliases" in values:
+            values["aliases"] = values["aliases"].split(";")
+        return Edits(**values)
+
+    def _line(self, name: str, label: str, initial: str) -> None:
+        self.fields[name] = forms.CharField(label=label, initial=initial, required=False)
+
+    def _entity(self, name: str, label: str, initial: str) -> None:
+        self._line(name, label, initial)
+        self.fields[name].widget.attrs.update(list="entity-names", autocomplete="off")
+
+    def _choice(self, name: str, label: str, initial: str, choices: Any) -> None:
+        self.fields[name] = forms.ChoiceField(label=label, initial=initial, choices=choices)

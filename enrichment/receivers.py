@@ -1,0 +1,59 @@
+"""When enrichment starts by itself, and how suggestions keep up with edits."""
+
+from typing import Any
+
+from django.db.models.signals import post_save, pre_save
+from django.dispatch import receiver
+
+from campaigns import signals
+from campaigns.models import Campaign, Job, Session, Source, SourceKind
+from campaigns.sources import WRITTEN_KINDS
+from enrichment.anchors import follow_quotes, forget_source
+from enrichment.roster import suggestions_of
+from enrichment.runs import enrich_once_settled, jobs_of, stop_waiting
+from enrichment.unread import canon_passages, enrichable_sources, seen_text
+from knowledge.models import RelationshipType
+from shards.signals import canon_changed
+
+
+@receiver(signals.source_changed)
+def keep_suggestions_on_their_quotes(source: Source, **_: Any) -> None:
+    follow_quotes(source)
+
+
+@receiver(signals.source_changed)
+def enrich_written_source(source: Source, importing: bool = False, **_: Any) -> None:
+    # Editing a line of an imported note should not send all the rest of it unasked.
+    is_imported = importing or (source.resource_id and not seen_text(source).exists())
+    if source.kind in WRITTEN_KINDS and not is_imported:
+        enrich_once_settled(source)
+
+
+@receiver(canon_changed)
+def enrich_committed_scenes(campaign: Campaign, shard_ids: list[int], **_: Any) -> None:
+    changed = canon_passages(campaign).filter(id__any=shard_ids).values("source")
+    for scene in enrichable_sources(campaign).filter(kind=SourceKind.SCENE, pk__in=changed):
+        if not seen_text(scene).exists():
+            enrich_once_settled(scene)
+
+
+@receiver(signals.source_deleting)
+def forget_deleted_source(source: Source, **_: Any) -> None:
+    forget_source(source)
+    jobs_of(source).exclude(status=Job.Status.RUNNING).delete()
+
+
+@receiver(post_save, sender=Session)
+def stop_waiting_for_a_lull(instance: Session, **_: Any) -> None:
+    if instance.ended_at is None:
+        return
+    if sources := list(enrichable_sources(instance.campaign).filter(session=instance)):
+        stop_waiting(jobs_of(*sources))
+
+
+@receiver(pre_save, sender=RelationshipType)
+def follow_renamed_type(instance: RelationshipType, **_: Any) -> None:
+    stored = RelationshipType.objects.of(instance.campaign).filter(pk=instance.pk or 0).first()
+    if stored and stored.name != instance.name:
+        uses = suggestions_of(instance.campaign).filter(kind="relationship", type_name=stored.name)
+        uses.update(type_name=instance.name)

@@ -1,0 +1,148 @@
+"""A campaign's entities and types as they stand, for making sense of suggestions."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from campaigns.models import Campaign
+from campaigns.viewpoints import gm_viewpoint
+from enrichment.findings import KnownType, Named
+from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
+from enrichment.text.name_index import name_key
+from knowledge.directory import Known, directory_of
+from knowledge.models import Fact, FactKind, RelationshipType
+from knowledge.relationship_types import TypeBook
+
+Identity = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class End:
+    """Who a suggestion is about. Without `known`, accepting it creates them."""
+
+    name: str
+    kind: str
+    known: Known | None = None
+
+    @property
+    def key(self) -> str:
+        return f"#{self.known.id}" if self.known else name_key(self.name)
+
+
+@dataclass(frozen=True)
+class Tie:
+    """A relationship the right way round. Without `type`, its type is only proposed."""
+
+    source: End
+    name: str
+    target: End
+    type: RelationshipType | None = None
+
+    @property
+    def label(self) -> str:
+        return self.type.label if self.type else self.name.replace("_", " ")
+
+    @property
+    def identity(self) -> Identity:
+        forward = (self.name, self.source.key, self.target.key)
+        if self.type is None:
+            return forward
+        return min(forward, (self.type.inverse_name, self.target.key, self.source.key))
+
+
+def suggestions_of(campaign: Campaign) -> QuerySet[Suggestion]:
+    return Suggestion.objects.of(campaign)
+
+
+def pending_suggestions(campaign: Campaign) -> QuerySet[Suggestion]:
+    return suggestions_of(campaign).filter(status=SuggestionStatus.PENDING)
+
+
+def known_types(types: list[RelationshipType]) -> list[KnownType]:
+    return [KnownType(t.name, t.inverse_name, t.label, t.inverse_label, t.symmetric) for t in types]
+
+
+class Roster:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.directory = directory_of(gm_viewpoint(campaign))
+
+    @cached_property
+    def book(self) -> TypeBook:
+        return TypeBook(self.campaign)
+
+    @property
+    def facts(self) -> QuerySet[Fact]:
+        return Fact.objects.canon(gm_viewpoint(self.campaign))
+
+    def named(self, name: str) -> list[Known]:
+        return self.directory.named(name) or self._by_key.get(name_key(name), [])
+
+    def end(self, name: str, kind: str = "other", entity_id: int | None = None) -> End:
+        known = self.directory.get(entity_id) or next(iter(self.named(name)), None)
+        return End(known.name, known.kind, known) if known else End(name, kind)
+
+    def subject(self, suggestion: Suggestion) -> End:
+        return self.end(suggestion.name, suggestion.entity_kind, suggestion.entity_id)
+
+    def target(self, suggestion: Suggestion) -> End | None:
+        if not suggestion.target_name:
+            return None
+        return self.end(suggestion.target_name, suggestion.target_kind, suggestion.target_id)
+
+    def has_ends_of(self, suggestion: Suggestion) -> bool:
+        """False while an entity that it is about is out of canon, as one just imported is."""
+        ids = (suggestion.entity_id, suggestion.target_id)
+        return all(self.directory.get(pk) for pk in ids if pk)
+
+    def tie(self, suggestion: Suggestion) -> Tie:
+        source, target = self.subject(suggestion), self.target(suggestion)
+        assert target is not None
+        type_, turned = self.book.resolve(suggestion.type_name) or (None, False)
+        if type_ and turned and not type_.symmetric:
+            source, target = target, source
+        return Tie(source, type_.name if type_ else suggestion.type_name, target, type_)
+
+    @cached_property
+    def ties_in_canon(self) -> set[Identity]:
+        types = {type_.pk: type_ for type_ in self.book.types}
+        related = self.facts.filter(kind=FactKind.RELATIONSHIP, ended=False)
+        return {
+            Tie(self.end("", "", one), types[pk].name, self.end("", "", other), types[pk]).identity
+            for one, pk, other in related.values_list("entity", "type", "target")
+        }
+
+    def description(self, end: End, *, secret: bool = False) -> str:
+        kind = FactKind.SECRET if secret else FactKind.DESCRIPTION
+        return self._descriptions.get((end.known.id, kind), "") if end.known else ""
+
+    def cast_members(self) -> list[Named]:
+        """The entities, and the new ones that wait in triage."""
+        members = [
+            Named(it.name, it.kind, it.aliases, self.description(End("", "", it)), it.id)
+            for it in self.directory
+        ]
+        waiting = pending_suggestions(self.campaign).filter(
+            kind=SuggestionKind.ENTITY, target_name=""
+        )
+        return members + [
+            Named(it.name, it.entity_kind, tuple(it.aliases), "" if it.secret else it.text)
+            for it in waiting
+            if not self.named(it.name)
+        ]
+
+    @cached_property
+    def _descriptions(self) -> dict[tuple[int, str], str]:
+        described = self.facts.filter(kind__in=[FactKind.DESCRIPTION, FactKind.SECRET])
+        rows = described.order_by("pk").values_list("entity", "kind", "value")
+        return {(entity, kind): value for entity, kind, value in rows}
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Known]]:
+        found = defaultdict(list)
+        for known in self.directory:
+            for key in {name_key(name) for name in known.names}:
+                found[key].append(known)
+        return found

@@ -1,0 +1,211 @@
+"""A run: one job that sees what has changed, and then one job for each sub-agent that is behind."""
+
+import time
+import uuid
+from collections.abc import Sequence
+
+from campaigns.usage.chat import chat_model_for, model_errors_in_job
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.queue import Postpone, enqueue, job
+from campaigns.jobs.running import Run, due
+from campaigns.models import Campaign, Job, Source, SourceKind, Standing
+from campaigns.notifications import notify
+from enrichment.agents import SUB_AGENTS
+from enrichment.anchors import follow_quotes
+from enrichment.briefing import Briefing
+from enrichment.budgets import budgets_of, history_of
+from enrichment.cast import Cast
+from enrichment.findings import Finding
+from enrichment.models import EnrichmentHistory
+from enrichment.proposing import changing_triage, record_findings
+from enrichment.roster import Roster, known_types, pending_suggestions
+from enrichment.text.packing import Batch, is_terse, pack, sentences_in
+from enrichment.text.sentences import Sentence
+from enrichment.unread import (
+    SourceText,
+    canon_passages,
+    enrichable_sources,
+    mark_seen,
+    seen_text,
+    with_its_parts,
+)
+
+SETTLE_SECONDS = 5
+LULL_SECONDS = 45
+# After this long, a sub-agent in a long book lets other work for the model go first.
+TURN_SECONDS = 30
+
+
+def enrich_now(source: Source, *, chapter: str | None = None, reread: bool = False) -> Job:
+    """The GM's request, which no budget stops. `reread` forgets what only the rules have read."""
+    with changing_triage(source.campaign):
+        for part in with_its_parts(source) if reread else []:
+            seen_text(part).filter(by_model=False).delete()
+        return enqueue(
+            enrich_source,
+            source.campaign,
+            key=_key(source, "now", chapter),
+            title=f"Enriching {source.title}",
+            source_id=source.pk,
+            chapter=chapter,
+            requested=True,
+        )
+
+
+def enrich_once_settled(source: Source) -> None:
+    """Each save puts the start off again."""
+    budgets = budgets_of(source.campaign)
+    if not (budgets.enabled and budgets.allow(source)):
+        return
+    is_live = source.kind == SourceKind.SESSION_PLAY and not (
+        source.session and source.session.ended_at
+    )
+    enqueue(
+        enrich_source,
+        source.campaign,
+        key=_key(source, "auto"),
+        title=f"Enriching {source.title}",
+        delay=LULL_SECONDS if is_live else SETTLE_SECONDS,
+        source_id=source.pk,
+    )
+
+
+def stop_waiting(jobs: QuerySet[Job]) -> None:
+    """Start the runs that only wait for the GM to pause."""
+    jobs.filter(status=Job.Status.QUEUED, error="").update(run_after=timezone.now())
+
+
+def enrichment_jobs(campaign: Campaign) -> QuerySet[Job]:
+    return Job.objects.filter(campaign=campaign, kind__in=[enrich_source.kind, run_sub_agent.kind])
+
+
+def jobs_of(*sources: Source) -> QuerySet[Job]:
+    ids = [source.pk for source in sources]
+    return enrichment_jobs(sources[0].campaign).filter(arguments__source_id__in=ids)
+
+
+@job("Enriching", lane=Lane.QUICK)
+def enrich_source(
+    run: Run, source_id: int, chapter: str | None = None, requested: bool = False
+) -> None:
+    source = enrichable_sources(run.campaign).filter(pk=source_id).first()
+    if source is None:
+        return
+    if not requested:
+        # Until the run before it has ended, the budget is not known.
+        if due(jobs_of(source)).filter(kind=run_sub_agent.kind) or _running(source):
+            raise Postpone(2)
+        budgets = budgets_of(run.campaign)
+        if not (budgets.enabled and budgets.allow(source)):
+            return
+    texts = map(SourceText, with_its_parts(source))
+    plans = [(text.source, text.agents_behind(chapter)) for text in texts]
+    with changing_triage(run.campaign), run.finishing() as result:
+        result["subAgents"] = sum(len(agents) for _, agents in plans)
+        for part, agents in plans:
+            follow_quotes(part)
+            _start_sub_agents(part, agents, chapter)
+
+
+@job("Enriching", lane=Lane.MODEL)
+def run_sub_agent(run: Run, source_id: int, agent: str, run_id: str, chapter: str | None) -> None:
+    source = enrichable_sources(run.campaign).filter(pk=source_id).first()
+    if source is None:
+        return
+    text, roster = SourceText(source), Roster(run.campaign)
+    unread = text.unread(agent, chapter)
+    batches, positions = pack(text.sentences, unread), {it.position for it in unread}
+    cast, types = Cast(roster.cast_members(), text.sentences), known_types(roster.book.types)
+    happened, terse = source.standing == Standing.HAPPENED, is_terse(unread)
+    model, began = chat_model_for(run.campaign), time.monotonic()
+    for done, batch in enumerate(batches):
+        run.progress(done, len(batches))
+        is_due_a_rest = time.monotonic() - began > TURN_SECONDS
+        if is_due_a_rest and due(Job.objects.filter(lane=Lane.MODEL)).exists():
+            raise Postpone(0)
+        if not _is_canon(source, batch):
+            continue
+        with model_errors_in_job():
+            findings = SUB_AGENTS[agent].find(Briefing(batch, cast, types, happened, terse), model)
+        read = [it for it in sentences_in(batch) if it.position in positions]
+        with changing_triage(run.campaign), run.writing():
+            _store(source, agent, findings, read, cast, uuid.UUID(run_id), by_model=bool(model))
+    run.progress(len(batches), len(batches))
+    with changing_triage(run.campaign), run.finishing():
+        others = jobs_of(source).filter(arguments__run_id=run_id).exclude(pk=run.job.pk)
+        if batches and not others.exclude(status=Job.Status.DONE).exists():
+            _end_run(text, uuid.UUID(run_id), is_whole=chapter is None)
+
+
+def _key(source: Source, what: str, chapter: str | None = None) -> str:
+    return f"{source.pk}:{what}:{chapter or ''}"[:100]
+
+
+def _running(source: Source) -> bool:
+    return jobs_of(source).filter(kind=run_sub_agent.kind, status=Job.Status.RUNNING).exists()
+
+
+def _start_sub_agents(source: Source, agents: list[str], chapter: str | None) -> None:
+    run_id = str(uuid.uuid4())
+    for agent in agents:
+        key = _key(source, agent, chapter)
+        # This run does what a failed one missed.
+        jobs_of(source).filter(key=key, status=Job.Status.FAILED).delete()
+        enqueue(
+            run_sub_agent,
+            source.campaign,
+            key=key,
+            title=f"{SUB_AGENTS[agent].label} from {source.title}",
+            source_id=source.pk,
+            agent=agent,
+            run_id=run_id,
+            chapter=chapter,
+        )
+
+
+def _is_canon(source: Source, batch: Batch) -> bool:
+    """Whether it still is: a book takes long enough for the GM to withdraw it."""
+    ids = {sentence.passage_id for sentence in sentences_in(batch)}
+    return canon_passages(source.campaign).filter(id__any=ids).count() == len(ids)
+
+
+def _store(
+    source: Source,
+    agent: str,
+    findings: Sequence[Finding],
+    read: list[Sentence],
+    cast: Cast,
+    run_id: uuid.UUID,
+    *,
+    by_model: bool,
+) -> None:
+    ids = {sentence.passage_id for sentence in (*read, *(it.sentence for it in findings))}
+    rows = canon_passages(source.campaign).filter(id__any=ids).values_list("id", "content__text")
+    now = dict(rows)
+
+    # What was edited during the call stays unread, and is sent again as it now stands.
+    def stands(sentence: Sentence) -> bool:
+        return sentence.raw in now.get(sentence.passage_id, "")
+
+    if now:
+        kept = [finding for finding in findings if stands(finding.sentence)]
+        record_findings(source, kept, cast, run=run_id, by_model=by_model)
+        mark_seen(source, agent, filter(stands, read), by_model=by_model)
+
+
+def _end_run(text: SourceText, run_id: uuid.UUID, *, is_whole: bool) -> None:
+    source, campaign = text.source, text.source.campaign
+    if not enrichable_sources(campaign).filter(pk=source.pk).exists():
+        return
+    history = history_of(source) or EnrichmentHistory(campaign=campaign, source=source)
+    history.enrichment_count += 1
+    history.content_hash = text.content_hash if is_whole else ""
+    history.save()
+    is_quiet = source.parent_id or source.kind in (SourceKind.SESSION_PLAY, SourceKind.SCENE)
+    if not is_quiet and pending_suggestions(campaign).filter(run=run_id).exists():
+        url = reverse("triage", args=[campaign.pk])
+        notify(campaign, f"Suggestions from “{source.title}” are waiting in triage.", url=url)

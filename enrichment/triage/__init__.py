@@ -1,0 +1,1 @@
+"""What waits for the GM, and the decisions that they make about it."""

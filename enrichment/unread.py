@@ -1,0 +1,131 @@
+"""A source's canon, what each sub-agent has yet to read of it, and what that would cost."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from ai.fitting import count_tokens
+from campaigns.errors import NotFound
+from campaigns.limits import parse_id
+from campaigns.models import Campaign, Source, SourceKind
+from campaigns.sources import WRITTEN_KINDS
+from campaigns.viewpoints import gm_viewpoint
+from enrichment.agents import SUB_AGENTS
+from enrichment.models import SeenText
+from enrichment.text.diff import unread_sentences
+from enrichment.text.packing import Batch, as_prose, pack, sentences_in
+from enrichment.text.sentences import PassageText, Sentence, sentences_of
+from shards.models import Shard, ShardRole
+
+ENRICHED_KINDS = (*WRITTEN_KINDS, SourceKind.SCENE, SourceKind.RESOURCE)
+# A call's schema, names and types.
+EXTRA_TOKENS = 250
+
+
+def enrichable_sources(campaign: Campaign) -> QuerySet[Source]:
+    sources = Source.objects.of(campaign).filter(kind__in=ENRICHED_KINDS).defer("text")
+    return sources.select_related("campaign", "session").order_by("session__number", "id")
+
+
+def access_enrichable(campaign: Campaign, source_id: object) -> Source:
+    source = enrichable_sources(campaign).filter(pk=parse_id(source_id)).first()
+    if source is None:
+        raise NotFound("There is no such source in this campaign.")
+    return source
+
+
+def with_its_parts(source: Source) -> list[Source]:
+    """The source, and the sources that were imported in it."""
+    return list(enrichable_sources(source.campaign).filter(Q(pk=source.pk) | Q(parent=source)))
+
+
+def canon_passages(campaign: Campaign) -> QuerySet[Shard]:
+    return Shard.objects.canon(gm_viewpoint(campaign)).exclude(role=ShardRole.FACT)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    calls: int = 0
+    tokens: int = 0
+
+    def __add__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.calls + other.calls, self.tokens + other.tokens)
+
+
+class SourceText:
+    """One look at a source's canon. Each part is worked out when first needed."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        rows = canon_passages(source.campaign).filter(source=source).order_by("position", "id")
+        columns = list(rows.values_list("id", "content__text", "secret", "content__headings"))
+        self.passages = [PassageText(*row[:3]) for row in columns]
+        self.chapter_of = _chapters({row[0]: row[3] for row in columns})
+        self._unread: dict[tuple[str, ...], list[Sentence]] = {}
+
+    @cached_property
+    def content_hash(self) -> str:
+        return hashlib.sha256("\n".join(it.text for it in self.passages).encode()).hexdigest()
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return sentences_of(self.passages)
+
+    @property
+    def chapters(self) -> list[str]:
+        return list(dict.fromkeys(self.chapter_of.values()))
+
+    def unread(self, agent: str, chapter: str | None = None) -> list[Sentence]:
+        seen = self._seen[agent]
+        # Unless one has failed, the four have all seen the same.
+        if seen not in self._unread:
+            self._unread[seen] = unread_sentences(self.sentences, seen)
+        unread = [it for it in self._unread[seen] if not it.heading]
+        return [it for it in unread if chapter in (None, self.chapter_of[it.passage_id])]
+
+    def agents_behind(self, chapter: str | None = None) -> list[str]:
+        return [agent for agent in SUB_AGENTS if self.unread(agent, chapter)]
+
+    def batches(self, agent: str, chapter: str | None = None) -> list[Batch]:
+        return pack(self.sentences, self.unread(agent, chapter))
+
+    def estimate(self, chapter: str | None = None) -> Estimate:
+        """Of the prompts. Replies are short beside them."""
+        total = Estimate()
+        for name, agent in SUB_AGENTS.items():
+            fixed = count_tokens(agent.prompt) + EXTRA_TOKENS
+            for batch in self.batches(name, chapter):
+                total += Estimate(1, fixed + count_tokens(as_prose(sentences_in(batch))))
+        return total
+
+    @cached_property
+    def _seen(self) -> dict[str, tuple[str, ...]]:
+        seen = defaultdict(list)
+        rows = seen_text(self.source).order_by("id").values_list("agent", "sentences")
+        for agent, sentences in rows:
+            seen[agent] += sentences
+        return {agent: tuple(seen[agent]) for agent in SUB_AGENTS}
+
+
+def seen_text(source: Source) -> QuerySet[SeenText]:
+    return SeenText.objects.of(source.campaign).filter(source=source)
+
+
+def mark_seen(source: Source, agent: str, sentences: Iterable[Sentence], *, by_model: bool) -> None:
+    SeenText.objects.create(
+        campaign=source.campaign,
+        source=source,
+        agent=agent,
+        by_model=by_model,
+        sentences=[sentence.words for sentence in sentences],
+    )
+
+
+def _chapters(headings: dict[int, list[str]]) -> dict[int, str]:
+    """Each passage's outermost heading, below a title that they all share."""
+    depth = 1 if len({path[0] for path in headings.values() if path}) == 1 else 0
+    return {pk: (path[depth:] or path or ["Opening"])[0] for pk, path in headings.items()}

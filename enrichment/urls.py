@@ -1,0 +1,18 @@
+from django.urls import path
+
+from enrichment.views import settings, sources, triage
+
+urlpatterns = [
+    path("triage/", triage.triage, name="triage"),
+    path("triage/badge/", triage.badge, name="triage-badge"),
+    path("triage/progress/", triage.progress, name="triage-progress"),
+    path("triage/decide/", triage.decide, name="triage-decide"),
+    path("triage/undo/", triage.undo, name="triage-undo"),
+    path("triage/<int:suggestion_id>/edit/", triage.edit, name="triage-edit"),
+    path("enrichment/<int:source_id>/", sources.status, name="enrichment-status"),
+    path("enrichment/<int:source_id>/estimate/", sources.estimate, name="enrichment-estimate"),
+    path("enrichment/<int:source_id>/start/", sources.enrich, name="enrich"),
+    path("enrichment/rates/", settings.rates, name="enrichment-rates"),
+    path("settings/enrichment/", settings.budgets, name="enrichment-settings"),
+    path("settings/types/cleanup/", settings.cleanup, name="cleanup-types"),
+]

@@ -1,0 +1,38 @@
+from campaigns.usage.settings import chat_config
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from campaigns.pages import Visit, gm_page
+from enrichment.budgets import budgets_of, change_budgets
+from enrichment.cleanup import merge_stray_types, merged_in_words
+from enrichment.forms import BudgetsForm, CleanupForm
+from enrichment.rates import acceptance_rates
+
+
+@gm_page
+def budgets(request: HttpRequest, visit: Visit) -> HttpResponse:
+    saved = budgets_of(visit.campaign)
+    form = BudgetsForm(request.POST or None, initial=saved.budgets | {"enabled": saved.enabled})
+    if form.is_valid():
+        enabled = form.cleaned_data.pop("enabled")
+        change_budgets(visit.campaign, enabled=enabled, budgets=form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect("enrichment-settings", visit.campaign.pk)
+    context = {"form": form, "has_model": chat_config() is not None}
+    return render(request, "enrichment/settings.html", context)
+
+
+@gm_page
+def cleanup(request: HttpRequest, visit: Visit) -> HttpResponse:
+    form = CleanupForm(visit.campaign, request.POST or None)
+    if form.is_valid():
+        moved = merge_stray_types(visit.campaign, form.choices(), gm=visit.user)
+        messages.success(request, merged_in_words(len(form.choices()), moved))
+        return redirect("cleanup-types", visit.campaign.pk)
+    return render(request, "enrichment/cleanup.html", {"form": form})
+
+
+@gm_page
+def rates(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return render(request, "enrichment/_rates.html", {"rates": acceptance_rates(visit.campaign)})

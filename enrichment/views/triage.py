@@ -1,0 +1,142 @@
+import uuid
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from campaigns.errors import BadInput, Conflict, Refusal
+from campaigns.limits import parse_id
+from campaigns.models import Job
+from campaigns.pages import Visit, gm_page
+from enrichment.cleanup import REVERSED, type_choices
+from enrichment.forms import EditForm
+from enrichment.roster import pending_suggestions
+from enrichment.runs import enrichment_jobs
+from enrichment.triage import decisions
+from enrichment.triage.cards import Triage
+from enrichment.triage.showing import sections_of
+
+UNDO_STEPS = 20
+
+
+@gm_page
+def triage(request: HttpRequest, visit: Visit) -> HttpResponse:
+    is_fragment = request.headers.get("HX-Request")
+    template = "enrichment/_board.html" if is_fragment else "enrichment/triage.html"
+    editing = parse_id(request.GET.get("editing"))
+    return render(request, template, _board(visit, editing=editing))
+
+
+@gm_page
+def badge(request: HttpRequest, visit: Visit) -> HttpResponse:
+    has_any = pending_suggestions(visit.campaign).filter(folded=False).exists()
+    count = Triage(visit.campaign).badge if has_any else 0
+    return render(request, "enrichment/_badge.html", {"count": count})
+
+
+@gm_page
+def progress(request: HttpRequest, visit: Visit) -> HttpResponse:
+    jobs = list(enrichment_jobs(visit.campaign).exclude(status=Job.Status.DONE).order_by("id")[:8])
+    latest = (
+        pending_suggestions(visit.campaign).order_by("-id").values_list("id", flat=True).first()
+    )
+    response = render(request, "enrichment/_progress.html", {"jobs": jobs})
+    return trigger_client_event(response, "suggestions", {"newest": latest or 0})
+
+
+@require_POST
+@gm_page
+def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
+    campaign, outcome = visit.campaign, request.POST.get("outcome")
+    ids = request.POST.get("ids", "").split() or request.POST.getlist("selected")
+    if not ids:
+        raise BadInput("Select one or more suggestions first.")
+    if outcome == "accept":
+        decided = decisions.accept_suggestions(campaign, ids, gm=visit.user)
+        said = f"Accepted {decided.count} suggestion{pluralize(decided.count)}."
+    elif outcome == "dismiss":
+        decided = decisions.dismiss_suggestions(campaign, ids)
+        said = f"Dismissed {decided.count} suggestion{pluralize(decided.count)}."
+    elif outcome == "map":
+        choice = request.POST.get("type", "")
+        name = choice.removesuffix(REVERSED)
+        decided = decisions.map_type(campaign, ids[0], name, reverse=name != choice)
+        said = f"Mapped to {name}, with {decided.count} relationship{pluralize(decided.count)}."
+    else:
+        raise BadInput("Say whether to accept, dismiss or map.")
+    return _after(visit, decided, said)
+
+
+@require_POST
+@gm_page
+def edit(request: HttpRequest, visit: Visit, suggestion_id: int) -> HttpResponse:
+    campaign, waiting = visit.campaign, Triage(visit.campaign)
+    if suggestion_id not in waiting.cards:
+        raise Conflict("This suggestion no longer waits. Reload the page.")
+    form = EditForm(waiting.cards[suggestion_id], waiting.roster.book.types, request.POST)
+    try:
+        if form.is_valid() and request.POST.get("then") == "save":
+            decisions.edit_suggestion(campaign, suggestion_id, form.edits())
+            return _changed(visit, "")
+        if form.is_valid():
+            decided = decisions.accept_suggestions(
+                campaign, [suggestion_id], gm=visit.user, edits=form.edits()
+            )
+            return _after(visit, decided, "Accepted, as edited.")
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+    return render(request, "enrichment/_board.html", _board(visit, suggestion_id, form))
+
+
+@require_POST
+@gm_page
+def undo(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if not (steps := _undo_steps(visit)):
+        raise Conflict("There is nothing left to undo.")
+    # Dropped even if it is refused, or the steps before it could never be reached.
+    request.session[_undo_key(visit)] = steps[:-1]
+    count = decisions.undo_decision(visit.campaign, uuid.UUID(steps[-1]), gm=visit.user)
+    return _changed(visit, f"Put back {count} suggestion{pluralize(count)}.")
+
+
+def _undo_key(visit: Visit) -> str:
+    return f"triage-undo-{visit.campaign.pk}"
+
+
+def _undo_steps(visit: Visit) -> list[str]:
+    return visit.request.session.get(_undo_key(visit), [])
+
+
+def _after(visit: Visit, decided: decisions.Decided, said: str) -> HttpResponse:
+    steps = [*_undo_steps(visit), str(decided.batch)]
+    visit.request.session[_undo_key(visit)] = steps[-UNDO_STEPS:]
+    return _changed(visit, said)
+
+
+def _changed(visit: Visit, said: str) -> HttpResponse:
+    context = _board(visit) | {"said": said}
+    response = render(visit.request, "enrichment/_board.html", context)
+    return trigger_client_event(response, "triaged")
+
+
+def _board(visit: Visit, editing: int = 0, form: EditForm | None = None) -> dict[str, Any]:
+    request, waiting = visit.request, Triage(visit.campaign)
+    state = request.POST or request.GET
+    unfolded = set(state.getlist("unfolded")) ^ set(state.getlist("toggle"))
+    types = waiting.roster.book.types
+    if form is None and editing in waiting.cards:
+        form = EditForm(waiting.cards[editing], types)
+    latest = pending_suggestions(visit.campaign).order_by("-id").values_list("id", flat=True)
+    return {
+        "triage": waiting,
+        "sections": sections_of(waiting, unfolded),
+        "type_choices": type_choices(types),
+        "editing": editing,
+        "form": form,
+        "names": [named.name for named in waiting.roster.cast_members()] if form else [],
+        "can_undo": bool(_undo_steps(visit)),
+        "newest": latest.first() or 0,
+    }

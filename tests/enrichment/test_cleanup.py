@@ -1,0 +1,69 @@
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.models import Fact, RelationshipType
+from knowledge.relationship_types import create_type
+from knowledge.relationships import relate
+from shards.evidence import add_evidence, evidence_for
+from tests.making import found_texts, make_entity, make_shard
+
+
+@pytest.fixture
+def strays(campaign):
+    """Bram is in Kest three times over, each time on other evidence."""
+    bram, kest = make_entity(campaign, "Bram").pk, make_entity(campaign, "Kest", "location").pk
+    create_type(campaign, name="located_in")
+    create_type(campaign, name="harbours")
+    for ends in ((bram, "located_at", kest), (bram, "located_in", kest), (kest, "harbours", bram)):
+        fact, _ = relate(campaign, *ends)
+        add_evidence(campaign, fact.pk, make_shard(campaign).pk, ends[1])
+
+
+def clean_up(*flags):
+    call_command("cleanup_relationship_types", "Saltmarch", "--user", "gm", *flags)
+
+
+def stray_names(campaign):
+    return {type_.name for type_ in RelationshipType.objects.of(campaign).filter(template=False)}
+
+
+def test_duplicates_collapse_with_their_evidence_and_search_follows(campaign, strays):
+    clean_up("--map", "located_in=located_at", "--map", "harbours=located_at:reversed")
+
+    (fact,) = Fact.objects.canon(gm_viewpoint(campaign)).filter(kind="relationship")
+    assert len(evidence_for(gm_viewpoint(campaign), [fact.pk])[fact.pk]) == 3
+    assert stray_names(campaign) == set()
+    assert "Kest harbours Bram." not in found_texts(campaign, "Kest harbours")
+
+
+def test_a_dry_run_lists_counts_and_suggestions(campaign, strays, capsys):
+    clean_up("--dry-run", "--map", "harbours=owns")
+
+    assert "located_in (1 in use) -> located_at" in capsys.readouterr().out
+    assert stray_names(campaign) == {"located_in", "harbours"}
+
+
+@pytest.mark.parametrize("bad", ["harbours=nonsense", "nonsense=owns", "owns=rules", "harbours"])
+def test_one_bad_mapping_changes_nothing(campaign, strays, bad):
+    with pytest.raises(CommandError):
+        clean_up("--map", "located_in=located_at", "--map", bad)
+    assert stray_names(campaign) == {"located_in", "harbours"}
+
+
+def test_without_a_map_it_asks_about_each(campaign, strays, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("nonsense\n-\n\n"))
+    clean_up()
+    assert stray_names(campaign) == {"harbours"}
+
+
+def test_a_gm_who_is_not_staff_cleans_up_from_a_page(campaign, strays, gm_client):
+    url = f"/campaigns/{campaign.pk}/settings/types/cleanup/"
+    form = gm_client.get(url).context["form"]
+    kept = {field.name: field.initial for field in form if field.label == "located_in"}
+
+    gm_client.post(url, kept)
+
+    assert stray_names(campaign) == {"harbours"}

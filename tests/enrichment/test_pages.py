@@ -1,0 +1,121 @@
+import re
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from playwright.sync_api import expect
+
+from enrichment.proposing import propose
+from knowledge.models import RelationshipType
+from knowledge.relationship_types import create_type
+from knowledge.relationships import relate
+from tests.making import make_entity, make_source
+
+STRAYS = (
+    "located_in operates_in base_of_operations_for resides_at inhabits found_in possesses "
+    "property_of subordinate_to supervises offspring_of affiliated_with part_of constructed "
+    "designed_by sovereign_of aware_of buddy_of opposes hostile_to partners_with staff_of frequents"
+)
+
+
+def crowd(count):
+    names = (f"{a}{b}ric {b.title()}{a.lower()}dane" for a in "BDFGKLMP" for b in ("al", "um", "esh"))
+    return " ".join(f"{name} stole a boat. {name} lives in Kest." for name in list(names)[:count])
+
+
+def test_the_page_costs_the_same_queries_however_many_cards(campaign, gm_client, write):
+    def queries():
+        gm_client.get(url := f"/campaigns/{campaign.pk}/triage/?unfolded=entity")
+        with CaptureQueriesContext(connection) as captured:
+            gm_client.get(url)
+        return len(captured)
+
+    source = write(crowd(2))
+    few = queries()
+    write(crowd(24), source)
+
+    assert queries() == few
+
+
+def test_the_badge_counts_only_what_is_unfolded(campaign, gm_client, write, api):
+    write(crowd(24))
+    every = [it for group in api.get("/triage")["groups"] for it in group["suggestions"]]
+    best = [it for it in every if not it["folded"]]
+
+    badge = gm_client.get(f"/campaigns/{campaign.pk}/triage/badge/")
+
+    assert badge.context["count"] == len(best) < len(every)
+    assert len([it for it in best if not it["sure"]]) == 14
+
+
+def test_markup_in_a_suggestion_shows_as_text(campaign, gm_client):
+    markup = "<img src=x>'\""
+    propose(campaign, "entity", name=markup, text=markup)
+    propose(campaign, "description", entity=markup, text=f"More {markup} of it, and other news.")
+    propose(campaign, "relationship", source=markup, type=markup, target="Bram", text=markup)
+
+    page = gm_client.get(f"/campaigns/{campaign.pk}/triage/").text
+
+    assert "&lt;img src=x&gt;" in page
+    assert "<img src=x" not in page
+
+
+def test_budgets_are_saved_from_their_page_and_shown_on_a_source(campaign, gm_client, write):
+    base = f"/campaigns/{campaign.pk}"
+    gm_client.post(f"{base}/settings/enrichment/", {"enabled": "on", "session_wrap_up": 1})
+    source = write("Ilse Varn stole the ledger.")
+    write("Ilse Varn burned the ledger.", source)
+
+    status = gm_client.get(f"{base}/enrichment/{source.pk}/").text
+
+    assert all(words in status for words in ("1 of 1 run used", "Changes waiting", "Enrich now"))
+
+
+def test_from_a_saved_wrap_up_through_a_mapped_type_to_the_entitys_page(
+    model, worker, page, log_in, gm, campaign
+):
+    quote = "Ilse Varn operates in Kest."
+    tie = {"source": "Ilse Varn", "type": "operates_in", "target": "Kest", "quote": quote}
+    model.finds, model.delay = {"relationships": [tie]}, 2
+    log_in(page, gm)
+    page.goto(f"/campaigns/{campaign.pk}/triage/")
+
+    make_source(campaign, quote, kind="session_wrap_up")
+
+    expect(page.get_by_text("Locked until")).to_be_visible()
+    page.locator("#relationship_type").get_by_role("button", name="located_at").click()
+    expect(page.get_by_text("Mapped to located_at")).to_be_visible()
+    page.keyboard.press("k")
+    page.keyboard.press("a")
+    expect(page.get_by_text("Nothing waits here")).to_be_visible()
+    page.keyboard.press("u")
+    page.locator("#relationship").get_by_role("button", name="Edit").click()
+    page.get_by_role("button", name="Save and accept").click()
+    expect(page.get_by_text("Accepted, as edited")).to_be_visible()
+    page.goto(f"/campaigns/{campaign.pk}/search/?q=Ilse+Varn")
+    page.locator("main").get_by_role("link", name="Ilse Varn").first.click()
+    expect(page).to_have_url(re.compile("/entities/"))
+    expect(page.locator("main")).to_contain_text(re.compile(r"located at\s+Kest", re.I))
+
+    started, ended = ([getattr(it, at) for it in model.requests] for at in ("started", "ended"))
+    assert len(started) == 4
+    assert max(started) < min(ended), "The four sub-agents' calls should overlap"
+
+
+def test_23_stray_types_are_merged_in_the_admin(page, log_in, gm, campaign):
+    gm.is_staff = gm.is_superuser = True
+    gm.save()
+    bram, kest = make_entity(campaign, "Bram").pk, make_entity(campaign, "Kest", "location").pk
+    for name in STRAYS.split():
+        relate(campaign, bram, create_type(campaign, name=name).name, kest)
+    log_in(page, gm)
+    page.goto("/admin/enrichment/straytype/")
+    page.locator("#action-toggle").check()
+    page.locator("select[name=action]").select_option("merge_into_templates")
+    page.get_by_role("button", name="Go").click()
+
+    expect(page.get_by_label("located_in")).to_have_value("located_at")
+    page.get_by_label("frequents").select_option("located_at")
+    page.get_by_role("button", name="Merge").click()
+
+    expect(page.get_by_text("Merged 23 types, and moved 23 relationships.")).to_be_visible()
+    assert RelationshipType.objects.of(campaign).count() == 14
