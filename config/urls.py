@@ -14,6 +14,7 @@ CAMPAIGN_URLS = [
     "knowledge.desk.urls",
     "knowledge.state.urls",
     "knowledge.urls",
+    "enrichment.urls",
     "assistant.search.urls",
     "assistant.answers.urls",
     "assistant.chat.urls",

@@ -14,6 +14,12 @@ def quick_passwords(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 
+@pytest.fixture(autouse=True)
+def no_automatic_enrichment(monkeypatch):
+    """Or every saved source would leave a job behind, and use up a scripted model's replies."""
+    monkeypatch.setattr("enrichment.receivers.enrich_once_settled", lambda source: None)
+
+
 @pytest.fixture(scope="session")
 def embedding_model():
     """For tests of search by meaning. The first run on a machine downloads it."""
