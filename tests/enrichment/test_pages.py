@@ -18,7 +18,9 @@ STRAYS = (
 
 
 def crowd(count):
-    names = (f"{a}{b}ric {b.title()}{a.lower()}dane" for a in "BDFGKLMP" for b in ("al", "um", "esh"))
+    names = (
+        f"{a}{b}ric {b.title()}{a.lower()}dane" for a in "BDFGKLMP" for b in ("al", "um", "esh")
+    )
     return " ".join(f"{name} stole a boat. {name} lives in Kest." for name in list(names)[:count])
 
 
