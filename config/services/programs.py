@@ -21,7 +21,7 @@ def program(name: str) -> str:
 
 
 def install_once(folder: str, packages: list[str], name: str) -> Path:
-    """The path of one of the packages' programs, after downloading them if this is the first use."""
+    """The path of one of the packages' programs, which are downloaded at their first use."""
     prefix = paths.cache() / folder
     path = prefix / "bin" / name
     if not path.exists():

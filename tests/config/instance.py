@@ -105,10 +105,14 @@ class Instance:
         if (sockets := socket_folder(self.home)).parent != self.home and sockets.exists():
             sockets.rmdir()
 
+    def connect(self):
+        return psycopg.connect(self.postgres.url, autocommit=True)
+
     @contextmanager
     def database(self):
-        with self.postgres.in_use(), psycopg.connect(self.postgres.url, autocommit=True) as cursor:
-            yield cursor
+        """A connection, whether or not `serve` is running."""
+        with self.postgres.in_use(), self.connect() as connection:
+            yield connection
 
 
 class ApiError(Exception):

@@ -65,6 +65,7 @@ def test_serve_brings_back_every_part_that_dies(instance):
     instance.part("worker").send(signal.SIGSTOP)
     status, text = fetch(f"{instance.url}/healthz")
     assert (status, json.loads(text)) == (503, {"database": True, "broker": True, "worker": False})
+    instance.part("worker").send(signal.SIGCONT)
 
     for name in PARTS:
         part = instance.part(name)

@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from ai.config import ChatConfig
 from ai.embeddings import EmbeddingUnavailable
 from ai.endpoint import connect, host_of, translated_errors
 from ai.errors import ModelError
@@ -89,9 +90,24 @@ def check_chat_model() -> Iterator[Finding]:
         return
     try:
         with translated_errors(config.base_url, config.api_key):
-            connect(config.base_url, config.api_key, timeout=10).models.with_raw_response.list()
+            has_list = _lists_models(config)
     except ModelError as error:
         yield Finding("model", Verdict.PROBLEM, f"{config.model}: {error}")
+        return
+    text = f"{config.model}: its server at {host_of(config.base_url)} answers"
+    if has_list:
+        yield Finding("model", Verdict.OK, f"{text}.")
     else:
-        text = f"{config.model}: its server at {host_of(config.base_url)} answers."
-        yield Finding("model", Verdict.OK, text)
+        yield Finding("model", Verdict.NOTE, f"{text}, but lists no models. Is the address right?")
+
+
+def _lists_models(config: ChatConfig) -> bool:
+    from openai import APIStatusError
+
+    try:
+        connect(config.base_url, config.api_key, timeout=10).models.with_raw_response.list()
+    except APIStatusError as error:
+        if error.status_code in (404, 405, 501):  # a server that only chats
+            return False
+        raise
+    return True
