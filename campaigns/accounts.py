@@ -70,7 +70,8 @@ def user_named(username: str) -> User:
     return User.objects.create_user(username)
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
+    """A fast hash will do, as the secret is random rather than chosen."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -80,14 +81,14 @@ def create_token(
     """The new token's secret, which cannot be shown again."""
     secret = f"ck_{secrets.token_urlsafe(32)}"
     Token.objects.create(
-        user=user, name=name, digest=_digest(secret), campaign=campaign, viewpoint=viewpoint
+        user=user, name=name, digest=digest(secret), campaign=campaign, viewpoint=viewpoint
     )
     return secret
 
 
 def token_with(secret: str) -> Token | None:
     tokens = Token.objects.select_related("user")
-    return tokens.filter(digest=_digest(secret), user__is_active=True).first()
+    return tokens.filter(digest=digest(secret), user__is_active=True).first()
 
 
 def begin_login(username: str, address: str) -> None:

@@ -15,6 +15,8 @@ ROUTERS = [
     "transfer.resources_api.router",
     "shards.api.resources.router",
     "shards.api.review.router",
+    "knowledge.members.api.router",
+    "knowledge.reveals.api.router",
     "assistant.search.api.router",
     "assistant.answers.api.router",
     "assistant.chat.api.router",

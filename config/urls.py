@@ -15,6 +15,7 @@ CAMPAIGN_URLS = [
     "knowledge.state.urls",
     "knowledge.urls",
     "enrichment.urls",
+    "knowledge.reveals.urls",
     "assistant.search.urls",
     "assistant.answers.urls",
     "assistant.chat.urls",
@@ -36,6 +37,7 @@ urlpatterns = [
     path("review/", include("shards.overlay_urls")),
     *(path("campaigns/<int:campaign_id>/", include(urls)) for urls in CAMPAIGN_URLS),
     path("", include("campaigns.usage.urls")),
+    path("", include("knowledge.members.urls")),
     path("api/", api.urls),
     # The admin's own login page would be a way around the throttle.
     path("admin/login/", accounts.LoginView.as_view(redirect_authenticated_user=False)),

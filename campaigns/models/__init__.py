@@ -1,4 +1,4 @@
-from campaigns.models.accounts import LoginFailure, Token
+from campaigns.models.accounts import Invite, LoginFailure, Token
 from campaigns.models.campaign import Campaign, Dataset, Member, Role
 from campaigns.models.images import Image
 from campaigns.models.jobs import Job, Notification
@@ -20,6 +20,7 @@ __all__ = [
     "Dataset",
     "Draft",
     "Image",
+    "Invite",
     "Job",
     "LoginFailure",
     "Member",

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
 
-from campaigns.models.campaign import Campaign
+from campaigns.models.campaign import Campaign, Dataset, Role
 
 
 class Token(models.Model):
@@ -18,6 +18,22 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or "Unnamed token"
+
+
+class Invite(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    role = models.CharField(max_length=10, choices=Role)
+    dataset = models.ForeignKey(Dataset, models.CASCADE, null=True, blank=True, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invite for a {self.get_role_display()}"
+
+    @property
+    def is_personal(self) -> bool:
+        """It opens more than the party knows, so it works only once."""
+        return self.role == Role.GM or self.dataset_id is not None
 
 
 class LoginFailure(models.Model):

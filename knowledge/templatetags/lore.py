@@ -9,12 +9,11 @@ from campaigns.markdown import render_markdown
 from campaigns.pages import Visit
 from knowledge.directory import Directory, directory_of
 from knowledge.linking import NameLinker
+from knowledge.reveals.audience import dataset_labels
 from shards.models import Shard
 from shards.presenting import datasets_knowing
 
 register = template.Library()
-
-_DATASET_LABELS = {"world": "Everyone", "main": "The party"}
 
 
 def _directory(visit: Visit) -> Directory:
@@ -45,9 +44,5 @@ def who_knows(context: template.Context, shard: Shard) -> dict[str, object]:
     visit = context["visit"]
     if shard.pk not in visit.memo.get("datasets", ()):
         load_who_knows(context, [shard])
-    directory = _directory(visit)
-    labels = [
-        _DATASET_LABELS.get(key) or str(directory.get(int(key)) or "A character")
-        for key in visit.memo["datasets"][shard.pk]
-    ]
-    return {"visit": visit, "shard": shard, "labels": list(dict.fromkeys(labels))}
+    labels = dataset_labels(visit.memo["datasets"][shard.pk], _directory(visit))
+    return {"visit": visit, "shard": shard, "labels": labels}

@@ -60,6 +60,13 @@ on("mousedown", "dialog", (dialog, event) => {
   const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
   if (event.target === dialog && outside) dialog.close();
 });
+on("click", "[data-copy]", async (button) => {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // The clipboard API is absent over plain HTTP, which is how a table's own network is reached.
+  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  toast({ text: "Copied." });
+});
 on("submit", "form[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
 
 document.addEventListener("click", ({ target }) => {

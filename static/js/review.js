@@ -57,8 +57,9 @@ function press(list, key) {
 
 document.addEventListener("keydown", (event) => {
   if (isTyping(event) || event.key.length !== 1 || event.key === "/") return;
-  const list = activeList();
-  if (event.key === "?" && !document.querySelector("dialog[open]")) document.getElementById("keys")?.showModal();
+  const dialog = document.querySelector("dialog[open]");
+  const list = activeList() ?? dialog;
+  if (event.key === "?" && !dialog) document.getElementById("keys")?.showModal();
   else if (list && press(list, event.key)) event.preventDefault();
 });
 

@@ -1,0 +1,60 @@
+"""Who belongs to a campaign, and as what."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, Conflict, NotFound
+from campaigns.limits import checked_choice, parse_id
+from campaigns.models import Campaign, Dataset, Member, Role, Token
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.directory import Known, access_entity
+from shards.placements import reveal_shards
+
+
+def members_of(campaign: Campaign) -> QuerySet[Member]:
+    members = Member.objects.filter(campaign=campaign).select_related("user")
+    return members.order_by("role", "user__username")
+
+
+def access_member(campaign: Campaign, member_id: object) -> Member:
+    member = members_of(campaign).filter(pk=parse_id(member_id)).first()
+    if member is None:
+        raise NotFound("There is no such member of this campaign.")
+    return member
+
+
+def checked_seat(campaign: Campaign, role: str, character_id: object) -> Known | None:
+    """The character that goes with this role, if any."""
+    checked_choice(role, Role.values, what="The role")
+    if character_id and role == Role.GM:
+        raise BadInput("A GM reads everything, and so has no character.")
+    return access_entity(gm_viewpoint(campaign), character_id) if character_id else None
+
+
+def set_member(campaign: Campaign, user: User, *, role: str, character_id: object = None) -> Member:
+    """Add a member, or change one. A player's character joins the party and learns their name."""
+    with changing_canon(campaign):
+        character = checked_seat(campaign, role, character_id)
+        member, _ = Member.objects.update_or_create(
+            campaign=campaign,
+            user=user,
+            defaults={"role": role, "dataset_id": character and character.id},
+        )
+        _keep_a_gm(campaign)
+        if character:
+            Dataset.objects.of(campaign).filter(pk=character.id).update(in_party=True)
+            reveal_shards(campaign, character.shard_ids[:1], [character.id], keep_earlier=True)
+        return member
+
+
+def remove_member(member: Member) -> None:
+    with changing_canon(member.campaign):
+        member.delete()
+        Token.objects.filter(user=member.user, campaign=member.campaign).delete()
+        _keep_a_gm(member.campaign)
+
+
+def _keep_a_gm(campaign: Campaign) -> None:
+    if not members_of(campaign).filter(role=Role.GM).exists():
+        raise Conflict("A campaign needs a GM. Make someone else one first.")

@@ -1,0 +1,92 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from campaigns.errors import Refusal
+from campaigns.limits import parse_id
+from campaigns.models import Role
+from campaigns.pages import Visit, gm_page, go_to, member_page
+from campaigns.views.accounts import AccountForm
+from knowledge.directory import directory_of
+from knowledge.members import invites
+from knowledge.members.membership import access_member, members_of, remove_member, set_member
+from knowledge.members.notes import NOTE_CHARACTERS, send_note
+from knowledge.reveals.audience import characters_of
+
+_LOOPBACK = ("localhost", "127.", "[::1]")
+
+
+def _seat(request: HttpRequest) -> dict[str, str]:
+    """One menu chooses both: "gm", "player", or the id of a player's character."""
+    seat = request.POST.get("seat", "")
+    return {"role": Role.PLAYER, "character_id": seat} if seat.isdigit() else {"role": seat}
+
+
+@gm_page
+def members(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if request.method == "POST":
+        days = parse_id(request.POST.get("days"))
+        _, path = invites.create_invite(visit.campaign, days=days, **_seat(request))
+        request.session["new-invite"] = request.build_absolute_uri(path)
+        return redirect(request.path)
+    directory = directory_of(visit.viewpoint)
+    context = {
+        "members": [(m, directory.get(m.dataset_id)) for m in members_of(visit.campaign)],
+        "invites": [(i, directory.get(i.dataset_id)) for i in invites.open_invites(visit.campaign)],
+        "characters": characters_of(visit.campaign),
+        "link": request.session.pop("new-invite", None),
+        "only_local": request.get_host().startswith(_LOOPBACK),
+    }
+    return render(request, "members/members.html", context)
+
+
+@gm_page
+@require_POST
+def change_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpResponse:
+    member = access_member(visit.campaign, member_id)
+    if "remove" in request.POST:
+        remove_member(member)
+    else:
+        set_member(visit.campaign, member.user, **_seat(request))
+    messages.success(request, "Saved.")
+    if member.user == visit.user:
+        return go_to(request, "home")
+    return go_to(request, "members", visit.campaign.pk)
+
+
+@gm_page
+@require_POST
+def revoke(request: HttpRequest, visit: Visit, invite_id: int) -> HttpResponse:
+    invites.revoke_invite(visit.campaign, invite_id)
+    messages.success(request, "That link no longer works.")
+    return go_to(request, "members", visit.campaign.pk)
+
+
+@login_not_required
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    invite, user = invites.invite_with(code), request.user
+    form = AccountForm(request.POST or None)
+    if request.method == "POST" and isinstance(user, User):
+        return redirect(invites.accept_invite(code, user))
+    if form.is_valid():
+        username, password = form.cleaned_data["username"], form.cleaned_data["new_password"]
+        login(request, invites.join_as_new_user(code, username=username, password=password))
+        return redirect(invite.campaign)
+    return render(request, "members/join.html", {"invite": invite, "form": form})
+
+
+@member_page
+def note(request: HttpRequest, visit: Visit) -> HttpResponse:
+    context = {"limit": NOTE_CHARACTERS, "text": request.POST.get("text", "")}
+    if request.method == "POST":
+        try:
+            send_note(visit.campaign, visit.user, request.POST.get("text", ""))
+        except Refusal as refusal:
+            return render(request, "members/note.html", {**context, "refusal": refusal})
+        messages.success(request, "Sent. Your GM will find it among the things to review.")
+        return redirect(request.path)
+    return render(request, "members/note.html", context)

@@ -1,0 +1,121 @@
+"""What one reveal covers: a shard, a source, or every source that some criteria pick."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Q, QuerySet
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, NotFound
+from campaigns.limits import parse_id
+from campaigns.models import Campaign, Source, SourceKind
+from campaigns.sources import WRITTEN_KINDS
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.models import Fact
+from knowledge.models.facts import NAMING
+from shards.models import Shard, ShardRole
+from shards.placements import (
+    conceal_shards,
+    conceal_source,
+    datasets_named,
+    reveal_shards,
+    reveal_source,
+)
+
+_CUT_KINDS = (*WRITTEN_KINDS, SourceKind.RESOURCE, SourceKind.ABOUT)
+
+
+@dataclass
+class Selection:
+    """Whole sources are revealed with their later passages, and single shards as they are."""
+
+    campaign: Campaign
+    sources: list[Source] = field(default_factory=list)
+    shard_ids: list[int] = field(default_factory=list)
+
+    def _passages(self) -> Q:
+        return Q(source__any=[source.pk for source in self.sources], role=ShardRole.PASSAGE)
+
+    def shards(self) -> QuerySet[Shard]:
+        """The canon that it would show, in reading order."""
+        chosen = Q(id__any=self.shard_ids) | (self._passages() & Q(secret=False))
+        canon = Shard.objects.canon(gm_viewpoint(self.campaign), history=True)
+        return canon.filter(chosen).order_by("moment", "source_id", "position", "id")
+
+    def secrets_left_out(self) -> int:
+        canon = Shard.objects.canon(gm_viewpoint(self.campaign))
+        return canon.filter(self._passages(), secret=True).count()
+
+    def reveal(
+        self, datasets: Iterable[str], *, moment: int | None = None, names: Iterable[int] = ()
+    ) -> None:
+        dataset_ids = datasets_named(self.campaign, datasets)
+        if not dataset_ids:
+            raise BadInput("Choose who learns of it.")
+        with changing_canon(self.campaign):
+            for source in self.sources:
+                reveal_source(source, dataset_ids, moment=moment)
+            reveal_shards(self.campaign, self.shard_ids, dataset_ids, moment=moment)
+            canon = Fact.objects.canon(gm_viewpoint(self.campaign))
+            ticked = canon.filter(kind__in=NAMING, shard__any=list(names))
+            name_ids = ticked.values_list("pk", flat=True)
+            reveal_shards(self.campaign, name_ids, dataset_ids, moment=moment, keep_earlier=True)
+
+    def conceal(self, datasets: Iterable[str] | None = None) -> None:
+        """From these datasets, or from all."""
+        dataset_ids = None if datasets is None else datasets_named(self.campaign, datasets)
+        with changing_canon(self.campaign):
+            for source in self.sources:
+                conceal_source(source, dataset_ids)
+            conceal_shards(self.campaign, self.shard_ids, dataset_ids)
+
+
+def revealable_sources(campaign: Campaign) -> QuerySet[Source]:
+    return Source.objects.of(campaign).filter(kind__in=_CUT_KINDS).defer("text")
+
+
+def of_source(campaign: Campaign, source_id: object) -> Selection:
+    """A source, with those that were imported in it."""
+    pk = parse_id(source_id)
+    sources = list(revealable_sources(campaign).filter(Q(pk=pk) | Q(parent=pk)).order_by("id"))
+    if not sources:
+        raise NotFound("There is no such source in this campaign.")
+    return Selection(campaign, sources=sources)
+
+
+def matching(
+    campaign: Campaign,
+    *,
+    folder: str = "",
+    tag: str = "",
+    heading: str = "",
+    first_session: int | None = None,
+    last_session: int | None = None,
+    with_setups: bool = False,
+) -> Selection:
+    """All criteria must hold. A folder or a tag includes those nested in it."""
+    by_session = first_session is not None or last_session is not None
+    if not (folder or tag or heading or by_session):
+        raise BadInput("Choose a folder, a tag, a heading or some sessions.")
+    sources = revealable_sources(campaign).order_by("id")
+    if folder:
+        sources = sources.filter(Q(folder=folder) | Q(folder__startswith=f"{folder}/"))
+    if first_session is not None:
+        sources = sources.filter(session__number__gte=first_session)
+    if last_session is not None:
+        sources = sources.filter(session__number__lte=last_session)
+    if not with_setups:
+        sources = sources.exclude(kind=SourceKind.SESSION_SETUP)
+    found = [source for source in sources if not tag or _has_tag(source, tag)]
+    whole = Selection(campaign, sources=found)
+    if not heading:
+        return whole
+    wanted = heading.strip().casefold()
+    rows = whole.shards().values_list("id", "content__headings")
+    ids = [pk for pk, headings in rows if wanted in map(str.casefold, headings)]
+    return Selection(campaign, shard_ids=ids)
+
+
+def _has_tag(source: Source, tag: str) -> bool:
+    wanted = tag.removeprefix("#").casefold()
+    return any(f"{own.casefold()}/".startswith(f"{wanted}/") for own in source.tags)
