@@ -1,7 +1,7 @@
 """From uploading a long PDF to reviewing it: `python -m benchmarks.pdf_import [SAMPLES]`.
 
 Takes a PDF, or a folder whose longest PDF is used; with neither, it makes one. The file goes
-through a real `serve`, and each round is compared with bare text extraction just before it.
+through a real `serve`, and is compared with bare text extraction just before it.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from tests.files import make_pdf
 MOST_TIMES_BARE = 6
 MOST_MEGABYTES = 1000
 PATIENCE = 1200
-SECONDS_OF_SEARCHING = 45
+SECONDS_OF_SEARCHING = 20
 NOTE = b"# The mill\n\nMira hides the key of the gate under the millstone."
 
 
@@ -102,49 +102,47 @@ def search_milliseconds(api: Api) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def compare_search(api: Api, path: Path) -> None:
+def search_times(api: Api, *, least: int, seconds: float = 0) -> str:
+    """Search at least so often, and for up to so long while jobs are running."""
+    times: list[float] = []
+    deadline = time.monotonic() + seconds
+    while len(times) < least or (time.monotonic() < deadline and not api.is_idle()):
+        times.append(search_milliseconds(api))
+        time.sleep(0.1)
+    slow = quantiles(times, n=20, method="inclusive")[-1]
+    return f"median {median(times):.0f} ms, 95th percentile {slow:.0f} ms"
+
+
+def measure(instance: Instance, path: Path) -> bool:
+    """Print the figures, and say whether they meet the targets."""
+    api = Api(instance.url, instance.output("create_token", "gm")).new_campaign("Benchmark")
+    meter = Meter(instance)
     api.upload("mill.md", NOTE, approve="true")
     wait_until(api.is_idle, PATIENCE, every=0.25)
-    idle, busy = [search_milliseconds(api) for _ in range(40)][10:], []
-    api.upload(path.name, path.read_bytes())
-    deadline = time.monotonic() + SECONDS_OF_SEARCHING
-    while len(busy) < 2 or (time.monotonic() < deadline and not api.is_idle()):
-        busy.append(search_milliseconds(api))
-        time.sleep(0.2)
-    for name, times in (("idle", idle), ("while the file is read and embedded", busy)):
-        slow = quantiles(times, n=20, method="inclusive")[-1]
-        print(f"Search, {name}: median {median(times):.0f} ms, 95th percentile {slow:.0f} ms")
+    search_milliseconds(api)  # The first search loads the embedding model.
+    print(f"Search when idle: {search_times(api, least=30)}")
+
+    bare, bare_cpu = bare_extraction(path)
+    ready, cpu, shards = timed_import(api, path, meter)
+    print(
+        f"{shards} shards in {ready:.1f} s against {bare:.1f} s for bare extraction: "
+        f"{ready / bare:.1f} times, or {cpu / bare_cpu:.1f} in CPU time (target {MOST_TIMES_BARE})"
+    )
+    busy = search_times(api, least=2, seconds=SECONDS_OF_SEARCHING)
+    print(f"Search while vectors and the mirror follow: {busy}")
+    print(f"Largest process: {meter.megabytes:.0f} MB (target {MOST_MEGABYTES})", flush=True)
+    return ready / bare <= MOST_TIMES_BARE and meter.megabytes <= MOST_MEGABYTES
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("samples", type=Path, nargs="?")
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-
-    ratios = []
+    samples = parser.parse_args().samples
     with tempfile.TemporaryDirectory() as scratch, Instance(Path(scratch)) as instance:
-        path = longest_pdf(options.samples, Path(scratch))
+        path = longest_pdf(samples, Path(scratch))
         print(f"{path.name}, {len(pdfium.PdfDocument(path))} pages")
-        root = Api(instance.serve().url, instance.output("create_token", "gm"))
-        meter = Meter(instance)
-        for number in range(options.rounds):
-            api = root.new_campaign(f"Round {number}")
-            bare, bare_cpu = bare_extraction(path)
-            ready, cpu, shards = timed_import(api, path, meter)
-            ratios.append(ready / bare)
-            print(
-                f"{shards} shards in {ready:.1f} s, bare extraction {bare:.1f} s: "
-                f"{ready / bare:.1f} times (in CPU time, {cpu / bare_cpu:.1f} times)",
-                flush=True,
-            )
-            # Its vectors would take minutes, and compete with the next round.
-            api.call("DELETE", "")
-            time.sleep(3)
-        compare_search(root.new_campaign("Searching"), path)
-    print(f"Median {median(ratios):.1f} times bare extraction; the target is {MOST_TIMES_BARE}.")
-    print(f"Largest process {meter.megabytes:.0f} MB; the target is {MOST_MEGABYTES}.")
-    raise SystemExit(median(ratios) > MOST_TIMES_BARE or meter.megabytes > MOST_MEGABYTES)
+        met = measure(instance.serve(), path)
+    raise SystemExit(not met)
 
 
 if __name__ == "__main__":
