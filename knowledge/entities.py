@@ -1,7 +1,9 @@
 """Actions on entities."""
 
+import datetime
+import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
 
@@ -23,10 +25,14 @@ from knowledge.facts import (
     teach_self,
 )
 from knowledge.models import Entity, EntityKind, Fact, FactKind
+from knowledge.wording import dates_in_words
 from shards.models import Status
 from shards.placements import copy_placements
 from shards.readers.markdown import split_secrets
 from shards.review import withdraw
+
+# The label of the field that dates an event.
+WHEN = "When"
 
 
 @dataclass(kw_only=True)
@@ -127,6 +133,44 @@ def set_description(
             else:
                 saved.append(edit_fact(old, user=user, value=part))
     return saved[0] if saved else None
+
+
+def joined_description(open_parts: Sequence[str], secrets: Sequence[str]) -> str:
+    """The one text that `set_description` would split into these parts."""
+    marked = [
+        # A secret that was edited on its own may have lost its marks.
+        textwrap.indent(f"[!secret]\n{secret}", "> ", lambda _: True)
+        if split_secrets(secret)[0].strip()
+        else secret
+        for secret in secrets
+    ]
+    return "\n\n".join([*open_parts, *marked])
+
+
+def when_fact(campaign: Campaign, entity_id: int) -> Fact | None:
+    fields = Fact.objects.canon(gm_viewpoint(campaign)).filter(kind=FactKind.FIELD, label=WHEN)
+    return fields.filter(entity=entity_id).order_by("pk").last()
+
+
+def set_when(
+    campaign: Campaign,
+    entity_id: int,
+    *,
+    date: datetime.date | None = None,
+    world_date: str = "",
+    user: User | None = None,
+) -> None:
+    """Date an event, which puts it on the timeline. With neither date, it is undated again."""
+    value = dates_in_words(date, world_date.strip())
+    with changing_canon(campaign):
+        old = when_fact(campaign, entity_id)
+        if old and value:
+            edit_fact(old, user=user, value=value, date=date, world_date=world_date)
+        elif old:
+            delete_fact(old, user=user)
+        elif value:
+            draft = NewFact(entity_id=entity_id, kind=FactKind.FIELD, label=WHEN, value=value)
+            add_fact(campaign, replace(draft, date=date, world_date=world_date), user=user)
 
 
 def delete_entity(campaign: Campaign, entity_id: object, *, user: User | None = None) -> None:

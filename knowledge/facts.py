@@ -12,6 +12,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.limits import checked_line, checked_text, parse_id
 from campaigns.models import Campaign, Source, Standing
+from campaigns.moments import end_of
 from knowledge.models import EntityKind, Fact, FactKind, RelationshipType
 from knowledge.models.facts import NAMING, Entity
 from knowledge.wording import names_said, worded
@@ -21,7 +22,7 @@ from shards.models import Shard, ShardRole, Status
 from shards.placements import place_innate
 from shards.readers.markdown import split_secrets
 from shards.review import approve_shards, withdraw
-from shards.store import NewShard, add_shards, rewrite_shards
+from shards.store import NewShard, add_shards, rewrite_shards, update_shards
 from shards.versions import succeed
 
 PROSE = (FactKind.DESCRIPTION, FactKind.STATE, FactKind.LOG_ENTRY)
@@ -106,6 +107,28 @@ def add_fact(campaign: Campaign, draft: NewFact, *, user: User | None = None) ->
     return add_facts(campaign, [draft], user=user)[0]
 
 
+def add_log_entry(
+    campaign: Campaign,
+    entity_id: int,
+    text: str,
+    *,
+    session: int | None = None,
+    date: datetime.date | None = None,
+    world_date: str = "",
+    user: User | None = None,
+) -> Fact:
+    draft = NewFact(
+        entity_id=entity_id,
+        kind=FactKind.LOG_ENTRY,
+        value=text,
+        date=date,
+        world_date=world_date,
+        standing=Standing.HAPPENED,
+        moment=end_of(session),
+    )
+    return add_fact(campaign, draft, user=user)
+
+
 def edit_fact(fact: Fact, *, user: User | None = None, **changes: Any) -> Fact:
     """Correct a fact in place, keeping who knows it. For a name, use `update_entity`."""
     campaign = fact.campaign
@@ -118,6 +141,9 @@ def edit_fact(fact: Fact, *, user: User | None = None, **changes: Any) -> Fact:
         checked = _checked_fact(campaign, draft)
         checked.shard = fact.shard
         checked.save(force_update=True)
+        if draft.moment != fact.shard.moment:
+            update_shards(campaign, [fact.pk], moment=draft.moment)
+            fact.shard.moment = draft.moment
         reword(campaign, [checked])
         add_facts(campaign, secrets, user=user)
         return checked

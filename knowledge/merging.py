@@ -9,15 +9,23 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict, NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset
-from campaigns.viewpoints import gm_viewpoint
-from knowledge.directory import access_entity, directory_of
+from campaigns.viewpoints import gm_viewpoint, viewpoint_named
+from knowledge.directory import Known, access_entity, directory_of
 from knowledge.facts import NewFact, add_fact, delete_fact, facts_for_review
 from knowledge.models import Fact, FactKind
+from shards.models import Placement
+from shards.placements import reveal_shards
 
 
 def merge_entities(
-    campaign: Campaign, entity_id: object, into_id: object, *, user: User | None = None
+    campaign: Campaign,
+    entity_id: object,
+    into_id: object,
+    *,
+    user: User | None = None,
+    reveal: bool = False,
 ) -> Fact:
+    """With `reveal`, those who know both names learn that they are one."""
     viewpoint = gm_viewpoint(campaign)
     with changing_canon(campaign):
         merged, kept = access_entity(viewpoint, entity_id), access_entity(viewpoint, into_id)
@@ -25,6 +33,8 @@ def merge_entities(
             raise Conflict("These are the same entity already.")
         draft = NewFact(entity_id=merged.id, kind=FactKind.IDENTITY, target_id=kept.id, secret=True)
         fact = add_fact(campaign, draft, user=user)
+        for dataset_id, moment in _knowing_both(campaign, merged, kept).items() if reveal else ():
+            reveal_shards(campaign, [fact.pk], [dataset_id], moment=moment)
         _join_datasets(campaign, merged.member_ids)
         return fact
 
@@ -39,6 +49,28 @@ def undo_merge(campaign: Campaign, entity_id: object, *, user: User | None = Non
         members = access_entity(gm_viewpoint(campaign), entity_id).member_ids
         delete_fact(fact, user=user)
         _join_datasets(campaign, members)
+
+
+def _knowing_both(campaign: Campaign, one: Known, other: Known) -> dict[int, int | None]:
+    """The datasets that read both names, each with the moment from which it does."""
+    names = [one.shard_ids[0], other.shard_ids[0]]
+    placed = Placement.objects.canon(gm_viewpoint(campaign)).filter(shard__in=names, innate=False)
+    placements = list(placed.select_related("dataset"))
+    since: dict[int, int | None] = {}
+    for dataset in {placement.dataset for placement in placements}:
+        shared = dataset.kind == Dataset.Kind.WORLD
+        reads = {dataset.pk} if shared else viewpoint_named(campaign, _key(dataset)).datasets
+        moments = [
+            [p.moment or 0 for p in placements if p.shard_id == name and p.dataset_id in reads]
+            for name in names
+        ]
+        if all(moments):
+            since[dataset.pk] = max(map(min, moments)) or None
+    return since
+
+
+def _key(dataset: Dataset) -> str:
+    return "party" if dataset.kind == Dataset.Kind.MAIN else dataset.key
 
 
 def _join_datasets(campaign: Campaign, entity_ids: tuple[int, ...]) -> None:

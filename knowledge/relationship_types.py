@@ -94,6 +94,11 @@ def use_counts(campaign: Campaign) -> dict[int, int]:
     return dict(related.values_list("type").annotate(Count("pk")))
 
 
+def stored_uses(type_: RelationshipType) -> int:
+    """What deleting it would touch: earlier versions and those under review too."""
+    return facts_for_review(type_.campaign).filter(type=type_).count()
+
+
 def create_type(campaign: Campaign, *, name: str, **details: Any) -> RelationshipType:
     """`details` are inverse_name, label, inverse_label, description and symmetric."""
     return update_type(RelationshipType(campaign=campaign), name=name, **details)

@@ -1,5 +1,6 @@
 """A fact in words: the title and text of its shard."""
 
+import datetime
 from collections.abc import Mapping
 
 from knowledge.models import Fact, FactKind
@@ -13,6 +14,11 @@ def names_said(fact: Fact) -> list[int]:
     return [fact.entity_id, *([fact.target_id] if fact.target_id else [])]
 
 
+def dates_in_words(date: datetime.date | None, world_date: str) -> str:
+    real = f"{date.day} {date:%B %Y}" if date else ""
+    return ", ".join(filter(None, [world_date, real]))
+
+
 def worded(fact: Fact, names: Mapping[int, str]) -> tuple[str, str]:
     if fact.kind in NAMING:
         return fact.value, fact.value
@@ -21,6 +27,8 @@ def worded(fact: Fact, names: Mapping[int, str]) -> tuple[str, str]:
     if fact.type:
         sentence = f"{name} {fact.type.label} {target}."
         return name, f"No longer so: {sentence}" if fact.ended else sentence
+    if fact.kind == FactKind.LOG_ENTRY and (when := dates_in_words(fact.date, fact.world_date)):
+        return f"{name} ({when})", fact.value
     sentences: dict[str, str] = {
         FactKind.IDENTITY: f"{name} and {target} are one and the same.",
         FactKind.STATUS: f"{name} is {fact.value}.",

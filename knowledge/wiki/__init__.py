@@ -1,0 +1,1 @@
+"""Canon as a wiki. Everything here reads through one viewpoint."""

@@ -1,0 +1,98 @@
+"""All that a viewpoint knows of one entity, in the order of a wiki article."""
+
+import datetime
+from dataclasses import dataclass
+
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Known, directory_of
+from knowledge.models import Entity, FactKind
+from knowledge.models.facts import NAMING
+from knowledge.wiki.entries import Entry, entries_of, facts_about
+from shards.models import Shard, ShardRole
+from shards.text import squeezed
+
+MOST_NOTE_PASSAGES = 80
+
+
+@dataclass
+class Article:
+    entity: Known
+    entries: list[Entry]
+    fact_ids: list[int]  # with the copies that are not shown
+
+    def of_kind(self, *kinds: str) -> list[Entry]:
+        """In the order of the kinds, and the entity's own before those merged into it."""
+        return sorted(
+            (entry for entry in self.entries if entry.kind in kinds),
+            key=lambda entry: (kinds.index(entry.kind), entry.fact.entity_id != self.entity.id),
+        )
+
+    @property
+    def names(self) -> list[Entry]:
+        return self.of_kind(*NAMING)
+
+    @property
+    def descriptions(self) -> list[Entry]:
+        return self.of_kind(FactKind.DESCRIPTION, FactKind.SECRET)
+
+    @property
+    def infobox(self) -> list[Entry]:
+        return self.of_kind(FactKind.STATUS, FactKind.FIELD)
+
+    @property
+    def status(self) -> str:
+        statuses = self.of_kind(FactKind.STATUS)
+        return max(statuses, key=lambda entry: entry.fact.pk).fact.value if statuses else ""
+
+    @property
+    def states(self) -> list[Entry]:
+        return self.of_kind(FactKind.STATE, FactKind.PRIVATE_STATE)
+
+    @property
+    def merges(self) -> list[Entry]:
+        return self.of_kind(FactKind.IDENTITY)
+
+    @property
+    def relationships(self) -> list[Entry]:
+        return sorted(
+            self.of_kind(FactKind.RELATIONSHIP),
+            key=lambda entry: (entry.fact.ended, entry.label, str(entry.other).casefold()),
+        )
+
+    @property
+    def log(self) -> list[Entry]:
+        return sorted(
+            self.of_kind(FactKind.LOG_ENTRY),
+            key=lambda e: (e.shard.moment or -1, e.fact.date or datetime.date.max, e.fact.pk),
+        )
+
+
+@dataclass(frozen=True)
+class NotePassage:
+    shard: Shard
+    heading: str
+    text: str
+
+
+def article_of(viewpoint: Viewpoint, known: Known) -> Article:
+    facts = list(facts_about(viewpoint, known))
+    entries = entries_of(facts, directory_of(viewpoint), side=known)
+    return Article(known, entries, [fact.pk for fact in facts])
+
+
+def note_of(viewpoint: Viewpoint, article: Article) -> list[NotePassage]:
+    """The start of the entity's notes. Those who know only an alias get none: it would unmask."""
+    named = [entry.fact.entity_id for entry in article.of_kind(FactKind.NAME)]
+    notes = Entity.objects.canon(viewpoint).filter(pk__any=named, note__isnull=False)
+    if not (note_ids := list(notes.values_list("note", flat=True))):
+        return []
+    passages = Shard.objects.canon(viewpoint).filter(source__any=note_ids, role=ShardRole.PASSAGE)
+    said = {squeezed(part) for e in article.descriptions for part in e.text.split("\n\n")}
+    shown, headings = [], {name.casefold() for name in article.entity.names}
+    for shard in passages.order_by("source", "position")[:MOST_NOTE_PASSAGES]:
+        # An import makes the note's first paragraph the description, which stands above it.
+        text = "\n\n".join(part for part in shard.text.split("\n\n") if squeezed(part) not in said)
+        is_new = text and shard.title.casefold() not in headings
+        shown.append(NotePassage(shard, shard.title if is_new else "", text))
+        headings |= {shard.title.casefold()} if is_new else set()
+    return shown

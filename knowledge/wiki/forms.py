@@ -1,0 +1,158 @@
+import hashlib
+from typing import Any
+
+from django import forms
+
+from campaigns.errors import BadInput, Conflict
+from campaigns.limits import NAME_CHARACTERS, SESSION_NUMBER, storable
+from campaigns.moments import end_of
+from knowledge.directory import Directory, Known
+from knowledge.models import EntityKind, Fact, FactKind
+from knowledge.relationship_types import TypeBook
+
+
+def _line(**options: Any) -> forms.CharField:
+    return forms.CharField(max_length=NAME_CHARACTERS, **options)
+
+
+def _date() -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    return forms.DateField(label="Real date", required=False, widget=widget)
+
+
+def _world_date() -> forms.CharField:
+    widget = forms.TextInput({"placeholder": "3 Frostmoon, 412"})
+    return _line(label="World date", required=False, widget=widget)
+
+
+def _session() -> forms.IntegerField:
+    return forms.IntegerField(required=False, min_value=0, max_value=SESSION_NUMBER)
+
+
+class GuardedForm(forms.Form):
+    """Remembers what it was opened on, so that two tabs never silently overwrite each other."""
+
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any = None, files: Any = None, *, initial: dict[str, Any]) -> None:
+        self.stamp = hashlib.blake2b(repr(initial).encode(), digest_size=8).hexdigest()
+        super().__init__(data and data.copy(), files, initial={**initial, "seen": self.stamp})
+        self.is_stale = self.data.get("seen", "") not in ("", self.stamp)
+
+    def refuse_if_stale(self) -> None:
+        if self.is_stale:
+            self.data["seen"] = self.stamp  # type: ignore[index]
+            raise Conflict(
+                "This was changed elsewhere while you were editing. Compare it with what is"
+                " saved now, below, and save again to replace that with yours."
+            )
+
+    @property
+    def saved_now(self) -> list[tuple[str, Any]]:
+        changed = [self[name] for name in self.changed_data if name in self.initial]
+        return [(str(f.label), f.initial or "") for f in changed if not f.is_hidden]
+
+
+class EntityForm(GuardedForm):
+    name = _line(widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}))
+    kind = forms.ChoiceField(choices=EntityKind.choices)
+    aliases = forms.CharField(
+        required=False,
+        max_length=10_000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Other names, one to a line. Each links here wherever it is written.",
+    )
+    description = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 10}),
+        help_text="Markdown. What stands between %% and %% stays secret when the rest is revealed.",
+    )
+    date = _date()
+    world_date = _world_date()
+
+    def clean_aliases(self) -> list[str]:
+        return [line for line in self.cleaned_data["aliases"].splitlines() if line.strip()]
+
+
+class FactForm(GuardedForm):
+    """The fields that one kind of fact has, named as on a NewFact."""
+
+    label = _line(widget=forms.TextInput({"placeholder": "Motive"}))
+    value = forms.CharField(label="Text", widget=forms.Textarea({"rows": 5}))
+    session = _session()
+    date = _date()
+    world_date = _world_date()
+
+    _EXTRA_FIELDS: dict[str, tuple[str, ...]] = {
+        FactKind.FIELD: ("label",),
+        FactKind.LOG_ENTRY: ("session", "date", "world_date"),
+    }
+
+    def __init__(self, data: Any, kind: str, fact: Fact | None = None) -> None:
+        wanted = ("seen", "value", *self._EXTRA_FIELDS.get(kind, ()))
+        initial = {name: getattr(fact, name) for name in wanted if hasattr(fact, name)}
+        if fact and "session" in wanted:
+            initial["session"] = fact.shard.session
+        super().__init__(data, initial=initial)
+        self.fields = {name: field for name, field in self.fields.items() if name in wanted}
+        if kind in (FactKind.NAME, FactKind.ALIAS, FactKind.STATUS):
+            self.fields["value"] = _line(label=FactKind(kind).label)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        changes = {k: v for k, v in self.cleaned_data.items() if k not in ("seen", "session")}
+        # A scene's moment is finer than a session, and must outlast a correction of the text.
+        if "session" in self.changed_data:
+            changes["moment"] = end_of(self.cleaned_data["session"])
+        return changes
+
+
+class PickingForm(forms.Form):
+    """Has the fields of templates/wiki/_picker.html."""
+
+    q = forms.CharField(required=False)
+    entity = forms.IntegerField(required=False)
+
+    def picked(self, directory: Directory) -> Known:
+        """The option that is ticked, unless the typing has got ahead of the options."""
+        ticked = directory.get(self.cleaned_data["entity"])
+        named = directory.named(storable(self.cleaned_data["q"]))
+        if ticked and self.data.get("options_for", "") == self.cleaned_data["q"]:
+            return ticked
+        if len(named) == 1:
+            return named[0]
+        raise BadInput("Type a name, and choose one of the entities that are offered.")
+
+
+class RelationshipForm(PickingForm):
+    session = _session()
+
+    def __init__(self, data: Any, book: TypeBook) -> None:
+        super().__init__(data)
+        inverses = {type_.inverse_name: type_.inverse_label for type_ in book.types}
+        labels = inverses | {type_.name: type_.label for type_ in book.types}
+        self.fields["wording"] = forms.ChoiceField(
+            label="Relationship", choices=sorted(labels.items(), key=lambda choice: choice[1])
+        )
+
+
+class MergeForm(PickingForm):
+    reveal = forms.BooleanField(required=False)
+    keep_this_name = forms.BooleanField(required=False)
+
+
+class TypeForm(forms.Form):
+    name = forms.CharField(max_length=80, widget=forms.TextInput({"placeholder": "mentor_of"}))
+    label = forms.CharField(
+        max_length=100,
+        required=False,
+        help_text="Goes between two names: Ada “is the mentor of” Bram.",
+    )
+    symmetric = forms.BooleanField(required=False, label="Symmetric: the same from both sides")
+    inverse_name = forms.CharField(
+        max_length=80, required=False, widget=forms.TextInput({"placeholder": "pupil_of"})
+    )
+    inverse_label = forms.CharField(
+        max_length=100, required=False, help_text="From the other side: Bram “is a pupil of” Ada."
+    )
+    description = forms.CharField(max_length=2_000, required=False)

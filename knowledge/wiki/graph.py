@@ -1,0 +1,89 @@
+"""Relationships as a graph, one entity's neighbourhood at a time."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from campaigns.viewpoint_cache import ViewpointCache
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Known, directory_of
+from knowledge.models import Fact, FactKind
+
+MOST_NODES = 60
+# The neighbours' own neighbours are added only while the picture stays this small.
+_ROOMY = 20
+
+
+class Edge(NamedTuple):
+    id: int
+    source: Known
+    label: str
+    target: Known
+    symmetric: bool
+    ended: bool
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    centre: Known
+    nodes: list[Known]
+    edges: list[Edge]
+    left_out: int  # of the centre's own neighbours
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted({known.kind for known in self.nodes})
+
+
+class Graph:
+    def __init__(self, edges: list[Edge]) -> None:
+        self.edges = edges
+        self._edges: dict[int, list[Edge]] = defaultdict(list)
+        for edge in edges:
+            self._edges[edge.source.id].append(edge)
+            self._edges[edge.target.id].append(edge)
+
+    def edges_of(self, known: Known) -> list[Edge]:
+        return self._edges.get(known.id, [])
+
+    def best_connected(self) -> int | None:
+        return max(sorted(self._edges), key=lambda pk: len(self._edges[pk]), default=None)
+
+    def around(self, centre: Known) -> Neighbourhood:
+        near = self._neighbours([centre])
+        nodes = [centre, *near[:MOST_NODES]]
+        nodes += self._neighbours(nodes)[: max(0, _ROOMY - len(nodes))]
+        shown = {known.id for known in nodes}
+        edges = {
+            edge.id: edge
+            for known in nodes
+            for edge in self.edges_of(known)
+            if edge.source.id in shown and edge.target.id in shown
+        }
+        return Neighbourhood(centre, nodes, [*edges.values()], len(near[MOST_NODES:]))
+
+    def _neighbours(self, inner: list[Known]) -> list[Known]:
+        """The best connected first."""
+        ends = {end for k in inner for e in self.edges_of(k) for end in (e.source, e.target)}
+        return sorted(ends - set(inner), key=lambda known: (-len(self.edges_of(known)), known.id))
+
+
+_cache: ViewpointCache[Graph] = ViewpointCache(size=8)
+
+
+def graph_of(viewpoint: Viewpoint) -> Graph:
+    return _cache.get(viewpoint, lambda: Graph(_load(viewpoint)))
+
+
+def _load(viewpoint: Viewpoint) -> list[Edge]:
+    directory = directory_of(viewpoint)
+    facts = Fact.objects.canon(viewpoint).filter(kind=FactKind.RELATIONSHIP).order_by("pk")
+    edges: dict[object, Edge] = {}
+    for pk, source_id, target_id, ended, name, inverse, label in facts.values_list(
+        "pk", "entity", "target", "ended", "type__name", "type__inverse_name", "type__label"
+    ):
+        source, target = directory.get(source_id), directory.get(target_id)
+        if source and target and source is not target:
+            key = min((name, source.id, target.id), (inverse, target.id, source.id)), ended
+            edges.setdefault(key, Edge(pk, source, label, target, name == inverse, ended))
+    return list(edges.values())

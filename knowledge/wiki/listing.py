@@ -1,0 +1,77 @@
+"""Entities in lists: finding them by a few letters, and what to say of each."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz import fuzz, process
+
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Known
+from knowledge.entities import joined_description
+from knowledge.models import Fact, FactKind
+from knowledge.names import name_key
+from knowledge.wiki.entries import unmarked
+from shards.text import plain_text
+
+LEAST_LIKENESS = 80
+
+
+def matching(entities: Iterable[Known], typed: str) -> list[tuple[Known, str]]:
+    """Entities with the name of theirs that matched, best first. A slip is forgiven last."""
+    key = name_key(typed)
+    if not key:
+        return [(known, known.name) for known in entities]
+    names = [(known, name, name_key(name)) for known in entities for name in known.names]
+    found = sorted(
+        (row for row in names if key in row[2]),
+        key=lambda row: (row[2] != key, not row[2].startswith(key), f" {key}" not in row[2]),
+    )
+    if not found and len(key) > 3:
+        keys = [row[2] for row in names]
+        near = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
+        found = [names[at] for _, _, at in near]
+    best: dict[int, tuple[Known, str]] = {}
+    for known, name, _ in found:
+        best.setdefault(known.id, (known, name))
+    return list(best.values())
+
+
+def descriptions_of(viewpoint: Viewpoint, entities: Sequence[Known]) -> dict[int, str]:
+    """Each entity's open description, followed by the secret part if the viewpoint reads it."""
+    parts = _parts(viewpoint, entities, (FactKind.DESCRIPTION, FactKind.SECRET))
+    described = {}
+    for known in entities:
+        open_parts, secrets = parts[known.id, "description"], parts[known.id, "secret"]
+        if viewpoint.is_gm:
+            described[known.id] = joined_description(open_parts, secrets)
+        else:
+            described[known.id] = "\n\n".join([*open_parts, *map(unmarked, secrets)])
+    return described
+
+
+def summaries_of(
+    viewpoint: Viewpoint, entities: Sequence[Known], *, length: int = 150
+) -> dict[int, str]:
+    parts = _parts(viewpoint, entities, (FactKind.DESCRIPTION,))
+    return {k.id: summary("\n\n".join(parts[k.id, "description"]), length) for k in entities}
+
+
+def summary(markdown: str, length: int) -> str:
+    """The opening words, without headings."""
+    lines = [line for line in markdown[: length * 10].splitlines() if not line.startswith("#")]
+    words = " ".join(plain_text("\n".join(lines)).split())
+    return words if len(words) <= length else textwrap.wrap(words, length)[0] + "…"
+
+
+def _parts(
+    viewpoint: Viewpoint, entities: Sequence[Known], kinds: Sequence[str]
+) -> dict[tuple[int, str], list[str]]:
+    roots = {member: known.id for known in entities for member in known.member_ids}
+    facts = Fact.objects.canon(viewpoint).filter(entity__any=roots, kind__in=kinds).order_by("pk")
+    rows = sorted(facts.values_list("entity", "kind", "value"), key=lambda r: roots[r[0]] != r[0])
+    parts: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for entity_id, kind, value in rows:
+        if value not in parts[roots[entity_id], kind]:
+            parts[roots[entity_id], kind].append(value)
+    return parts

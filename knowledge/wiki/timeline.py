@@ -1,0 +1,78 @@
+"""The campaign in order: what is dated only in the world or the calendar, then each session."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from campaigns.models import Session
+from campaigns.moments import moment_at, session_of
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import directory_of
+from knowledge.models import Fact, FactKind
+from knowledge.wiki.entries import Entry, entries_of, load_evidence, readable_facts
+
+_ON_THE_TIMELINE = (
+    Q(kind=FactKind.LOG_ENTRY)
+    | Q(date__isnull=False)
+    | ~Q(world_date="")
+    | Q(kind__in=(FactKind.STATUS, FactKind.RELATIONSHIP), shard__moment__isnull=False)
+)
+
+
+class Point(NamedTuple):
+    """A fact's place in the order, or with no fact the start of a session."""
+
+    moment: int
+    date: datetime.date
+    fact_id: int = 0
+
+    @property
+    def session(self) -> int | None:
+        return session_of(self.moment) if self.moment >= 0 else None
+
+
+@dataclass
+class Period:
+    number: int | None
+    # A session's title and dates are the GM's own.
+    session: Session | None = None
+    entries: list[Entry] = field(default_factory=list)
+
+
+def timeline_points(viewpoint: Viewpoint) -> list[Point]:
+    facts = Fact.objects.canon(viewpoint).filter(_ON_THE_TIMELINE)
+    points = [
+        Point(-1 if moment is None else moment, date or datetime.date.max, pk)
+        for moment, date, pk in facts.values_list("shard__moment", "date", "pk")
+    ]
+    points += [Point(moment_at(number, 0), datetime.date.min) for number in _sessions(viewpoint)]
+    return sorted(points)
+
+
+def periods_of(viewpoint: Viewpoint, points: Iterable[Point]) -> list[Period]:
+    points = list(points)
+    facts = readable_facts(viewpoint).filter(pk__any=[point.fact_id for point in points])
+    entries = entries_of(facts.order_by("pk"), directory_of(viewpoint))
+    load_evidence(viewpoint, entries)
+    by_id, sessions = {entry.fact.pk: entry for entry in entries}, _sessions(viewpoint)
+    return [
+        Period(
+            number,
+            None if number is None else sessions.get(number),
+            [by_id[point.fact_id] for point in group if point.fact_id in by_id],
+        )
+        for number, group in groupby(points, key=lambda point: point.session)
+    ]
+
+
+def _sessions(viewpoint: Viewpoint) -> dict[int, Session]:
+    if not viewpoint.is_gm:
+        return {}
+    sessions = Session.objects.of(viewpoint.campaign)
+    if viewpoint.moment is not None:
+        sessions = sessions.filter(number__lte=session_of(viewpoint.moment))
+    return {session.number: session for session in sessions}

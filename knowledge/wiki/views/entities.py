@@ -1,0 +1,95 @@
+"""Creating, editing and deleting an entity."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from campaigns.canon_lock import changing_canon
+from campaigns.models import Campaign
+from campaigns.pages import Visit, gm_page
+from campaigns.viewpoints import gm_viewpoint
+from knowledge import entities
+from knowledge.directory import Known, access_entity, directory_of
+from knowledge.models import EntityKind, FactKind
+from knowledge.wiki.duplicates import lookalikes
+from knowledge.wiki.forms import EntityForm
+from knowledge.wiki.listing import summaries_of
+from knowledge.wiki.views.base import submitted, wiki_page
+
+
+@gm_page
+def create(request: HttpRequest, visit: Visit) -> HttpResponse:
+    campaign, viewpoint = visit.campaign, gm_viewpoint(visit.campaign)
+    asked = {field: request.GET.get(field) for field in ("name", "kind")}
+    form = EntityForm(request.POST or None, request.FILES or None, initial=asked)
+    alike: list[Known] = []
+    if form.is_valid() and "anyway" not in request.POST:
+        data = form.cleaned_data
+        alike = lookalikes(directory_of(viewpoint), [data["name"], *data["aliases"]], data["kind"])
+
+    def save(data: dict[str, Any]) -> int:
+        fields = {field: data[field] for field in ("name", "kind", "aliases", "description")}
+        with changing_canon(campaign):
+            entity = entities.create_entity(campaign, entities.NewEntity(**fields), user=visit.user)
+            _save_extras(visit, entity.pk, form)
+        return entity.pk
+
+    created: list[int] = []
+    if not alike and submitted(form, lambda data: created.append(save(data))):
+        return redirect("entity", campaign.pk, created[0])
+    summaries = summaries_of(viewpoint, alike)
+    rows = [(known, summaries[known.id]) for known in alike]
+    return wiki_page(request, visit, "entity_form", form=form, alike=rows)
+
+
+@gm_page
+def edit(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    campaign = visit.campaign
+    known = access_entity(gm_viewpoint(campaign), entity_id)
+    form = EntityForm(request.POST or None, request.FILES or None, initial=_saved(campaign, known))
+
+    def save(data: dict[str, Any]) -> None:
+        form.refuse_if_stale()
+        fields = {field: data[field] for field in ("name", "kind", "aliases", "description")}
+        with changing_canon(campaign):
+            entities.update_entity(campaign, known.id, user=visit.user, **fields)
+            _save_extras(visit, known.id, form)
+
+    if submitted(form, save):
+        return redirect(known)
+    return wiki_page(request, visit, "entity_form", form=form, entity=known)
+
+
+@gm_page
+@require_POST
+def delete(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    known = access_entity(gm_viewpoint(visit.campaign), entity_id)
+    entities.delete_entity(visit.campaign, known.id, user=visit.user)
+    messages.success(request, f"Deleted {known.name}.")
+    return redirect("wiki", visit.campaign.pk)
+
+
+def _saved(campaign: Campaign, known: Known) -> dict[str, Any]:
+    open_part, secret = (
+        [fact.value] if (fact := entities.current_fact(campaign, known.id, kind)) else []
+        for kind in (FactKind.DESCRIPTION, FactKind.SECRET)
+    )
+    when = entities.when_fact(campaign, known.id)
+    return {
+        "name": known.name,
+        "kind": known.kind,
+        "aliases": "\n".join(known.aliases),
+        "description": entities.joined_description(open_part, secret),
+        "date": when and when.date,
+        "world_date": when.world_date if when else "",
+    }
+
+
+def _save_extras(visit: Visit, entity_id: int, form: EntityForm) -> None:
+    data = form.cleaned_data
+    if data["kind"] == EntityKind.EVENT and {"date", "world_date"} & set(form.changed_data):
+        dates = {"date": data["date"], "world_date": data["world_date"]}
+        entities.set_when(visit.campaign, entity_id, user=visit.user, **dates)

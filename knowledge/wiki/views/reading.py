@@ -1,0 +1,134 @@
+"""The pages that every member reads, each through their own viewpoint."""
+
+from collections import Counter
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+
+from campaigns.limits import NAME_CHARACTERS, parse_id
+from campaigns.pages import Visit, member_page
+from knowledge.directory import access_entity, directory_of
+from knowledge.models import EntityKind
+from knowledge.wiki.article import MOST_NOTE_PASSAGES, Article, article_of, note_of
+from knowledge.wiki.entries import load_evidence
+from knowledge.wiki.listing import matching, summaries_of, summary
+from knowledge.wiki.mentions import MentionPage, mentions_of
+from knowledge.wiki.timeline import periods_of, timeline_points
+from knowledge.wiki.views.base import wiki_page
+from shards.models import Shard
+
+PAGE_SIZE = 60
+MOST_COMPLETIONS = 8
+
+
+def _typed(request: HttpRequest) -> str:
+    return request.GET.get("q", "").strip()[:NAME_CHARACTERS]
+
+
+@member_page
+def index(request: HttpRequest, visit: Visit) -> HttpResponse:
+    directory, kind = directory_of(visit.viewpoint), request.GET.get("kind", "")
+    kind = kind if kind in EntityKind.values else ""
+    counts = Counter(known.kind for known in directory)
+    found = [k for k, _ in matching(directory, _typed(request)) if kind in ("", k.kind)]
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    summaries = summaries_of(visit.viewpoint, page.object_list)
+    return wiki_page(
+        request,
+        visit,
+        "index",
+        page=page,
+        rows=[(known, summaries[known.id]) for known in page],
+        kinds=[(k, counts[k]) for k in EntityKind.values if counts[k] or k == kind],
+        kind=kind,
+        total=len(directory),
+        typed=_typed(request),
+    )
+
+
+@member_page
+def entity(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    viewpoint = visit.viewpoint
+    known = access_entity(viewpoint, entity_id)
+    if known.id != entity_id:
+        return redirect(known)
+    article = article_of(viewpoint, known)
+    load_evidence(viewpoint, article.entries)
+    note = note_of(viewpoint, article)
+    passages = [passage.shard for passage in note]
+    return wiki_page(
+        request,
+        visit,
+        "entity",
+        entity=known,
+        article=article,
+        note=note,
+        note_goes_on=len(note) == MOST_NOTE_PASSAGES,
+        shards=[*(entry.shard for entry in article.entries), *passages],
+        mentions=_mentions(request, visit, article, passages),
+    )
+
+
+@member_page
+def mentions(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    article = article_of(visit.viewpoint, access_entity(visit.viewpoint, entity_id))
+    passages = [passage.shard for passage in note_of(visit.viewpoint, article)]
+    page = _mentions(request, visit, article, passages)
+    return wiki_page(request, visit, "_mentions", entity=article.entity, mentions=page)
+
+
+def _mentions(request: HttpRequest, visit: Visit, article: Article, note: list[Shard]) -> MentionPage:
+    """Those that the article does not show already."""
+    shown = [*article.fact_ids, *(shard.pk for shard in note)]
+    before = parse_id(request.GET.get("before"))
+    return mentions_of(visit.viewpoint, article.entity, besides=shown, before=before)
+
+
+@member_page
+def card(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    article = article_of(visit.viewpoint, access_entity(visit.viewpoint, entity_id))
+    opening = [entry.text for entry in article.descriptions if not entry.shard.secret]
+    # A card pops up unasked, perhaps on a screen that the table can see.
+    related = [e for e in article.relationships if not e.fact.ended and not e.shard.secret]
+    return wiki_page(
+        request,
+        visit,
+        "_card",
+        entity=article.entity,
+        article=article,
+        summary=summary("\n\n".join(opening), 240),
+        related=related[:3],
+    )
+
+
+@member_page
+def names(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Completions for `[[`."""
+    found = matching(directory_of(visit.viewpoint), _typed(request))[:MOST_COMPLETIONS]
+    rows = [{"id": str(k.id), "name": k.name, "kind": k.kind, "matched": name} for k, name in found]
+    return JsonResponse({"names": rows})
+
+
+@member_page
+def choices(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """The options of an entity picker. Each has a summary, as two may share a name."""
+    typed, besides = _typed(request), parse_id(request.GET.get("besides"))
+    others = [known for known in directory_of(visit.viewpoint) if known.id != besides]
+    found = [known for known, _ in matching(others, typed)[:5]] if typed else []
+    summaries = summaries_of(visit.viewpoint, found, length=60)
+    rows = [(known, summaries[known.id]) for known in found]
+    return wiki_page(request, visit, "_choices", rows=rows, typed=typed)
+
+
+@member_page
+def timeline(request: HttpRequest, visit: Visit) -> HttpResponse:
+    page = Paginator(timeline_points(visit.viewpoint), 100).get_page(request.GET.get("page"))
+    periods = periods_of(visit.viewpoint, page)
+    entries = [entry for period in periods for entry in period.entries]
+    events = {e.subject for e in entries if e.subject.kind == EntityKind.EVENT}
+    summaries = summaries_of(visit.viewpoint, list(events), length=240)
+    for entry in entries:
+        entry.summary = summaries.get(entry.subject.id, "")
+    shards = [entry.shard for entry in entries]
+    return wiki_page(request, visit, "timeline", page=page, periods=periods, shards=shards)

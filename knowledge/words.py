@@ -1,0 +1,90 @@
+"""What an English dictionary and a few word lists can tell about a single word."""
+
+import re
+import unicodedata
+from functools import cache
+
+from spellchecker import SpellChecker
+
+WORD = re.compile(r"[+\-−]?\d+(?:[.,:/]\d+)*[^\W_]*|[^\W_]+(?:'[^\W_]+)*")
+# The dictionary also lists first names, nearly all of them less often than this.
+EVERYDAY_COUNT = 8000
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NEGATIONS = word_set("no not never nor none nobody nothing neither without cannot")
+NUMBERS = word_set(
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
+    "hundred thousand million dozen half first second third fourth fifth sixth"
+)
+PRONOUNS = word_set(
+    "i me my we us our you your he him his she her hers it its they them their theirs "
+    "himself herself itself themselves yourself who whom whose which that this these those"
+)
+PREPOSITIONS = word_set(
+    "of in on at to from by with for into onto about over under above below near behind beside "
+    "between among across along around through toward towards upon within beyond inside outside "
+    "off out up down past against during despite via beneath"
+)
+CONJUNCTIONS = word_set(
+    "and or but so as if when while because though although after before until since than then "
+    "where why how what once unless whether yet"
+)
+AUXILIARIES = word_set(
+    "is are was were be been being am has have had do does did will would shall should can "
+    "could may might must"
+)
+FUNCTION_WORDS = (
+    PRONOUNS
+    | PREPOSITIONS
+    | CONJUNCTIONS
+    | AUXILIARIES
+    | word_set(
+        "a an the some any each every all both either another other such much many more most "
+        "very too also just only even still now here there again already ever quite rather"
+    )
+)
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(unicodedata.normalize("NFKC", text).replace("’", "'"))
+
+
+def is_negation(word: str) -> bool:
+    word = word.casefold()
+    return word in NEGATIONS or word.endswith("n't")
+
+
+def is_number(word: str) -> bool:
+    return word.casefold() in NUMBERS or any(character.isdigit() for character in word)
+
+
+def is_word(word: str) -> bool:
+    return _counts().get(word.lower(), 0) > 0
+
+
+def is_everyday(word: str) -> bool:
+    return _counts().get(word.lower(), 0) >= EVERYDAY_COUNT
+
+
+def stem(word: str) -> str:
+    """A crude common form of "hire", "hires", "hired" and "hiring"."""
+    word = word.casefold().removesuffix("'s")
+    for ending in ("ing", "ed", "es", "s"):
+        if word.endswith(ending) and len(word) - len(ending) >= 2:
+            word = word.removesuffix(ending)
+            break
+    return re.sub(r"(.)\1$", r"\1", word.rstrip("e") or word)
+
+
+def content_stems(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in words_of(text) if word.casefold() not in FUNCTION_WORDS)
+
+
+@cache
+def _counts() -> dict[str, int]:
+    return SpellChecker(language="en").word_frequency.dictionary
