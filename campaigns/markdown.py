@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any, Protocol
 
 from django.utils.html import escape, format_html
@@ -34,10 +35,19 @@ def render_markdown(text: str, linker: Linker | None = None) -> SafeString:
     return mark_safe(_parser.render(text, {"linker": linker}))
 
 
+def wikilinks_in(text: str) -> list[tuple[str, str]]:
+    """The name and the label of each [[name|label]]."""
+    return [(_name_in(match), match[2]) for match in _WIKILINK.finditer(text) if match[2]]
+
+
+def _name_in(wikilink: re.Match[str]) -> str:
+    return wikilink[1].partition("#")[0].rpartition("/")[2].strip()
+
+
 def _read_wikilink(state: StateInline, silent: bool) -> bool:
     match = _WIKILINK.match(state.src, state.pos, state.posMax)
     if match and not silent:
-        name = match[1].partition("#")[0].rpartition("/")[2].strip()
+        name = _name_in(match)
         token = state.push("wikilink", "", 0)
         token.content, token.meta = match[2] or name or match[1].lstrip("#"), {"name": name}
     state.pos = match.end() if match else state.pos
@@ -71,7 +81,20 @@ def _tidy(state: StateCore) -> None:
             token.attrs["class"] = str(style).replace("text-align:", "align-")
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+        token.children = token.children and _joined_lines(token.children)
         _settle_links(token.children or [])
+
+
+def _joined_lines(tokens: Iterable[Token]) -> list[Token]:
+    """Lines of one paragraph become one text, so that a name is found across a line break."""
+    joined: list[Token] = []
+    for is_text, run in groupby(tokens, key=lambda token: token.type in ("text", "softbreak")):
+        if is_text:
+            words = "".join("\n" if token.type == "softbreak" else token.content for token in run)
+            joined.append(Token("text", "", 0, content=words))
+        else:
+            joined += run
+    return joined
 
 
 def _settle_links(tokens: Iterable[Token]) -> None:
@@ -92,7 +115,8 @@ def _linker_for(token: Token, env: dict[str, Any]) -> Linker | None:
 
 def _text(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
     linker = _linker_for(tokens[at], env)
-    return linker.link_names(tokens[at].content) if linker else escape(tokens[at].content)
+    html = linker.link_names(tokens[at].content) if linker else escape(tokens[at].content)
+    return html.replace("\n", "<br />\n")
 
 
 def _wikilink(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:

@@ -13,7 +13,7 @@ CAMPAIGN_URLS = [
     "shards.urls",
     "knowledge.desk.urls",
     "knowledge.state.urls",
-    "knowledge.urls",
+    "knowledge.wiki.urls",
     "enrichment.urls",
     "knowledge.reveals.urls",
     "assistant.search.urls",

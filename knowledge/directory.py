@@ -14,6 +14,7 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.names import NameFinder, name_key
+from knowledge.spellings import without_article
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Mention:
 
 
 class Directory:
-    def __init__(self, entities: list[Known]) -> None:
+    def __init__(self, entities: list[Known], language: str = "en") -> None:
+        self._language = language
         self.entities = sorted(entities, key=lambda known: (name_key(known.name), known.id))
         self._by_id = {member: known for known in entities for member in known.member_ids}
 
@@ -63,8 +65,10 @@ class Directory:
         return self._by_id.get(entity_id or 0)
 
     def named(self, name: str) -> list[Known]:
-        """Every entity with this name or alias, whatever the case and accents."""
-        return self._by_name.get(name_key(name), [])
+        """Every entity with this name or alias, whatever the case, accents and leading "The"."""
+        key = name_key(name)
+        other = without_article(key) if key.startswith("the ") else f"the {key}"
+        return self._by_name.get(key) or self._by_name.get(other, [])
 
     def mentions(self, text: str) -> list[Mention]:
         """The names in a text: the longest where they overlap, and none that two entities share."""
@@ -83,7 +87,8 @@ class Directory:
 
     @cached_property
     def _finder(self) -> NameFinder:
-        return NameFinder((name, known.id) for known in self.entities for name in known.names)
+        names = ((name, known.id) for known in self.entities for name in known.names)
+        return NameFinder(names, self._language)
 
 
 _cache: ViewpointCache[Directory] = ViewpointCache(size=24)
@@ -130,4 +135,4 @@ def _load(viewpoint: Viewpoint) -> Directory:
                 root, viewpoint.campaign.pk, name, kinds[root], (*aliases,), (*ordered,), shard_ids
             )
         )
-    return Directory(entities)
+    return Directory(entities, viewpoint.campaign.language)

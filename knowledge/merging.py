@@ -12,7 +12,7 @@ from campaigns.models import Campaign, Dataset
 from campaigns.viewpoints import gm_viewpoint, viewpoint_named
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.facts import NewFact, add_fact, delete_fact, facts_for_review
-from knowledge.models import Fact, FactKind
+from knowledge.models import Distinction, Fact, FactKind
 from shards.models import Placement
 from shards.placements import reveal_shards
 
@@ -49,6 +49,15 @@ def undo_merge(campaign: Campaign, entity_id: object, *, user: User | None = Non
         members = access_entity(gm_viewpoint(campaign), entity_id).member_ids
         delete_fact(fact, user=user)
         _join_datasets(campaign, members)
+
+
+def keep_apart(campaign: Campaign, entity_id: object, other_id: object) -> None:
+    """Stop offering two entities as likely duplicates."""
+    viewpoint = gm_viewpoint(campaign)
+    first, second = sorted(access_entity(viewpoint, pk).id for pk in (entity_id, other_id))
+    Distinction.objects.of(campaign).get_or_create(
+        campaign=campaign, first_id=first, second_id=second
+    )
 
 
 def _knowing_both(campaign: Campaign, one: Known, other: Known) -> dict[int, int | None]:

@@ -1,8 +1,9 @@
-from knowledge.models.facts import Entity, EntityKind, Fact, FactKind
+from knowledge.models.facts import Distinction, Entity, EntityKind, Fact, FactKind
 from knowledge.models.scenes import LearntName, PinnedCharacter, Scene, SceneCharacter, SceneShard
 from knowledge.models.types import RelationshipType, TypeMapping
 
 __all__ = [
+    "Distinction",
     "Entity",
     "EntityKind",
     "Fact",

@@ -3,7 +3,7 @@ from typing import ClassVar
 from django.db import models
 from django.db.models import QuerySet
 
-from campaigns.models import Campaign, Dataset, Source
+from campaigns.models import Campaign, CampaignOwned, Dataset, Source
 from campaigns.models.scoping import ClosedManager
 from campaigns.viewpoints import Viewpoint
 from knowledge.models.types import RelationshipType
@@ -33,6 +33,7 @@ class FactKind(models.TextChoices):
     PRIVATE_STATE = "private_state", "Private state"
     STATUS = "status"
     FIELD = "field"  # a labelled value, such as "Age: 40"
+    PORTRAIT = "portrait"  # an image, as Markdown
     LOG_ENTRY = "log_entry", "Log entry"
     RELATIONSHIP = "relationship"
 
@@ -70,6 +71,19 @@ class Entity(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"
+
+
+class Distinction(CampaignOwned):
+    """The GM has said that two entities with like names are not the same."""
+
+    first = models.ForeignKey(Entity, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Entity, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="distinct_once")]
+
+    def __str__(self) -> str:
+        return f"{self.first} is not {self.second}"
 
 
 class Fact(ShardPart):

@@ -36,8 +36,12 @@ class Article:
         return self.of_kind(FactKind.DESCRIPTION, FactKind.SECRET)
 
     @property
+    def portraits(self) -> list[Entry]:
+        return self.of_kind(FactKind.PORTRAIT)
+
+    @property
     def infobox(self) -> list[Entry]:
-        return self.of_kind(FactKind.STATUS, FactKind.FIELD)
+        return self.of_kind(FactKind.PORTRAIT, FactKind.STATUS, FactKind.FIELD)
 
     @property
     def status(self) -> str:

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known, directory_of
-from knowledge.models import EntityKind
+from knowledge.models import Distinction, EntityKind
 from knowledge.names import name_key
 from knowledge.words import is_everyday, word_set
 
@@ -81,7 +81,9 @@ _cache: ViewpointCache[list[Pair]] = ViewpointCache(size=4)
 
 
 def likely_duplicates(viewpoint: Viewpoint) -> list[Pair]:
-    return _cache.get(viewpoint, lambda: _pairs(_names(directory_of(viewpoint))))
+    pairs = _cache.get(viewpoint, lambda: _pairs(_names(directory_of(viewpoint))))
+    apart = set(Distinction.objects.of(viewpoint.campaign).values_list("first", "second"))
+    return [pair for pair in pairs if (pair.first.id, pair.second.id) not in apart]
 
 
 def _names(directory: Directory) -> list[_Name]:

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known
 from knowledge.models import Fact, FactKind
+from knowledge.portraits import portrait_url
 from knowledge.wording import dates_in_words
 from shards.evidence import evidence_for
 from shards.models import Evidence, Shard
@@ -47,6 +48,10 @@ class Entry:
     @property
     def when(self) -> str:
         return dates_in_words(self.fact.date, self.fact.world_date)
+
+    @property
+    def image_url(self) -> str:
+        return portrait_url(self.fact.value)
 
     @property
     def text(self) -> str:

@@ -65,7 +65,11 @@ class EntityForm(GuardedForm):
     description = forms.CharField(
         required=False,
         widget=forms.Textarea({"rows": 10}),
-        help_text="Markdown. What stands between %% and %% stays secret when the rest is revealed.",
+        help_text="A secret block stays hidden when the rest is revealed.",
+    )
+    portrait = forms.FileField(
+        required=False,
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/gif,image/webp"}),
     )
     date = _date()
     world_date = _world_date()

@@ -59,7 +59,9 @@ def _loaded(viewpoint: Viewpoint, ids: list[int]) -> Iterator[Shard]:
     """In growing batches: most pages are filled by the first."""
     at, batch = 0, _FIRST_BATCH
     while at < len(ids):
-        yield from Shard.objects.canon(viewpoint).filter(id__any=ids[at : at + batch]).order_by("-id")
+        yield from (
+            Shard.objects.canon(viewpoint).filter(id__any=ids[at : at + batch]).order_by("-id")
+        )
         at, batch = at + batch, min(batch * 5, _LARGEST_BATCH)
 
 
@@ -70,7 +72,9 @@ def _candidates(viewpoint: Viewpoint, known: Known) -> set[int]:
     needs = {spelling: _needed_terms(words, analysed) for spelling, words in spellings.items()}
     terms = {term for groups in needs.values() for group in groups for term in group}
     postings = Posting.objects.canon(viewpoint).filter(term__in=terms)
-    shards = {term: set(ids) for term, ids in postings.values_list("term").annotate(ArrayAgg("shard"))}
+    shards = {
+        term: set(ids) for term, ids in postings.values_list("term").annotate(ArrayAgg("shard"))
+    }
     found: set[int] = set()
     for groups in filter(None, set(needs.values())):
         having = [set().union(*(shards.get(term, ()) for term in group)) for group in groups]
@@ -88,7 +92,9 @@ def _needed_terms(words: list[str], analysed: dict[str, Word]) -> tuple[tuple[st
         word = analysed[text]
         if word.is_pieces:
             # A lone kana is indexed only where it stands alone.
-            groups += [(term,) for term in word.terms if len(text) > 1 or "\u3400" <= text <= "\u9fff"]
+            groups += [
+                (term,) for term in word.terms if len(text) > 1 or "\u3400" <= text <= "\u9fff"
+            ]
         elif not word.is_stop or (len(words) == 1 and could_be_name(text)):
             groups.append(word.terms)
     return tuple(groups)
@@ -97,7 +103,9 @@ def _needed_terms(words: list[str], analysed: dict[str, Word]) -> tuple[tuple[st
 def _excerpt(markdown: str, known: Known, directory: Directory) -> str:
     """The words around the first mention, escaped, or nothing if there is none."""
     lines = "\n".join(map(squeezed, plain_text(markdown).splitlines()))
-    span = next(((m.start, m.end) for m in directory.mentions(lines) if m.entity.id == known.id), None)
+    span = next(
+        ((m.start, m.end) for m in directory.mentions(lines) if m.entity.id == known.id), None
+    )
     for name, label in () if span else wikilinks_in(markdown):
         if directory.named(name) == [known] and (at := lines.find(squeezed(label))) >= 0:
             span = (at, at + len(squeezed(label)))

@@ -4,7 +4,6 @@ from knowledge.wiki.views import entities, facts, graph, merging, reading, types
 
 urlpatterns = [
     path("entities/", reading.index, name="wiki"),
-    path("entities/names/", reading.names, name="entity-names"),
     path("entities/choices/", reading.choices, name="entity-choices"),
     path("entities/new/", entities.create, name="entity-new"),
     path("entities/duplicates/", merging.duplicates, name="duplicates"),
@@ -14,6 +13,7 @@ urlpatterns = [
     path("entities/<int:entity_id>/edit/", entities.edit, name="entity-edit"),
     path("entities/<int:entity_id>/delete/", entities.delete, name="entity-delete"),
     path("entities/<int:entity_id>/merge/", merging.merge, name="entity-merge"),
+    path("entities/<int:entity_id>/distinguish/", merging.distinguish, name="entity-distinguish"),
     path("entities/<int:entity_id>/relate/", facts.add_relationship, name="entity-relate"),
     path("entities/<int:entity_id>/add/<slug:kind>/", facts.add, name="fact-add"),
     path("facts/<int:fact_id>/edit/", facts.edit, name="fact-edit"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.db import connection
 
+from campaigns.markdown import wikilinks_in
 from campaigns.models import Campaign
 from shards.models import Posting, ShardText
 from shards.search.terms import WORD, analyse, could_be_name
@@ -16,7 +17,8 @@ MOST_COUNT = 32_767
 def indexed_text(content: ShardText) -> str:
     """The title counts twice, and only the nearest heading above it counts at all."""
     above = [heading for heading in content.headings if heading != content.title][-1:]
-    return "\n".join([*above, content.title, content.title, plain_text(content.text)])
+    linked = [name for name, _ in wikilinks_in(content.text)]
+    return "\n".join([*above, content.title, content.title, plain_text(content.text), *linked])
 
 
 def count_terms(contents: Sequence[ShardText], language: str) -> list[Counter[str]]:

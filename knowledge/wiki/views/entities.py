@@ -8,12 +8,14 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.canon_lock import changing_canon
+from campaigns.images import add_image
 from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page
 from campaigns.viewpoints import gm_viewpoint
 from knowledge import entities
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.models import EntityKind, FactKind
+from knowledge.portraits import set_portrait
 from knowledge.wiki.duplicates import lookalikes
 from knowledge.wiki.forms import EntityForm
 from knowledge.wiki.listing import summaries_of
@@ -90,6 +92,9 @@ def _saved(campaign: Campaign, known: Known) -> dict[str, Any]:
 
 def _save_extras(visit: Visit, entity_id: int, form: EntityForm) -> None:
     data = form.cleaned_data
+    if data["portrait"]:
+        image = add_image(visit.campaign, data["portrait"])
+        set_portrait(visit.campaign, entity_id, image, user=visit.user)
     if data["kind"] == EntityKind.EVENT and {"date", "world_date"} & set(form.changed_data):
         dates = {"date": data["date"], "world_date": data["world_date"]}
         entities.set_when(visit.campaign, entity_id, user=visit.user, **dates)

@@ -27,7 +27,9 @@ _ADDED_HERE = (FactKind.LOG_ENTRY, FactKind.FIELD)
 
 def _done(request: HttpRequest, known: Known) -> HttpResponse:
     """A dialog reloads the page that it is on, which keeps the reader's place."""
-    return HttpResponseClientRefresh() if request.headers.get("HX-Request") else go_to(request, known)
+    return (
+        HttpResponseClientRefresh() if request.headers.get("HX-Request") else go_to(request, known)
+    )
 
 
 @gm_page
@@ -85,7 +87,9 @@ def add_relationship(request: HttpRequest, visit: Visit, entity_id: int) -> Http
 
     def save(data: dict[str, Any]) -> None:
         other, moment = form.picked(directory_of(viewpoint)), end_of(data["session"])
-        _, new = relate(campaign, known.id, data["wording"], other.id, user=visit.user, moment=moment)
+        _, new = relate(
+            campaign, known.id, data["wording"], other.id, user=visit.user, moment=moment
+        )
         if not new:
             messages.info(request, "That relationship was there already.")
 

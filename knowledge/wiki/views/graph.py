@@ -31,7 +31,12 @@ def data(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
         for known in around.nodes
     ]
     edges = [
-        {**edge._asdict(), "id": f"e{edge.id}", "source": str(edge.source.id), "target": str(edge.target.id)}
+        {
+            **edge._asdict(),
+            "id": f"e{edge.id}",
+            "source": str(edge.source.id),
+            "target": str(edge.target.id),
+        }
         for edge in around.edges
     ]
     return JsonResponse({"centre": str(around.centre.id), "nodes": nodes, "edges": edges})

@@ -3,12 +3,13 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
 from campaigns.limits import parse_id
 from campaigns.pages import Visit, gm_page, go_to
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import access_entity, directory_of
-from knowledge.merging import merge_entities
+from knowledge.merging import keep_apart, merge_entities
 from knowledge.wiki.duplicates import likely_duplicates
 from knowledge.wiki.forms import MergeForm
 from knowledge.wiki.listing import summaries_of
@@ -22,6 +23,13 @@ def duplicates(request: HttpRequest, visit: Visit) -> HttpResponse:
     summaries = summaries_of(viewpoint, [k for pair in page for k in (pair.first, pair.second)])
     rows = [(pair, [(k, summaries[k.id]) for k in (pair.first, pair.second)]) for pair in page]
     return wiki_page(request, visit, "duplicates", page=page, rows=rows)
+
+
+@gm_page
+@require_POST
+def distinguish(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    keep_apart(visit.campaign, entity_id, request.POST.get("other"))
+    return go_to(request, "duplicates", visit.campaign.pk)
 
 
 @gm_page

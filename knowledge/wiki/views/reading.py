@@ -3,7 +3,7 @@
 from collections import Counter
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaigns.limits import NAME_CHARACTERS, parse_id
@@ -19,7 +19,6 @@ from knowledge.wiki.views.base import wiki_page
 from shards.models import Shard
 
 PAGE_SIZE = 60
-MOST_COMPLETIONS = 8
 
 
 def _typed(request: HttpRequest) -> str:
@@ -78,7 +77,9 @@ def mentions(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse
     return wiki_page(request, visit, "_mentions", entity=article.entity, mentions=page)
 
 
-def _mentions(request: HttpRequest, visit: Visit, article: Article, note: list[Shard]) -> MentionPage:
+def _mentions(
+    request: HttpRequest, visit: Visit, article: Article, note: list[Shard]
+) -> MentionPage:
     """Those that the article does not show already."""
     shown = [*article.fact_ids, *(shard.pk for shard in note)]
     before = parse_id(request.GET.get("before"))
@@ -100,14 +101,6 @@ def card(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
         summary=summary("\n\n".join(opening), 240),
         related=related[:3],
     )
-
-
-@member_page
-def names(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """Completions for `[[`."""
-    found = matching(directory_of(visit.viewpoint), _typed(request))[:MOST_COMPLETIONS]
-    rows = [{"id": str(k.id), "name": k.name, "kind": k.kind, "matched": name} for k, name in found]
-    return JsonResponse({"names": rows})
 
 
 @member_page
