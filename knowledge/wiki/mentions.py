@@ -73,7 +73,7 @@ def _candidates(viewpoint: Viewpoint, known: Known) -> set[int]:
     terms = {term for groups in needs.values() for group in groups for term in group}
     postings = Posting.objects.canon(viewpoint).filter(term__in=terms)
     shards = {
-        term: set(ids) for term, ids in postings.values_list("term").annotate(ArrayAgg("shard"))
+        term: set(ids) for term, ids in postings.values_list("term").annotate(ids=ArrayAgg("shard"))
     }
     found: set[int] = set()
     for groups in filter(None, set(needs.values())):
