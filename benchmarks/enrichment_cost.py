@@ -7,10 +7,11 @@ every message. The model is scripted. Before the addition, every name becomes an
 long description, so that the prompts carry as much as they ever would.
 """
 
-import os
 import sys
 from pathlib import Path
 from typing import Any
+
+from django.test import override_settings
 
 from benchmarks.scratch import new_campaign, scratch_canonkeep
 from tests.scripted_model import ScriptedModel
@@ -19,7 +20,7 @@ ADDITION = (
     "On the way back, Rowen and Coral stopped to talk with Vincent Trench, who admitted that "
     "Fala had hired him to look into the paper. He said that Rishaal buys it from a mill outside "
     "the walls, and that Tally knows the miller. Rowen promised to fly out there with Nora before "
-    "the end of the week, too."
+    "the end of the week as well"
 )
 
 
@@ -28,10 +29,10 @@ def main(samples: Path) -> None:
     notes = [path.read_text() for path in sorted(folder.glob("2022-*.md"))]
     if not notes:
         sys.exit(f"There are no play logs in {folder}.")
-    with ScriptedModel() as model, scratch_canonkeep():
+    with ScriptedModel() as model:
         model.respond = lambda request: {field: [] for field in request.fields}
-        os.environ.update(CANONKEEP_CHAT_MODEL="scripted", OPENAI_BASE_URL=model.url)
-        measure(model, notes)
+        with scratch_canonkeep(), override_settings(**model.environment):
+            measure(model, notes)
 
 
 def measure(model: ScriptedModel, notes: list[str]) -> None:

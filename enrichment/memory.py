@@ -109,7 +109,8 @@ def is_outdated(suggestion: Suggestion, roster: Roster) -> bool:
             return subject.known is not None
         case Kind.DESCRIPTION:
             said = f"{roster.description(subject)} {roster.description(subject, secret=True)}"
-            if suggestion.replaces:
+            is_rewording = repeats(suggestion.text, suggestion.replaces, names=_names(subject))
+            if suggestion.replaces and (suggestion.proposer == Proposer.CALLER or not is_rewording):
                 return suggestion.text in said and suggestion.replaces not in said
             return says_already(said, suggestion.text, _names(subject))
     return False

@@ -4,20 +4,44 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
-from enrichment.text.words import content_stems, is_negation, is_number, words_of
+from enrichment.rules.lexicon import TURNING_POINTS
+from enrichment.text.words import content_stems, is_negation, is_number, is_word, stem, words_of
 
 SHARED_STEMS = 0.75
 SAME_LETTERS = 90
+SAME_MEANING = {
+    stem(word): stem(group.split()[0])
+    for group in (
+        "kill slay slew slain murder",
+        "steal stole stolen take took taken",
+        "die perish dead",
+        "buy bought purchase",
+        "sell sold",
+        "give gave given hand",
+        "flee fled escape",
+        "find found discover uncover",
+        "meet met encounter",
+        "hire recruit employ",
+        "fear afraid scared terrified",
+        "arrive reach came",
+        "tell told reveal",
+    )
+    for word in group.split()
+}
 
 
 def repeats(text: str, earlier: str, *, names: Iterable[str] = ()) -> bool:
     """`names` are those of the entity that both texts are about, and so tell nothing apart."""
     given = content_stems(" ".join(names))
-    new, old = content_stems(text) - given, content_stems(earlier) - given
+    new, old = _gist(text) - given, _gist(earlier) - given
     if not new:
         return bool(old) or text == earlier
     # A new number, name or "not" is news, however alike the rest is.
-    if (_telling_words(text) - given) - old or _is_denial(text) != _is_denial(earlier):
+    told = _telling_words(text) - given - content_stems(earlier)
+    if told or _is_denial(text) != _is_denial(earlier):
+        return False
+    # So is another deed: to bribe the old harbour master is not to kill him.
+    if (new - old) & TURNING_POINTS and (old - new) & TURNING_POINTS:
         return False
     if len(new & old) >= SHARED_STEMS * len(new):
         return True
@@ -32,6 +56,12 @@ def retells(text: str, earlier: str, *, names: Iterable[str] = ()) -> bool:
         return True
     is_substantial = len(content_stems(earlier) - content_stems(" ".join(names))) >= 2
     return is_substantial and repeats(earlier, text, names=names)
+
+
+def _gist(text: str) -> frozenset[str]:
+    """The stems that carry the meaning, with adverbs left out and plain synonyms made one."""
+    words = (word for word in words_of(text) if not (word.endswith("ly") and is_word(word[:-2])))
+    return frozenset(SAME_MEANING.get(it, it) for it in content_stems(" ".join(words)))
 
 
 def _telling_words(text: str) -> frozenset[str]:

@@ -4,7 +4,6 @@ import time
 import uuid
 from collections.abc import Sequence
 
-from campaigns.usage.chat import chat_model_for, model_errors_in_job
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +13,7 @@ from campaigns.jobs.queue import Postpone, enqueue, job
 from campaigns.jobs.running import Run, due
 from campaigns.models import Campaign, Job, Source, SourceKind, Standing
 from campaigns.notifications import notify
+from campaigns.usage.chat import chat_model_for, model_errors_in_job
 from enrichment.agents import SUB_AGENTS
 from enrichment.anchors import follow_quotes
 from enrichment.briefing import Briefing

@@ -1,7 +1,7 @@
 """The GM's decisions in triage. Each is one transaction, and can be undone."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
@@ -17,6 +17,7 @@ from enrichment.roster import Roster, suggestions_of
 from enrichment.triage.accepting import Acceptance, mark_decided
 from enrichment.triage.cards import Card, Triage
 from enrichment.triage.editing import Edits, apply_edits
+from enrichment.triage.revealing import conceal_names, reveal_accepted
 from knowledge.entities import delete_entity
 from knowledge.facts import facts_for_review, facts_touching
 from knowledge.models import RelationshipType, TypeMapping
@@ -37,9 +38,17 @@ class Decided:
 
 
 def accept_suggestions(
-    campaign: Campaign, ids: Iterable[object], *, gm: User | None, edits: Edits | None = None
+    campaign: Campaign,
+    ids: Iterable[object],
+    *,
+    gm: User | None,
+    edits: Edits | None = None,
+    datasets: Sequence[str] = (),
 ) -> Decided:
-    """`edits` are for a single suggestion. A fact about a new entity accepts that entity too."""
+    """`edits` are for a single suggestion. A fact about a new entity accepts that entity too.
+
+    What is accepted is revealed to the `datasets`, unless it rests on a secret passage.
+    """
     batch, ids = uuid.uuid4(), list(ids)
     with changing_canon(campaign):
         if edits and edits != Edits():
@@ -51,6 +60,11 @@ def accept_suggestions(
             if card.suggestion.status == Status.PENDING:
                 acceptance = Acceptance(card.suggestion, triage, gm, batch)
                 acceptance.carry_out(edits.type_details if edits else None)
+        open_cards = [card for card in cards if not card.suggestion.secret]
+        if datasets and cards and not open_cards:
+            raise Conflict("This rests on a secret. Accept it, and reveal it from its own page.")
+        for card in open_cards if datasets else []:
+            reveal_accepted(card.suggestion, datasets)
         return _decided(campaign, batch)
 
 
@@ -107,6 +121,8 @@ def undo_decision(campaign: Campaign, batch: uuid.UUID, *, gm: User | None) -> i
         for entity_id in filter(roster.directory.get, entity_ids):
             delete_entity(campaign, entity_id, user=gm)
         withdraw(campaign, facts, gm=gm)
+        for suggestion in decided:
+            conceal_names(suggestion)
         type_ids = [pk for it in decided for pk in it.made.get("types", [])]
         for type_ in RelationshipType.objects.of(campaign).filter(pk__in=type_ids):
             delete_type(type_, user=gm)

@@ -76,6 +76,10 @@ class Section:
         return len(self.group.cards) - self.folded
 
     @property
+    def sure_ids(self) -> str:
+        return " ".join(str(shown.card.id) for shown in self.sure)
+
+    @property
     def beyond(self) -> int:
         """Those left off the page, which move up as the others are decided."""
         wanted = len(self.group.cards) if self.is_unfolded else self.count

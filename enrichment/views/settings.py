@@ -1,9 +1,9 @@
-from campaigns.usage.settings import chat_config
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.pages import Visit, gm_page
+from campaigns.usage.settings import chat_config
 from enrichment.budgets import budgets_of, change_budgets
 from enrichment.cleanup import merge_stray_types, merged_in_words
 from enrichment.forms import BudgetsForm, CleanupForm

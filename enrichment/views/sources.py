@@ -1,11 +1,11 @@
 """Fragments for the page of a source or a resource."""
 
-from campaigns.usage.settings import chat_config
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from campaigns.pages import Visit, gm_page, with_toast
+from campaigns.usage.settings import chat_config
 from enrichment.roster import pending_suggestions
 from enrichment.runs import enrich_now
 from enrichment.status import source_status

@@ -55,8 +55,10 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
     if not ids:
         raise BadInput("Select one or more suggestions first.")
     if outcome == "accept":
-        decided = decisions.accept_suggestions(campaign, ids, gm=visit.user)
-        said = f"Accepted {decided.count} suggestion{pluralize(decided.count)}."
+        datasets = request.POST.getlist("reveal")
+        decided = decisions.accept_suggestions(campaign, ids, gm=visit.user, datasets=datasets)
+        verb = "Accepted and revealed" if datasets else "Accepted"
+        said = f"{verb} {decided.count} suggestion{pluralize(decided.count)}."
     elif outcome == "dismiss":
         decided = decisions.dismiss_suggestions(campaign, ids)
         said = f"Dismissed {decided.count} suggestion{pluralize(decided.count)}."

@@ -10,6 +10,7 @@ EARLIER = "Ilse stole 200 gold from the harbour master."
     "text",
     [
         EARLIER,
+        "Ilse took 200 gold from the harbour master.",
         "She stole 200 gold from a harbour master!",
         "Ilse Varn quietly stole the harbour master's 200 gold.",
     ],
@@ -25,6 +26,7 @@ def test_a_rewording_is_a_repeat(text):
         "Ilse never stole 200 gold from the harbour master.",
         "Ilse stole 200 gold from harbour master Bram.",
         "Ilse killed the harbour master.",
+        "Ilse received 200 gold from the harbour master.",
     ],
 )
 def test_another_number_name_denial_or_deed_is_news(text):

@@ -72,6 +72,20 @@ def test_undo_takes_back_all_that_a_bulk_accept_added(api, campaign, write, wait
     assert not Evidence.unfiltered.exists()
 
 
+def test_accepting_can_reveal_and_undo_takes_the_names_back_too(api, campaign, write, waiting):
+    make_entity(campaign, "Ashen Hand", "faction")
+    write(NOTES)
+    party = party_viewpoint(campaign)
+
+    path = f"/suggestions/{waiting('relationship')[0]['id']}/accept"
+    decided = api.post(path, datasets=["main"])
+    known = {fact.shard.text for fact in Fact.objects.canon(party)}
+    api.post("/triage/undo", batch=decided["batch"])
+
+    assert known == {"Ilse Varn works for Ashen Hand.", "Ilse Varn", "Ashen Hand"}
+    assert not Fact.objects.canon(party).exists()
+
+
 def test_undo_refuses_to_delete_what_the_gm_has_built_on(api, campaign):
     suggestion = api.post("/suggestions", kind="entity", name="Bram", entityKind="character")
     decided = api.post(f"/suggestions/{suggestion['id']}/accept")
@@ -114,7 +128,9 @@ def test_what_rests_on_a_secret_passage_is_marked_secret(api, campaign, write, w
     make_entity(campaign, "Ilse", description="A smuggler.")
     write("It rained.\n\n> [!secret]\n> Ilse is a spy. Ilse murdered Oswin Pell.")
 
-    api.post("/triage/accept", ids=[it["id"] for kind in GROUPS for it in waiting(kind)])
+    ids = [it["id"] for kind in GROUPS for it in waiting(kind)]
+    api.post("/triage/accept", status=409, ids=ids, datasets=["main"])
+    api.post("/triage/accept", ids=ids)
 
     added = Fact.objects.canon(gm_viewpoint(campaign)).exclude(value__in=["Ilse", "A smuggler."])
     assert {(it.kind, it.shard.secret) for it in added} == {

@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from campaigns.usage.settings import chat_config
 from django.core.management.base import CommandError
 from django.db import connection
 
 from campaigns import commands
 from campaigns.jobs.worker import run_jobs
 from campaigns.models import Campaign, Job, Source, Standing
+from campaigns.usage.settings import chat_config
 from enrichment.agents import SUB_AGENTS
 from enrichment.budgets import budgets_of
 from enrichment.runs import enrich_now, enrichment_jobs, jobs_of, stop_waiting

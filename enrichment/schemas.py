@@ -1,0 +1,150 @@
+"""What the enrichment routes take and give."""
+
+import uuid
+
+from pydantic import StrictInt
+
+from campaigns.api.base import Id, Number, Schema, Success
+from enrichment.likeness import types_like
+from enrichment.models import SuggestionKind
+from enrichment.roster import Roster
+from enrichment.triage.cards import Card
+
+Kind = SuggestionKind
+
+
+class Settings(Schema):
+    enabled: bool
+    budgets: dict[str, int | None]
+
+
+class SettingsChanges(Schema):
+    enabled: bool | None = None
+    budgets: dict[str, StrictInt | None] | None = None
+
+
+class Scope(Schema):
+    chapter: str | None = None
+
+
+class EstimateOut(Schema):
+    calls: int
+    tokens: int
+
+
+class StatusOut(Schema):
+    count: int
+    budget: int | None
+    changes_waiting: bool
+    estimate: EstimateOut
+    chapters: list[str]
+
+
+class SuggestionOut(Schema):
+    id: Id
+    kind: str
+    status: str
+    proposer: str
+    text: str
+    quote: str
+    folded: bool
+    sure: bool
+    secret: bool
+    session: int | None
+    name: str | None = None
+    entity_kind: str | None = None
+    aliases: list[str] | None = None
+    alias_of: str | None = None
+    entity: str | None = None
+    replaces: str | None = None
+    source: str | None = None
+    type: str | None = None
+    target: str | None = None
+    uses: int | None = None
+    similar_types: list[str] | None = None
+
+
+class GroupOut(Schema):
+    kind: str
+    locked: bool
+    total: int
+    suggestions: list[SuggestionOut]
+
+
+class TriageOut(Schema):
+    groups: list[GroupOut]
+
+
+class Proposal(Schema):
+    kind: str
+    name: str = ""
+    entity_kind: str = "other"
+    entity: Id = ""
+    source: Id = ""
+    type: str = ""
+    target: Id = ""
+    text: str = ""
+    session: Number | None = None
+    secret: bool = False
+
+
+class EditsIn(Schema):
+    name: str | None = None
+    entity_kind: str | None = None
+    aliases: list[str] | None = None
+    alias_of: Id | None = None
+    entity: Id | None = None
+    source: Id | None = None
+    type: str | None = None
+    target: Id | None = None
+    text: str | None = None
+    inverse_name: str | None = None
+    label: str | None = None
+    inverse_label: str | None = None
+    symmetric: bool | None = None
+    datasets: list[Id] = []
+
+
+class Mapping(Schema):
+    type: Id
+    reversed: bool = False
+
+
+class Selection(Schema):
+    ids: list[Id]
+
+
+class Acceptance(Selection):
+    datasets: list[Id] = []
+
+
+class DecidedOut(Success):
+    count: int
+    batch: uuid.UUID
+
+
+class Undo(Schema):
+    batch: uuid.UUID
+
+
+def suggestion_out(card: Card, roster: Roster) -> SuggestionOut:
+    it = card.suggestion
+    common = {name: getattr(it, name) for name in SuggestionOut.model_fields if _is_common(name)}
+    out = SuggestionOut(**common)
+    if card.kind == Kind.RELATIONSHIP_TYPE:
+        out.name, out.type, out.uses = it.type_name, it.type_name, len(card.dependents)
+        out.similar_types = [like.name for like in types_like(it.type_name, roster.book.types)[:3]]
+        out.quote = next((use.suggestion.quote for use in card.dependents), "")
+    elif card.tie:
+        out.source, out.type, out.target = card.tie.source.name, card.tie.name, card.tie.target.name
+        out.text = f"{out.source} {card.tie.label} {out.target}."
+    elif card.kind == Kind.ENTITY:
+        out.name, out.entity_kind, out.aliases = it.name, it.entity_kind, it.aliases
+        out.entity = out.alias_of = card.target.name if card.target else None
+    else:
+        out.entity, out.replaces = card.subject.name, it.replaces or None
+    return out
+
+
+def _is_common(field: str) -> bool:
+    return SuggestionOut.model_fields[field].is_required()
