@@ -21,6 +21,7 @@ ROUTERS = [
     "knowledge.api.log.router",
     "knowledge.api.relationships.router",
     "knowledge.api.types.router",
+    "enrichment.api.router",
     "assistant.search.api.router",
     "assistant.answers.api.router",
     "assistant.chat.api.router",
