@@ -27,10 +27,13 @@ class Api:
     def delete(self, path="", status=200):
         return self._json(self.client.delete(self.base + path), status)
 
+    def send_file(self, name, data, **fields):
+        file = SimpleUploadedFile(name, data.encode() if isinstance(data, str) else data)
+        return self._json(self.client.post(f"{self.base}/resources", {"file": file, **fields}), 200)
+
     def upload(self, name, data, **fields):
         """The resource, once its jobs have run."""
-        file = SimpleUploadedFile(name, data.encode() if isinstance(data, str) else data)
-        sent = self._json(self.client.post(f"{self.base}/resources", {"file": file, **fields}), 200)
+        sent = self.send_file(name, data, **fields)
         finish_jobs(self.campaign)
         return self.get(f"/resources/{sent['id']}")
 

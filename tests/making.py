@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from assistant.search.finding import find
+from campaigns.jobs.lanes import Lane
 from campaigns.jobs.running import claim, execute
 from campaigns.models import Job
 from campaigns.moments import end_of
@@ -32,9 +33,9 @@ def reveal(campaign, shard_ids, to="main", session=None):
     reveal_shards(campaign, shard_ids, datasets, moment=end_of(session))
 
 
-def finish_jobs(campaign, most=500):
+def finish_jobs(campaign, most=500, lanes=tuple(Lane)):
     """Run the campaign's jobs here, without sitting out delays. A paused job stays paused."""
-    jobs = Job.objects.filter(campaign=campaign)
+    jobs = Job.objects.filter(campaign=campaign, lane__in=lanes)
     for _ in range(most):
         impatient = jobs.filter(status=Job.Status.QUEUED).exclude(error__gt="", failures=0)
         job = claim(jobs) or (impatient.update(run_after=timezone.now()) and claim(jobs))
