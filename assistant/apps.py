@@ -6,3 +6,4 @@ class AssistantConfig(AppConfig):
 
     def ready(self) -> None:
         from assistant.chat import replying  # noqa: F401
+        from assistant.narrator import narrating  # noqa: F401

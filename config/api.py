@@ -23,6 +23,9 @@ ROUTERS = [
     "knowledge.api.types.router",
     "enrichment.api.router",
     "assistant.search.api.router",
+    "assistant.tools.api.router",
+    "assistant.narrator.api.router",
+    "knowledge.scenes.api.router",
     "assistant.answers.api.router",
     "assistant.chat.api.router",
 ]

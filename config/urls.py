@@ -16,6 +16,8 @@ CAMPAIGN_URLS = [
     "knowledge.wiki.urls",
     "enrichment.urls",
     "knowledge.reveals.urls",
+    "knowledge.scenes.urls",
+    "assistant.narrator.urls",
     "assistant.search.urls",
     "assistant.answers.urls",
     "assistant.chat.urls",

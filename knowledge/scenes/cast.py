@@ -7,7 +7,9 @@ from campaigns.errors import Conflict, NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Member, Role
 from campaigns.viewpoints import gm_viewpoint
-from knowledge.models import Fact, FactKind, PinnedCharacter
+from knowledge.models import EntityKind, Fact, FactKind, PinnedCharacter
+
+LIVING = (EntityKind.CHARACTER, EntityKind.CREATURE)
 
 
 def names_of(campaign: Campaign) -> dict[int, Fact]:

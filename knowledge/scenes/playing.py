@@ -14,7 +14,7 @@ from campaigns.sources import delete_source, latest_session_number, session_numb
 from knowledge.models import Scene
 from knowledge.scenes.cast import names_of, party_of
 from knowledge.scenes.commit import is_committing, request_commit
-from knowledge.scenes.finding import access_scene, is_being_written, scenes_of
+from knowledge.scenes.finding import access_scene, is_being_written, scenes_of, writing_jobs
 from knowledge.scenes.parts import SETTING, SceneParts, save_parts
 
 
@@ -43,6 +43,7 @@ def carried_over(campaign: Campaign) -> SceneParts:
 def start_scene(campaign: Campaign, parts: SceneParts, *, user: User | None = None) -> Scene:
     """Open the next scene, which has all earlier ones committed."""
     with changing_canon(campaign):
+        _drop_failed_narration(campaign, user)
         given = {field: value for field, value in vars(parts).items() if value is not None}
         parts = replace(carried_over(campaign), **given)
         number = (scenes_of(campaign).aggregate(last=Max("number"))["last"] or 0) + 1
@@ -61,19 +62,27 @@ def update_scene(scene: Scene, parts: SceneParts) -> Scene:
             scene.source.session = _session_for(scene.campaign, scene.number, parts.session)
             scene.source.save(update_fields=["session"])
         save_parts(scene, parts)
+        # A retry of one of these would write over the edit.
+        writing_jobs(scene).filter(status=Job.Status.FAILED).delete()
         return scene
 
 
 @transaction.atomic
 def delete_scene(scene: Scene, *, user: User | None = None) -> None:
-    stop_writing(scene)
+    _delete_jobs(scene)
     with changing_canon(scene.campaign):
         delete_source(editable(scene).source, user=user)
 
 
-def stop_writing(scene: Scene) -> None:
-    """Call it before `changing_canon`: a running job locks its own row before the campaign's."""
-    Job.objects.filter(campaign=scene.campaign, key=scene.job_key).delete()
+@transaction.atomic
+def stop_narrator(scene: Scene) -> None:
+    """A scene with no narrative yet keeps what has been written so far."""
+    _delete_jobs(scene)
+    with changing_canon(scene.campaign):
+        scene = access_scene(scene.campaign, scene.pk)
+        scene.narrative, scene.draft = scene.narrative or scene.draft, ""
+        scene.save(update_fields=["narrative", "draft"])
+        request_commit(scene.campaign)
 
 
 def end_session(campaign: Campaign, number: int, *, user: User | None = None) -> Session:
@@ -116,6 +125,20 @@ def new_source(session: Session, number: int) -> Source:
         session=session,
         position=number,
     )
+
+
+def _drop_failed_narration(campaign: Campaign, user: User | None) -> None:
+    """A scene that the narrator never got to write gives its number to the next."""
+    latest = scenes_of(campaign).last()
+    if latest and not (latest.narrative or latest.is_committed or is_being_written(latest)):
+        has_parts = latest.characters.exclude(view="", visible_state="", private_state="").exists()
+        if not (has_parts or latest.lorebook or latest.main_character_description):
+            delete_source(latest.source, user=user)
+
+
+def _delete_jobs(scene: Scene) -> None:
+    """Before `changing_canon`, as a running job locks its own row before the campaign's."""
+    writing_jobs(scene).delete()
 
 
 def _session_for(campaign: Campaign, scene_number: int, number: int) -> Session:

@@ -1,0 +1,70 @@
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_GET, require_POST
+
+from assistant.answers.retrieval import retrieve
+from assistant.narrator.characters import replies
+from assistant.narrator.narrating import narrate_again, narrate_next_scene
+from campaigns.moments import scene_of, session_of
+from campaigns.pages import Visit, gm_page, go_to
+from campaigns.usage.settings import chat_config
+from campaigns.viewpoints import character_viewpoint, gm_viewpoint
+from knowledge.directory import access_entity
+from knowledge.scenes.finding import access_scene
+from knowledge.scenes.form import posted_parts
+
+
+@require_POST
+@gm_page
+@transaction.atomic
+def narrate(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """The scene form's text is the prompt."""
+    parts = posted_parts(visit, request.POST)
+    prompt, parts = parts.narrative or "", replace(parts, narrative=None)
+    narrate_next_scene(visit.campaign, prompt, parts, user=visit.user)
+    return go_to(request, "run", visit.campaign.pk)
+
+
+@require_POST
+@gm_page
+def regenerate(request: HttpRequest, visit: Visit, scene_id: int) -> HttpResponse:
+    narrate_again(access_scene(visit.campaign, scene_id), request.POST.get("prompt", ""))
+    return go_to(request, "run", visit.campaign.pk)
+
+
+@require_GET
+@gm_page
+def talk(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    moment = visit.viewpoint.moment
+    context = {
+        "character": access_entity(gm_viewpoint(visit.campaign), entity_id),
+        "has_model": chat_config() is not None,
+        "as_of": {"session": session_of(moment), "scene": scene_of(moment)} if moment else None,
+    }
+    return render(request, "narrator/talk.html", context)
+
+
+@require_POST
+@gm_page
+def stream_reply(request: HttpRequest, visit: Visit, entity_id: int) -> StreamingHttpResponse:
+    """A line of JSON for each state of the reply. The page sends the earlier turns with it."""
+    character = access_entity(gm_viewpoint(visit.campaign), entity_id)
+    viewpoint = character_viewpoint(visit.campaign, character.id).at(visit.viewpoint.moment)
+    retrieved = retrieve(viewpoint, request.POST.get("q", ""))
+    turns = zip(cycle(["user", "assistant"]), request.POST.getlist("turn")[-20:])
+    history = [{"role": role, "content": text} for role, text in turns]
+
+    def lines() -> Iterator[str]:
+        for answer in replies(retrieved, character.name, history):
+            context = {"answer": answer, "character": character, "known": retrieved.passages}
+            yield json.dumps(render_to_string("narrator/_reply.html", context, request)) + "\n"
+
+    headers = {"X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers=headers)

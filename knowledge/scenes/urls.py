@@ -1,0 +1,19 @@
+from django.urls import path
+
+from knowledge.scenes import run_page, views
+
+urlpatterns = [
+    path("run/", run_page.run, name="run"),
+    path("run/scenes/", run_page.scenes_fragment, name="open-scenes"),
+    path("run/cast/", run_page.change_cast, name="change-cast"),
+    path("run/spoilers/", run_page.switch_spoilers, name="switch-spoilers"),
+    path("story/", views.story, name="story"),
+    path("scenes/start/", views.start, name="start-scene"),
+    path("scenes/commit/", views.commit, name="commit-scenes"),
+    path("scenes/cast-row/", views.cast_row, name="cast-row"),
+    path("scenes/<int:scene_id>/", views.scene_page, name="scene"),
+    path("scenes/<int:scene_id>/delete/", views.delete, name="delete-scene"),
+    path("scenes/<int:scene_id>/stop/", views.stop, name="stop-narrator"),
+    path("scenes/<int:scene_id>/take-back/", views.take_back, name="take-back-scene"),
+    path("sessions/<int:number>/end/", views.end_session, name="end-session"),
+]
