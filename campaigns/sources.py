@@ -90,6 +90,7 @@ def update_source(
     session: int | None = None,
     note_type: str | None = None,
     standing: str | None = None,
+    undated: bool = False,
     based_on: int | None = None,
     importing: bool = False,
 ) -> Source:
@@ -102,6 +103,8 @@ def update_source(
         if standing is None and note_type is not None and source.standing == _standing(source):
             standing = _STANDINGS.get(note_type or source.kind, Standing.LORE)
         _assign(source, title, text, session, note_type, standing)
+        if undated and source.kind not in SESSION_KINDS:
+            source.session = None
         if _content(source) == before:
             return source
         source.version += 1

@@ -1,0 +1,57 @@
+"""Maps and handouts. Each is a note that shows one image, so it is found and revealed as any."""
+
+from pathlib import PurePath
+from typing import IO, Any
+
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.paginator import Page, Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, TooLarge
+from campaigns.images import IMAGE_KEY, add_image
+from campaigns.limits import NAME_CHARACTERS, checked_line
+from campaigns.models import Campaign, Source, SourceKind
+from campaigns.pages import Visit, gm_page
+from campaigns.sources import create_source, written_sources
+
+IS_HANDOUT = Q(tags__contains=["handout"], parent=None)
+
+
+def add_handout(
+    campaign: Campaign, file: File | IO[bytes] | bytes, *, caption: str, user: User | None
+) -> Source:
+    """The caption is the note's title and nowhere else, so one edit changes it everywhere."""
+    title = checked_line(caption, what="The caption")
+    text = f"![]({add_image(campaign, file).get_absolute_url()})"
+    return create_source(
+        campaign, kind=SourceKind.NOTE, title=title, text=text, user=user, tags=["handout"]
+    )
+
+
+def _take(request: HttpRequest, visit: Visit) -> None:
+    files, caption = request.FILES.getlist("file"), request.POST.get("caption", "").strip()
+    if not files:
+        messages.error(request, "Choose an image first.")
+    for file in files:
+        name = PurePath(file.name or "").stem.replace("_", " ")[:NAME_CHARACTERS]
+        try:
+            add_handout(visit.campaign, file, caption=caption or name, user=visit.user)
+        except (BadInput, TooLarge) as refusal:
+            messages.error(request, f"{file.name}: {refusal}")
+
+
+@gm_page
+def handouts(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if request.method == "POST":
+        _take(request, visit)
+        return redirect("handouts", visit.campaign.pk)
+    notes = written_sources(visit.campaign).filter(IS_HANDOUT).order_by("-id")
+    page: Page[Any] = Paginator(notes, 24).get_page(request.GET.get("page"))
+    for note in page:
+        note.image_url = (found := IMAGE_KEY.search(note.text)) and found[0]
+    return render(request, "desk/handouts.html", {"page": page})
