@@ -12,6 +12,8 @@ from campaigns.middleware import as_refusal
 ROUTERS = [
     "campaigns.api.campaigns.router",
     "campaigns.api.jobs.router",
+    "campaigns.api.sources.router",
+    "knowledge.state.api.router",
     "transfer.resources_api.router",
     "shards.api.resources.router",
     "shards.api.review.router",

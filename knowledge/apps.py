@@ -6,4 +6,5 @@ class KnowledgeConfig(AppConfig):
 
     def ready(self) -> None:
         from knowledge import receivers  # noqa: F401
+        from knowledge.desk import receivers as desk_receivers  # noqa: F401
         from knowledge.scenes import commit  # noqa: F401

@@ -11,7 +11,6 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, TooLarge
 from campaigns.images import IMAGE_KEY, add_image
 from campaigns.limits import NAME_CHARACTERS, checked_line

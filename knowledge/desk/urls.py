@@ -1,6 +1,16 @@
 from django.urls import path
 
-from knowledge.desk import editor, handouts, history, images, pages, play, sessions, shelves, writing
+from knowledge.desk import (
+    editor,
+    handouts,
+    history,
+    images,
+    pages,
+    play,
+    sessions,
+    shelves,
+    writing,
+)
 
 urlpatterns = [
     path("overview/", shelves.overview, name="overview"),
