@@ -94,4 +94,4 @@ def _adding(campaign: Campaign, area: str, latest: Piece | None) -> Step:
     if new_source:
         return Step(text, f"{reverse('source-new', args=[campaign.pk])}?{new_source}")
     kind = "item" if area == "thing" else area
-    return Step(text, f"{reverse('search', args=[campaign.pk])}?kind={kind}")
+    return Step(text, f"{reverse('entity-new', args=[campaign.pk])}?kind={kind}")

@@ -47,7 +47,7 @@ def _next_session(campaign: Campaign) -> dict[str, Any]:
 def campaign_home(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign = visit.campaign
     if not sees_the_desk(visit.viewpoint):
-        return redirect("search", campaign.pk)
+        return redirect("wiki", campaign.pk)
     drafts = drafts_by(campaign, visit.user).defer("text")[:3]
     context = {
         "assessment": assess(campaign),
