@@ -4,6 +4,7 @@ Every passage carries a word of its own, by which it is counted in the database 
 search. A write counts as acknowledged once the API has answered it with success.
 """
 
+import re
 from collections import Counter
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
@@ -128,4 +129,63 @@ class Approval(Activity):
         assert self.campaign.finds(self.words[0]) == bool(approved)
 
 
-ACTIVITIES = {"import": Import, "approval": Approval}
+class Enrichment(Activity):
+    """Writes a note that names three people, and asks for it to be enriched."""
+
+    def __init__(self, campaign):
+        super().__init__(campaign)
+        self.words = [campaign.new_word().title() for _ in range(3)]
+
+    def act(self):
+        text = " ".join(f"At the ford we met {name}, who sells eels." for name in self.words)
+        note = self.api.call("POST", "/sources", {"kind": "note", "title": "Ford", "text": text})
+        self.api.call("POST", f"/sources/{note['id']}/enrich", {})
+
+    def check(self):
+        self.check_once("approved")
+        groups = {group["kind"]: group for group in self.api.call("GET", "/triage")["groups"]}
+        suggested = [suggestion["name"] for suggestion in groups["entity"]["suggestions"]]
+        if suggested or self.acknowledged:
+            assert sorted(suggested) == sorted(self.words)
+        assert not self.campaign.rows(
+            "SELECT 1 FROM knowledge_entity WHERE campaign_id = %s", self.campaign.id
+        ), "a suggestion became canon by itself"
+
+
+def notice_names(request):
+    """The model's part in that: it reports the people, and nothing else."""
+    reply = {field: [] for field in request.fields}
+    if "entities" in reply:
+        met = re.finditer(r"we met (\w+), who sells eels", request.prompt)
+        reply["entities"] = [{"name": m[1], "kind": "character", "quote": m[0]} for m in met]
+    return reply
+
+
+class Commit(Activity):
+    """Plays four scenes. Each start commits the scene before it, and the last stays open."""
+
+    seconds = 0.4
+
+    def __init__(self, campaign):
+        super().__init__(campaign)
+        self.words = [campaign.new_word() for _ in range(4)]
+        campaign.unapproved.update(self.words)
+        self.started = 0
+
+    def act(self):
+        for word in self.words:
+            self.campaign.unapproved -= set(self.words[: self.started])
+            scene = {"narrative": f"The password is {word}. {PROSE}", "session": 1}
+            self.api.call("POST", "/scenes", scene)
+            self.started += 1
+
+    def check(self):
+        scenes = sorted(self.api.call("GET", "/scenes")["scenes"], key=lambda it: it["number"])
+        assert len(scenes) in (self.started, self.started + 1)
+        assert [scene["status"] for scene in scenes[:-1]] == ["committed"] * (len(scenes) - 1)
+        assert [scene["status"] for scene in scenes[-1:]] in ([], ["open"])
+        canon = [(word, status) for word, _, status in self.campaign.shards_with(self.words)]
+        assert canon == [(word, "approved") for word in self.words[: len(scenes[:-1])]]
+
+
+ACTIVITIES = {"import": Import, "approval": Approval, "enrichment": Enrichment, "commit": Commit}

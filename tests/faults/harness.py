@@ -9,7 +9,7 @@ from http.client import HTTPException
 
 from config.services.process import wait_until
 from tests.config.instance import PATIENCE, Api, ApiError, Instance
-from tests.faults.activities import ACTIVITIES, Campaign
+from tests.faults.activities import ACTIVITIES, Campaign, notice_names
 from tests.faults.faults import FAULTS, point_storage_at
 from tests.scripted_model import ScriptedModel
 
@@ -17,7 +17,7 @@ from tests.scripted_model import ScriptedModel
 @contextmanager
 def harness(home, seed):
     with ScriptedModel() as model, Instance(home, **model_settings(model)) as instance:
-        model.respond = lambda request: {field: [] for field in request.fields}
+        model.respond = notice_names
         (home / "disk").mkdir(parents=True)
         point_storage_at(instance, home / "disk")
         yield Harness(instance.serve(), model, random.Random(seed))

@@ -5,10 +5,10 @@ def test_one_of_each_fault_loses_nothing_and_leaks_nothing(tmp_path):
     with harness(tmp_path, seed=1) as table:
         table.strike("kill the worker", "import")
         table.strike("kill the web server", "approval")
-        table.strike("kill PostgreSQL", "approval")
-        table.strike("wipe the broker", "import")
+        table.strike("kill PostgreSQL", "commit")
+        table.strike("wipe the broker", "enrichment")
         table.strike("make storage fail", "import")
-        table.strike("make the model hang", "import")
+        table.strike("make the model hang", "enrichment")
 
         table.check()
 
