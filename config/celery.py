@@ -37,6 +37,8 @@ def start_sweeping(**_: object) -> None:
 
 @signals.worker_shutting_down.connect
 def stop_taking_jobs(**_: object) -> None:
+    from campaigns.jobs.running import hand_back_jobs
     from campaigns.jobs.worker import stopping
 
     stopping.set()
+    hand_back_jobs()

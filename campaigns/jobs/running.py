@@ -10,7 +10,8 @@ from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Value
+from django.db.models.functions import Greatest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -23,6 +24,7 @@ LEASE = timedelta(seconds=20)
 MOST_FAILURES = 4
 
 logger = logging.getLogger(__name__)
+_under_way: set["Run"] = set()
 
 
 class Superseded(Exception):
@@ -57,6 +59,12 @@ class Run:
             if not self.row.select_for_update().values_list("id"):
                 raise Superseded
             yield
+            # Renewals wait for this lock, so a long write would otherwise end with a spent lease.
+            self.renew_lease()
+
+    def renew_lease(self) -> None:
+        later = Greatest("lease_until", Value(timezone.now() + LEASE))
+        self.row.update(lease_until=later)
 
     @contextmanager
     def finishing(self) -> Iterator[dict[str, Any]]:
@@ -118,6 +126,15 @@ def execute(job: Job) -> None:
             _fail(run, _explain(error))
 
 
+def hand_back_jobs() -> None:
+    """For a worker that is told to stop: its jobs are due at once, with no failure counted."""
+    for run in list(_under_way):
+        with transaction.atomic():
+            # One that is writing is nearly done, and is left to finish.
+            if run.row.select_for_update(skip_locked=True).values_list("id"):
+                _requeue(run, 0)
+
+
 def requeue_lost_jobs() -> None:
     lost = Job.objects.filter(status=Job.Status.RUNNING, lease_until__lt=timezone.now())
     with transaction.atomic():
@@ -159,11 +176,13 @@ def _keeping_lease(run: Run) -> Iterator[None]:
     def renew() -> None:
         while not ended.wait(LEASE.total_seconds() / 4):
             with suppress(DatabaseError):
-                run.row.update(lease_until=timezone.now() + LEASE)
+                run.renew_lease()
             connection.close()
 
     threading.Thread(target=renew, name=f"lease-{run.job.pk}", daemon=True).start()
+    _under_way.add(run)
     try:
         yield
     finally:
+        _under_way.discard(run)
         ended.set()

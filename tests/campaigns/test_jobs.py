@@ -7,7 +7,7 @@ from django.utils import timezone
 from campaigns.errors import BadInput
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import Postpone, enqueue, job
-from campaigns.jobs.running import claim, execute, requeue_lost_jobs
+from campaigns.jobs.running import Run, claim, execute, hand_back_jobs, requeue_lost_jobs
 from campaigns.models import Job, Notification
 from campaigns.notifications import notify
 from config.services.process import wait_until
@@ -27,6 +27,13 @@ def leave_note(run, *, text="Note", trouble=None):
         raise TROUBLES[trouble]
     with run.finishing():
         notify(run.campaign, text)
+
+
+@job("Being interrupted", lane=Lane.QUICK)
+def meet_a_shutdown(run):
+    hand_back_jobs()
+    with run.finishing():
+        notify(run.campaign, "Too late")
 
 
 def notes(campaign):
@@ -104,3 +111,23 @@ def test_the_sweep_runs_a_job_whose_wake_up_was_lost(worker, campaign, settings)
     wait_until(lambda: not unmirrored(campaign).exists(), 60)
 
     assert not unmirrored(campaign).exists()
+
+
+def test_a_stopping_worker_hands_its_jobs_back_without_counting_a_failure(campaign):
+    interrupted = Job.objects.filter(pk=enqueue(meet_a_shutdown, campaign).pk)
+
+    execute(claim(interrupted))
+
+    assert notes(campaign) == []
+    assert claim(interrupted).failures == 0
+
+
+def test_a_write_that_outlasts_the_lease_does_not_lose_the_job(campaign):
+    enqueue(leave_note, campaign)
+    run = Run(next_job())
+
+    with run.writing():
+        run.row.update(lease_until=timezone.now() - timedelta(seconds=1))
+    requeue_lost_jobs()
+
+    assert run.row.exists()
