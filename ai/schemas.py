@@ -25,7 +25,7 @@ def plain_schema(output: type[BaseModel]) -> dict[str, Any]:
     def simplify(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
             node = definitions[node["$ref"].rpartition("/")[2]] | node
-        plain = {key: node[key] for key in ("type", "description") if key in node}
+        plain: dict[str, Any] = {key: node[key] for key in ("type", "description") if key in node}
         choices = [node["const"]] if "const" in node else node.get("enum", [])
         if 0 < len(choices) <= LONGEST_ENUM:
             plain["enum"] = choices

@@ -15,7 +15,7 @@ from benchmarks.search_quality import read_fairytales
 ABSENT = Path(__file__).parent / "data" / "absent_questions.txt"
 
 
-def score(samples: Path, half: int) -> None:
+def score(samples: Path, half: int, every: int) -> None:
     from assistant.answers.answer import Answer
     from assistant.answers.quoting import quoted_answer
     from assistant.answers.retrieval import retrieve
@@ -25,6 +25,7 @@ def score(samples: Path, half: int) -> None:
     from shards.store import NewShard, add_shards
 
     sections, questions = read_fairytales(samples)
+    questions = questions[::every]
     stories = sorted({section["story"] for section in sections})[half::2]
     sections = [section for section in sections if section["story"] in stories]
     campaign = new_campaign("Benchmark")
@@ -62,8 +63,9 @@ def score(samples: Path, half: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("samples", type=Path)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="ask each Nth question")
     arguments = parser.parse_args()
     with scratch_canonkeep():
         # The thresholds were chosen on the first half alone.
-        score(arguments.samples, 0)
-        score(arguments.samples, 1)
+        score(arguments.samples, 0, arguments.every)
+        score(arguments.samples, 1, arguments.every)

@@ -17,6 +17,7 @@ REFERENCE = re.compile(
 UNFINISHED = re.compile(r" ?\[(?:\d[^\]\n]*)?\Z|\bNOT(?: IN?(?: C[ANO]*)?)?\Z")
 QUOTED = re.compile(r"[\"“«]([^\"“”«»]{20,})[\"”»]")
 NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
+LIST_NUMBER = re.compile(r"^\W*\d\d?[.)] ")
 # The share of a sentence's words that canon must hold, if the model names the passage, and if not.
 POINTED_SUPPORT = 0.5
 UNPOINTED_SUPPORT = 0.85
@@ -103,6 +104,7 @@ def _quoted(quote: str, passages: Sequence[Passage]) -> Citation | None:
 
 def _supporting(sentence: str, passages: Sequence[Passage], needed: float) -> Citation | None:
     """One or two sentences of canon that hold this one's words, names and numbers."""
+    sentence = LIST_NUMBER.sub("", sentence)
     claimed = stems(sentence)
     if len(claimed) < (FEWEST_STEMS if needed == UNPOINTED_SUPPORT else 1) or "?" in sentence:
         return None

@@ -12,6 +12,7 @@ SMALL_WORDS = frozenset(
 NEGATION = re.compile(r"\b(?:not|no|never|nobody|none|nothing|neither|nor|cannot)\b|n['’]t\b", re.I)
 UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]+")
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+DOUBLED = re.compile(r"([a-z])\1$")  # As in "running".
 # Cutting words this short is a stemmer that is rough in every language.
 STEM_LETTERS = 6
 
@@ -24,7 +25,7 @@ def stems(text: str) -> set[str]:
     }
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", UNSPACED.sub(" ", text)))
     words = set(re.findall(r"[^\W_]+", bare)) - SMALL_WORDS
-    return pairs | {ENDING.sub("", word)[:STEM_LETTERS] for word in words}
+    return pairs | {DOUBLED.sub(r"\1", ENDING.sub("", word))[:STEM_LETTERS] for word in words}
 
 
 def negates(text: str) -> bool:

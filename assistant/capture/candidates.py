@@ -24,6 +24,8 @@ PREAMBLE = re.compile(
     r"|I(?:'m| am) (?:planning|running)|I (?:want|prefer)|let'?s go with)\b\W*)+",
     re.I,
 )
+# An idea often has a name of its own: "The Salt Road: a caravan vanishes".
+HEADING = re.compile(r"((?:\S+ ){0,5}[A-Z]\S*?)(?::| [-–—]) ")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ def title_for(context_type: ContextType, text: str) -> str:
     """Its kind and its first few words."""
     first_line = text.strip().partition("\n")[0].replace("’", "'")
     gist = PREAMBLE.sub("", re.sub(r"[*_#`]", "", first_line)) or first_line
+    if heading := HEADING.match(gist):
+        return f"{LABELS[context_type]}: {capitalised(heading[1])}"
     gist = textwrap.shorten(gist, 60, placeholder="…").strip("…") or gist[:60]
     is_whole = first_line.rstrip(".! ").endswith(gist.rstrip(".! ")[-20:])
     return f"{LABELS[context_type]}: {capitalised(gist.rstrip('.!,;: '))}{'' if is_whole else '…'}"

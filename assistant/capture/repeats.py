@@ -11,7 +11,7 @@ from assistant.sentences import sentences
 from campaigns.limits import QUERY_CHARACTERS
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
-from shards.models import Origin, Shard
+from shards.models import Origin, Shard, Status
 from shards.search.engine import search
 from shards.staging import shards_for_review
 from shards.text import cut_hash, plain_text
@@ -29,7 +29,8 @@ def earlier_shard(campaign: Campaign, text: str) -> Shard | None:
     likely = shards_for_review(campaign).filter(
         Q(origin=Origin.CONVERSATION)
         | Q(content__cut_hash=cut_hash(text))
-        | Q(content__text__icontains=text.rstrip(".!"))
+        # A file's passage may have been rejected for any of its other sentences.
+        | Q(~Q(status=Status.REJECTED), content__text__icontains=text.rstrip(".!"))
     )
     found = search(gm_viewpoint(campaign), text[:QUERY_CHARACTERS], limit=5, meaning_weight=0)
     for shard in (*(hit.shard for hit in found.hits), *likely):

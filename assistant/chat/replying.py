@@ -100,9 +100,9 @@ def _models_answer(
 ) -> Answer:
     # Canon's own words show until the model has some, however slow it is.
     _save(message, quoted if quoted.citations else Answer(), Message.State.WRITING)
-    answer = Answer()
+    answer, offered = Answer(), tools.tools if model.has_tools else []
     try:
-        for answer in talk(model, message, earlier, retrieved.passages, tools.tools):
+        for answer in talk(model, message, earlier, retrieved.passages, offered):
             _save(message, answer if answer.parts else None, Message.State.WRITING)
     except ModelError as error:
         return replace(

@@ -15,7 +15,7 @@ from assistant.capture.by_code import own_words
 from assistant.models import Message
 
 PROMPT = f"""You help a game master (GM) plan a tabletop campaign. Reply to their "message" \
-briefly, in prose, in their language. Number any ideas that you offer.
+briefly, in prose, in their language. If they ask for ideas, number them.
 {ABOUT_CANON}
 If they ask for a fact that is not in canon, write {SILENCE} and do not guess.
 When they settle something, capture it with a tool if you have one. Never capture a question, \

@@ -165,10 +165,11 @@ def test_nothing_is_captured_twice(api, decision):
     assert "already" in again["reply"] or "rejected" in again["reply"]
 
 
-def test_a_sentence_of_a_waiting_file_is_not_captured(api, campaign):
-    make_shard(campaign, "It rains. The villain is the mayor. He hums.", Status.STAGING)
+@pytest.mark.parametrize(("status", "captures"), [(Status.STAGING, 0), (Status.REJECTED, 1)])
+def test_one_sentence_of_a_passage_is_new_only_if_that_is_gone(api, campaign, status, captures):
+    make_shard(campaign, "It rains. The villain is the mayor. He hums.", status)
 
-    assert say(api, "Remember that the villain is the mayor")["captured"] == []
+    assert len(say(api, "Remember that the villain is the mayor")["captured"]) == captures
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,7 @@ def test_a_numbered_idea_is_captured_whole(message, confidence):
     chosen = chosen_idea(message, ["Good question.", IDEAS, "1. Old\n2. Older\n3. Oldest"])
 
     assert (chosen.text, chosen.confidence) == (MANOR, confidence)
+    assert chosen.title == "Plot: Ravencrest Manor"
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,12 @@ def test_a_loose_reference_gets_the_sentence_that_supports_it(reply):
     assert checked(reply) == (["cited"], [(12, FIRE.text)])
 
 
+def test_a_numbered_paraphrase_is_traced_to_its_sentence():
+    reply = "1. Grett, a half-orc, has been running the Drowned Bell for twenty years."
+
+    assert checked(reply) == (["cited"], [(11, "Grett, a half-orc,\nhas run it for twenty years.")])
+
+
 def test_an_invention_does_not_borrow_its_neighbours_citation():
     answer = ground('She owes the duke money. Grett runs it [1: "Grett, a half-orc"].', [BELL])
 

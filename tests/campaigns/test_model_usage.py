@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
@@ -137,3 +138,19 @@ def test_the_test_button_tries_the_unsaved_form_and_names_the_fault(admin_client
     unset_model.stop()
     assert "Is it running?" in findings()[0][1]
     assert chat_config() is None
+
+
+def test_the_owner_picks_a_preset_tests_it_and_saves(page, log_in, admin_user, unset_model):
+    unset_model.respond = FAULTS["unknown model"]
+    log_in(page, admin_user)
+    page.goto(reverse("model-settings"))
+
+    page.get_by_role("button", name="Ollama").click()
+    expect(page.get_by_label("Address")).to_have_value("http://127.0.0.1:11434/v1")
+    page.get_by_label("Address").fill(unset_model.base_url)
+    page.get_by_role("button", name="Test").click()
+    expect(page.locator("#findings")).to_contain_text("does not know this model")
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.get_by_text("Model settings saved.")).to_be_visible()
+    assert chat_config().base_url == unset_model.base_url
