@@ -3,7 +3,7 @@
 import re
 
 from knowledge.spellings import without_article
-from knowledge.words import FUNCTION_WORDS, is_everyday, is_word, word_set, words_of
+from knowledge.words import FUNCTION_WORDS, IRREGULAR_PAST, is_everyday, is_word, word_set, words_of
 
 _SENTENCE_START = re.compile(r"""(?:\A|[.!?…:\n•|"“‘«(]|\s['–—-])[\s"'“”‘’«»)*_>-]*\Z""")
 _REST_OF_SENTENCE = re.compile(r"[^.!?\n]{0,200}[.!?]?")
@@ -12,15 +12,6 @@ _LOOK_BACK = 12
 _FINITE_AUXILIARIES = word_set(
     "is was has had does did will would shall should can could may might must "
     "isn't wasn't hasn't hadn't doesn't didn't won't wouldn't can't cannot couldn't"
-)
-_IRREGULAR_PASTS = word_set(
-    "ate awoke became began bent bit blew bore bought broke brought built came caught chose crept "
-    "cut dealt drank drew drove dug fed fell felt fled flew flung forgave forgot fought found "
-    "froze gave got grew heard held hid hit hung kept knelt knew laid lay led left lent let lit "
-    "lost made meant met paid put ran rang read rode rose said sang sank sat saw sent set shook "
-    "shot shut slept slew slid sold sought spat spent spoke sprang spun stole stood strode struck "
-    "swam swept swore swung taught thought threw told took tore understood went wept woke won "
-    "wore wrote"
 )
 _ADVERBS = word_set("also just still now then never again already only even always often soon")
 _NOT_VERBS = FUNCTION_WORDS | word_set("things yours ours need succeed proceed indeed")
@@ -88,6 +79,6 @@ def _is_subject(word: str, rest: str, *, needs_article: bool) -> bool:
     verb = next((w for w in following if w not in _ADVERBS and not w.endswith("ly")), "")
     if word in _ABSTRACT_NOUNS and verb in _SAID_OF_ABSTRACTIONS:
         return bool(_OF_A_PERSON.search(rest))
-    if verb in _FINITE_AUXILIARIES or verb in _IRREGULAR_PASTS:
+    if verb in _FINITE_AUXILIARIES or verb in IRREGULAR_PAST:
         return True
     return verb.islower() and verb.endswith(("s", "ed")) and verb not in _NOT_VERBS

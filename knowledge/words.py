@@ -38,6 +38,15 @@ AUXILIARIES = word_set(
     "is are was were be been being am has have had do does did will would shall should can "
     "could may might must"
 )
+IRREGULAR_PAST = word_set(
+    "ate awoke beat became began bent bit blew bore bought broke brought built burnt came caught "
+    "chose crept cut dealt drank drew drove dug fed fell felt fled flew flung forgave forgot "
+    "fought found froze gave got grew heard held hid hit hung kept knelt knew laid lay learnt led "
+    "left lent let lit lost made meant met paid put ran rang read rode rose said sang sank sat "
+    "saw sent set shook shot shut slept slew slid sold sought spat spent spoke sprang spun stole "
+    "stood strode struck swam swept swore swung taught thought threw told took tore understood "
+    "went wept woke won wore wrote"
+)
 FUNCTION_WORDS = (
     PRONOUNS
     | PREPOSITIONS
