@@ -14,6 +14,9 @@ SILENCE = "NOT IN CANON"
 REFERENCE = re.compile(
     r" ?\[(?P<numbers>\d{1,3}(?:, ?\d{1,3})*)(?:\s*[:,]\s*(?P<quote>[^\]\n]{1,1000}))?\](?!\()"
 )
+LONE_REFERENCE = re.compile(
+    r"^(?:(?P<item>\d\d?)[.):] *)?\[(?P<number>\d{1,3}): *(?P<words>[^\]\n]+)\]\.? *$", re.M
+)
 UNFINISHED = re.compile(r" ?\[(?:\d[^\]\n]*)?\Z|\bNOT(?: IN?(?: C[ANO]*)?)?\Z")
 QUOTED = re.compile(r"[\"“«]([^\"“”«»]{20,})[\"”»]")
 NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
@@ -36,6 +39,7 @@ def ground(reply: str, passages: Sequence[Passage]) -> Answer:
     answer = Answer(by_model=True)
     is_silent = SILENCE in reply
     reply = UNFINISHED.sub("", unmarked(re.sub(rf"\**{SILENCE}[.:]?\**", "", reply))).strip()
+    reply = LONE_REFERENCE.sub(lambda found: _unwrapped(found, passages), reply)
     text, references = _lift_references(reply)
     starts = [start for start, _ in sentence_spans(text)]
     checked = []
@@ -57,6 +61,18 @@ def ground(reply: str, passages: Sequence[Passage]) -> Answer:
         words = "".join(sentence.text for sentence in run).strip()
         answer.parts.append(Part("cited" if is_cited else "invented", words))
     return answer
+
+
+def _unwrapped(lone: re.Match[str], passages: Sequence[Passage]) -> str:
+    """Small models put what they have to say inside the brackets, where it would be lost."""
+    words = lone["words"].strip('"“” ')
+    if not _quoted(words, passages):
+        return f"{lone['item'] or lone['number']}. {words}"
+    return (
+        f"“{words}” {lone[0][lone[0].index('[') :]}"
+        if lone["item"] or not lone.start()
+        else lone[0]
+    )
 
 
 def _lift_references(reply: str) -> tuple[str, list[tuple[int, re.Match[str]]]]:

@@ -14,12 +14,15 @@ from assistant.answers.throttling import throttled
 from assistant.capture.by_code import own_words
 from assistant.models import Message
 
-PROMPT = f"""You help a game master (GM) plan a tabletop campaign. Reply to their "message" \
+_PROMPT = f"""You help a game master (GM) plan a tabletop campaign. Reply to their "message" \
 briefly, in prose, in their language. If they ask for ideas, number them.
-{ABOUT_CANON}
+{{about_canon}}
 If they ask for a fact that is not in canon, write {SILENCE} and do not guess.
 When they settle something, capture it with a tool if you have one. Never capture a question, \
 a maybe, canon, or your own unadopted idea. Never say that you saved anything."""
+PROMPT = _PROMPT.format(about_canon=ABOUT_CANON)
+# Shown how to cite and given nothing to cite, a small model cites its own inventions.
+PROMPT_WITHOUT_CANON = _PROMPT.format(about_canon="Canon has nothing on this message.")
 
 # Kept free for the round after a tool call.
 TOOL_ROUND_TOKENS = 300
@@ -40,11 +43,12 @@ def talk(
         room -= max(map(count_tokens, pieces))
         history = _history(earlier, min(room // 2 if passages else room, MOST_HISTORY_TOKENS))
         given = passages_within(room - message_tokens(history), passages, message.text)
+        prompt = PROMPT if given else PROMPT_WITHOUT_CANON
         said = text = ""
         for piece in pieces:
             data = {"canon": canon_data(given), "message": piece}
             texts = model.stream(
-                PROMPT, data=data, purpose="chat", history=history, tools=tools, rounds=3
+                prompt, data=data, purpose="chat", history=history, tools=tools, rounds=3
             )
             for text in throttled(texts):
                 yield ground(said + text, given)

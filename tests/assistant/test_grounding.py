@@ -68,6 +68,18 @@ def test_a_numbered_paraphrase_is_traced_to_its_sentence():
     assert checked(reply) == (["cited"], [(11, "Grett, a half-orc,\nhas run it for twenty years.")])
 
 
+@pytest.mark.parametrize(
+    ("reply", "text"),
+    [
+        ('1: [1: "A heist."]\n2: [2: "A siege."]', "Not canon: 1. A heist.\n2. A siege."),
+        ('[1: "A tavern on the quay"]', "“A tavern on the quay” [1]"),
+        ('It is by the sea.\n[1: "A tavern on the quay"]', "It is by the sea. [1]"),
+    ],
+)
+def test_a_reply_written_inside_its_brackets_is_not_lost(reply, text):
+    assert ground(reply, [BELL]).text == text
+
+
 def test_an_invention_does_not_borrow_its_neighbours_citation():
     answer = ground('She owes the duke money. Grett runs it [1: "Grett, a half-orc"].', [BELL])
 
