@@ -28,15 +28,19 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Run
 UTF8_NAMES, ENCRYPTED = 0x800, 0x1
 
 
+class ArchiveTooLarge(UnreadableFile):
+    """It is past a stated limit."""
+
+
 class Archive:
     """A zip's files by clean relative path. Nothing is ever unpacked to disk."""
 
     def __init__(self, zipped: zipfile.ZipFile) -> None:
         entries = zipped.infolist()
         if len(entries) > MAX_ENTRIES:
-            raise UnreadableFile(TOO_MANY)
+            raise ArchiveTooLarge(TOO_MANY)
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-            raise UnreadableFile(TOO_LARGE)
+            raise ArchiveTooLarge(TOO_LARGE)
         named = {_clean_path(entry): entry for entry in entries}
         files = {
             path: entry
@@ -80,7 +84,7 @@ class Archive:
 def open_archive(file: IO[bytes]) -> Iterator[Archive]:
     try:
         if _directory_bytes(file) > MAX_DIRECTORY_BYTES:
-            raise UnreadableFile(TOO_MANY)
+            raise ArchiveTooLarge(TOO_MANY)
         zipped = zipfile.ZipFile(file)
     except (*ZIP_ERRORS, struct.error) as error:
         raise UnreadableFile(DAMAGED) from error
@@ -107,10 +111,10 @@ def pack(files: Iterable[tuple[str, Path | IO[bytes]]], into: IO[bytes]) -> None
     with zipfile.ZipFile(into, "w") as zipped:
         for count, (name, file) in enumerate(files, 1):
             if count > MAX_ENTRIES:
-                raise UnreadableFile(TOO_MANY)
+                raise ArchiveTooLarge(TOO_MANY)
             size = file.stat().st_size if isinstance(file, Path) else 0
             if into.tell() + size > MAX_UNPACKED_BYTES:
-                raise UnreadableFile(TOO_LARGE)
+                raise ArchiveTooLarge(TOO_LARGE)
             entry = zipfile.ZipInfo(name.encode(errors="replace").decode())
             with zipped.open(entry, "w") as member:
                 if isinstance(file, Path):

@@ -72,6 +72,8 @@ class Note:
     aliases: list[Alias] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
+    # Markdown for the one of them that is its portrait, once that has been stored.
+    portrait: str = ""
     secrets: int = 0
     # Held for review even among the GM's own notes, as a switched-off lorebook entry is.
     draft: bool = False

@@ -49,6 +49,13 @@ def secret_note(text: str) -> str:
     return paragraphs([SECRET_HEADING, demote_headings(no_underlines, below=1)])
 
 
+def prepend(block: str, text: str) -> str:
+    """In a secret note, the block goes under the heading that makes it so."""
+    if block and text.startswith(SECRET_HEADING + "\n"):
+        return paragraphs([SECRET_HEADING, block, text.removeprefix(SECRET_HEADING)])
+    return paragraphs([block, text])
+
+
 def demote_headings(text: str, *, below: int) -> str:
     """Move all headings down together, so that a secret one keeps its subheadings."""
     lines = [

@@ -29,7 +29,9 @@ UNKNOWN_JSON = (
 def read_bundle(path: Path, name: str) -> Bundle:
     reader = _Reader()
     with path.open("rb") as file:
-        format_name = recognise(file, name)
+        # A picture with no card still goes to the card reader, which says what is missing.
+        is_png = file.read(4) == b"\x89PNG"
+        format_name = "png" if is_png else recognise(file, name)
         if format_name == "archive":
             with open_archive(file) as archive:
                 reader.read_archive(archive)
@@ -102,7 +104,7 @@ class _Reader:
             self.bundle.documents[path] = archive.checksum(path)
         elif is_picture(path):
             data = archive.read(path, MAX_JSON_BYTES) if suffix == ".png" else b""
-            if any(b"Xt" + chunk in data for chunk in sillytavern.CARD_CHUNKS):
+            if data and recognise(io.BytesIO(data), path) == "png":
                 self.read_file(data, path, "png")
             else:
                 self.pictures.append(path)

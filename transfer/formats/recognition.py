@@ -13,6 +13,7 @@ from transfer.formats.transcripts import looks_like_cues, looks_like_dialogue
 from transfer.formats.vocabulary import KINDS, look_up
 
 HEAD_BYTES = 64_000
+MOST_PNG_CHUNKS = 20_000
 JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+\{|(?:\[\s*+){3})')
 DATA_FENCE = re.compile(r"\s*+```(?:json[l5c]?|csv|tsv)? *+\n(?!.*```\s*\S)", re.DOTALL)
 COMMENTS_ABOVE_JSON = re.compile(r"\A(?:\s*+(?://|#).*+\n)++(?=\s*+\{\s*+\")")
@@ -30,7 +31,7 @@ def recognise(file: IO[bytes], name: str) -> str:
         if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return _zipped_format(file, name)
         if head.startswith(b"\x89PNG"):
-            return "png"
+            return "png" if _holds_card(file) else ""
         return "" if PDF_HEADER.search(head[:1024]) else _text_format(head, name)
     finally:
         file.seek(0)
@@ -43,6 +44,19 @@ def unwrapped(text: str) -> str:
     return COMMENTS_ABOVE_JSON.sub("", text)
 
 
+def _holds_card(png: IO[bytes]) -> bool:
+    """Steps from chunk to chunk, since the card often comes after the pixels."""
+    position = 8
+    for _ in range(MOST_PNG_CHUNKS):
+        png.seek(position)
+        if len(header := png.read(14)) < 14:
+            break
+        if header[6:].startswith((b"Xtchara\0", b"Xtccv3\0")):
+            return True
+        position += 12 + int.from_bytes(header[:4])
+    return False
+
+
 def _zipped_format(file: IO[bytes], name: str) -> str:
     try:
         with open_archive(file) as archive:
@@ -51,7 +65,7 @@ def _zipped_format(file: IO[bytes], name: str) -> str:
             is_office = "[Content_Types].xml" in archive or "mimetype" in archive
             return "" if is_office or archive.wrapper == "word/" else "archive"
     except UnreadableFile:
-        if name.lower().endswith(".docx"):
+        if name.lower().endswith((".docx", ".pdf")):
             return ""
         raise
 

@@ -22,7 +22,6 @@ from transfer.formats.loose_json import (
 from transfer.formats.markup import clean_name, paragraphs, secret_block
 from transfer.formats.vocabulary import ENTITY_KINDS, KINDS, fold, look_up
 
-CARD_CHUNKS = (b"ccv3\x00", b"chara\x00")
 HIDDEN_MACRO = re.compile(r"\{\{\s*(?://|hidden_key:|comment:)([^{}]*)\}\}", re.IGNORECASE)
 CHARACTER_MACRO = re.compile(r"\{\{char\}\}|<(?:bot|char)>", re.IGNORECASE)
 USER_MACRO = re.compile(r"\{\{user\}\}|<user>", re.IGNORECASE)

@@ -9,8 +9,6 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO
 
-import openpyxl
-
 from shards.readers.document import UnreadableFile
 from shards.readers.labels import is_secret_label
 from shards.readers.syntax import table_markdown
@@ -56,6 +54,8 @@ def read_csv(text: str, path: str) -> Bundle:
 
 
 def read_xlsx(file: IO[bytes], path: str) -> Bundle:
+    import openpyxl  # Slow to load, and every import would pay for it.
+
     sheets = []
     try:
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)

@@ -29,8 +29,11 @@ class Choices(BaseModel):
     def leaves_out(self, folder: str) -> bool:
         return any(outer in self.left_out for outer in folder_and_parents(folder))
 
+    def standing_in(self, folder: str) -> str:
+        return _nearest(self.standings, folder) or self.standing
+
     def corrected(self, note: Note) -> Note:
-        standing = _nearest(self.standings, note.folder) or self.standing or note.standing
+        standing = self.standing_in(note.folder) or note.standing
         kind = _nearest(self.kinds, note.folder)
         if not kind or kind == note.kind or note.kind == "transcript":
             return replace(note, standing=standing)

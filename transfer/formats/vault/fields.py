@@ -105,11 +105,9 @@ def _labelled(content: str, targets: Mapping[str, Target]) -> list[tuple[str, st
     if found := LOOSE_FIELD.fullmatch(content):
         label, value = (group.strip() for group in found.groups() if group is not None)
         is_known = look_up(RELATIONSHIPS, label) or look_up(PROPERTIES, label) == "aliases"
-        if (
-            is_known
-            or bare(label) in EVIDENT_LABELS | TRAIT_LABELS
-            or linked_targets(value, targets)
-        ):
+        # `**Old Hall** [[Masons]]` starts with a name, not with a label.
+        is_a_tie = label[1:].islower() and linked_targets(value, targets)
+        if is_known or is_a_tie or bare(label) in EVIDENT_LABELS | TRAIT_LABELS:
             return [(label, value)]
     return []
 

@@ -6,19 +6,24 @@ from django.core.files import File
 from django.core.management.base import CommandError
 
 from campaigns import commands
-from campaigns.errors import NotFound
+from campaigns.errors import NotFound, Refusal
 from campaigns.lifecycle import create_campaign
 from campaigns.limits import checked_file_size
-from campaigns.models import Standing
+from campaigns.models import Campaign, Standing
 from shards.api.resources import resource_out
 from shards.models import Upload
 from shards.resources import access_resource
 from shards.staging import of_resource, shards_for_review
-from transfer.intake import receive_file
+from transfer.formats.archive import folder_files
+from transfer.imports.receiving import imports_of
+from transfer.imports.report import Report
+from transfer.intake import receive_file, receive_folder
+
+KANKA = "campaign.json"
 
 
 class Command(commands.Command):
-    help = "Import files and folders into a campaign, which is created if new."
+    help = "Import files, folders and zips into a campaign, which is created if new."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("campaign", metavar="CAMPAIGN", help="a name or an id")
@@ -28,17 +33,19 @@ class Command(commands.Command):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
-        files = [found for path in paths for found in _files_in(Path(path))]
+        parts = [part for path in paths for part in _parts_of(Path(path))]
         user = commands.acting_user(options["user"])
         try:
             campaign = commands.campaign_named(user, options["campaign"]).campaign
         except NotFound:
             campaign = create_campaign(user, name=options["campaign"])
-        ids = []
-        for name, path in files:
-            with path.open("rb") as file:
-                choices = {key: options[key] for key in ("approve", "standing")}
-                ids.append(receive_file(campaign, File(file), user=user, name=name, **choices).pk)
+        ids, problems = [], []
+        choices = {"user": user, "approve": options["approve"], "standing": options["standing"]}
+        for name, path in parts:
+            try:
+                ids.append(_receive(campaign, name, path, **choices).pk)
+            except (Refusal, OSError) as error:
+                problems.append(f"{name}: {error}")
         commands.wait_for_jobs(campaign)
 
         uploads = [access_resource(campaign, pk) for pk in dict.fromkeys(ids)]
@@ -49,25 +56,41 @@ class Command(commands.Command):
         else:
             for row in report:
                 if row["status"] == Upload.State.READY:
-                    self.print_text(
-                        "\n  ".join(
-                            [f"{row['fileName']}: {row['shards']:,} shards", *row["warnings"]]
-                        )
-                    )
-        if failed := [upload for upload in uploads if upload.state == Upload.State.FAILED]:
-            raise CommandError(" ".join(f"{upload.file_name}: {upload.error}" for upload in failed))
+                    summary = f" ({row['summary']})" if "summary" in row else ""
+                    first_line = f"{row['fileName']}: {row['shards']:,} shards{summary}"
+                    self.print_text("\n  ".join([first_line, *row["warnings"]]))
+        problems += [f"{u.file_name}: {u.error}" for u in uploads if u.state == Upload.State.FAILED]
+        if problems:
+            raise CommandError(" ".join(problems))
 
 
-def _files_in(path: Path) -> list[tuple[str, Path]]:
+def _parts_of(path: Path) -> list[tuple[str, Path]]:
+    """A folder with notes in it is one import. In any other, each file stands alone."""
     if path.is_dir():
-        found = [(str(p.relative_to(path)), p) for p in sorted(path.rglob("*")) if p.is_file()]
-        return [(name, p) for name, p in found if "/." not in f"/{name}"]
+        files = [(name.partition("/")[2], file) for name, file in folder_files(path)]
+        if any(
+            file.suffix.lower() in (".md", ".markdown") or name == KANKA for name, file in files
+        ):
+            return [(path.resolve().name, path)]
+        if not files:
+            raise CommandError(f"There are no files in {path}.")
+        return files
     if not path.is_file():
         raise CommandError(f"There is no file or folder at {path}.")
     checked_file_size(path.stat().st_size)
     return [(path.name, path)]
 
 
+def _receive(campaign: Campaign, name: str, path: Path, **choices: Any) -> Upload:
+    if path.is_dir():
+        return receive_folder(campaign, path, **choices)
+    with path.open("rb") as file:
+        return receive_file(campaign, File(file), name=name, **choices)
+
+
 def _described(upload: Upload) -> dict[str, Any]:
     shards = shards_for_review(upload.campaign).filter(of_resource(upload.pk))
-    return resource_out(upload).model_dump(by_alias=True) | {"shards": shards.count()}
+    described = resource_out(upload).model_dump(by_alias=True) | {"shards": shards.count()}
+    if parent := imports_of(upload.campaign).filter(pk=upload.pk).first():
+        described["summary"] = Report(**parent.report).summary
+    return described

@@ -1,0 +1,192 @@
+"""The job that brings a version of an import into the campaign, a few notes at a time.
+
+Each batch is one short transaction, and the ledger lets a later attempt go on from any of them.
+"""
+
+import posixpath
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, TooLarge
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.queue import enqueue, job
+from campaigns.jobs.running import Run, Superseded
+from campaigns.notifications import notify
+from campaigns.storage import local_copy
+from shards.models import Decision, Upload
+from shards.readers.document import UnreadableFile
+from shards.readers.isolation import run_isolated
+from shards.resources import ANALYSE_AFTER_SHARDS, mark_failed, mark_read, tidy_tables, uploads
+from shards.review import approve_shards
+from shards.staging import of_resource, shards_for_review, staging_shards
+from transfer.formats.archive import open_archive
+from transfer.formats.bundle import Bundle, Note, Skipped
+from transfer.formats.reading import read_bundle
+from transfer.formats.recognition import recognise
+from transfer.formats.vocabulary import ENTITY_KINDS
+from transfer.imports.choices import Choices
+from transfer.imports.documents import has_changed, write_document
+from transfer.imports.facts import FactWriter
+from transfer.imports.ledger import Ledger, follow_renames, session_numbers
+from transfer.imports.notes import mark_vanished, write_source
+from transfer.imports.pictures import Pictures
+from transfer.imports.planning import PlannedSource, plan_sources
+from transfer.imports.report import Report
+from transfer.imports.revealing import Revealer
+from transfer.imports.subjects import Subjects
+from transfer.models import Import
+
+T = TypeVar("T")
+NOTES_PER_BATCH, ENTITIES_PER_BATCH = 10, 100
+
+
+@job("Importing", lane=Lane.FILES, on_failure=mark_failed)
+def apply_import(run: Run, *, user_id: int | None) -> None:
+    this_upload = uploads(run.campaign).filter(pk=int(run.job.key))
+    upload = this_upload.first()
+    parent = Import.objects.of(run.campaign).filter(pk=int(run.job.key)).first()
+    if upload is None or parent is None or not upload.incoming_key:
+        return
+    this_upload.update(state=Upload.State.PROCESSING, error="")
+    user = User.objects.filter(pk=user_id or 0).first()
+    with local_copy(upload.incoming_key) as path, _files_in(path, upload.file_name) as read:
+        bundle = read_in_isolation(path, upload.file_name)
+        report = Report(formats=bundle.formats, skipped=bundle.skipped, warnings=bundle.warnings)
+        ledger = Ledger(parent, Choices(**parent.choices), user, report)
+        _Application(run, ledger, read).apply(bundle)
+    with run.finishing(), changing_canon(run.campaign):
+        Import.objects.of(run.campaign).filter(pk=parent.pk).update(report=report.model_dump())
+        mark_read(upload, format="import", warnings=report.lines)
+        notify(
+            run.campaign, f"{upload.file_name}: {report.summary}.", url=parent.get_absolute_url()
+        )
+    shards = shards_for_review(run.campaign).filter(of_resource(parent.pk))
+    if report.added and shards.count() >= ANALYSE_AFTER_SHARDS:
+        enqueue(tidy_tables, run.campaign)
+
+
+def read_in_isolation(path: Path, name: str) -> Bundle:
+    try:
+        return run_isolated(read_bundle, path, name)
+    except UnreadableFile as error:
+        raise BadInput(str(error)) from error
+
+
+@contextmanager
+def _files_in(path: Path, name: str) -> Iterator[Callable[[str], bytes]]:
+    """Reads a picture or a document by its path in the bundle."""
+    with ExitStack() as stack:
+        file = stack.enter_context(path.open("rb"))
+        try:
+            is_archive = recognise(file, name) == "archive"
+        except UnreadableFile as error:
+            raise BadInput(str(error)) from error
+        yield (
+            stack.enter_context(open_archive(file)).read
+            if is_archive
+            else lambda _: path.read_bytes()
+        )
+
+
+class _Application:
+    def __init__(self, run: Run, ledger: Ledger, read: Callable[[str], bytes]) -> None:
+        self.run, self.ledger, self.read = run, ledger, read
+        self.campaign, self.choices = ledger.campaign, ledger.choices
+        self.done = self.total = 0
+
+    def apply(self, bundle: Bundle) -> None:
+        ledger = self.ledger
+        pictures = Pictures(ledger, self.read)
+        notes = [pictures.stored_for(note) for note in self.choices.applied_to(bundle.notes)]
+        planned = self._plan(notes)
+        subjects = [note for note in notes if note.kind in ENTITY_KINDS]
+        documents = {
+            path: checksum
+            for path, checksum in bundle.documents.items()
+            if not self.choices.leaves_out(posixpath.dirname(path))
+        }
+        self.total = len(planned) + 2 * len(subjects) + len(documents)
+
+        self._in_batches(planned, NOTES_PER_BATCH, self._write_sources)
+        subjects = [note for note in subjects if note.key in ledger.notes]
+        entities = Subjects(ledger)
+        self._in_batches(subjects, ENTITIES_PER_BATCH, entities.write)
+        facts = FactWriter(ledger, entities)
+        self._in_batches(subjects, ENTITIES_PER_BATCH, facts.write)
+        with self._writing():
+            facts.remove_dropped()
+        for path, checksum in documents.items():
+            self._write_document(path, checksum)
+        with self._writing():
+            mark_vanished(ledger, {*documents, *(source.key for source in planned)})
+            if self.choices.approve:
+                self._approve_waiting(notes)
+        if self.choices.reveal_public:
+            public = [source for source in planned if source.note.visibility == "public"]
+            self._in_batches(public, NOTES_PER_BATCH, Revealer(ledger, entities, public).reveal)
+
+    def _plan(self, notes: list[Note]) -> list[PlannedSource]:
+        def plan() -> list[PlannedSource]:
+            numbers = session_numbers(self.campaign, notes, self.choices, known.values())
+            return [
+                source for note in notes for source in plan_sources(note, self.choices, numbers)
+            ]
+
+        known = self.ledger.notes
+        planned = plan()
+        with self.run.writing():
+            follow_renames(self.ledger, planned)
+        # A renamed session keeps its number.
+        return plan() if self.ledger.report.renamed else planned
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self.run.writing(), changing_canon(self.campaign):
+            if not Import.objects.of(self.campaign).filter(pk=self.ledger.parent.pk).exists():
+                raise Superseded
+            yield
+
+    def _in_batches(
+        self, items: Sequence[T], size: int, write: Callable[[Sequence[T]], None]
+    ) -> None:
+        for start in range(0, len(items), size):
+            with self._writing():
+                write(items[start : start + size])
+            self._advance(len(items[start : start + size]))
+
+    def _advance(self, steps: int) -> None:
+        self.done += steps
+        self.run.progress(min(self.done, self.total), self.total)
+
+    def _write_sources(self, batch: Sequence[PlannedSource]) -> None:
+        for planned in batch:
+            try:
+                with transaction.atomic():
+                    write_source(self.ledger, planned)
+            except (BadInput, TooLarge) as refusal:
+                self.ledger.report.skipped.append(Skipped(planned.note.key, str(refusal)))
+
+    def _write_document(self, path: str, checksum: str) -> None:
+        if has_changed(self.ledger, path, checksum):
+            try:
+                write_document(self.run, self.ledger, path, checksum, self.read(path))
+            except UnreadableFile as error:
+                self.ledger.report.skipped.append(Skipped(path, str(error)))
+        else:
+            self.ledger.report.unchanged += 1
+        self._advance(1)
+
+    def _approve_waiting(self, notes: list[Note]) -> None:
+        """Also what an earlier, unapproved version left. Drafts, and what was sent back, wait."""
+        drafts = [note.key for note in notes if note.draft]
+        waiting = staging_shards(self.campaign).filter(of_resource(self.ledger.parent.pk))
+        decided = Decision.unfiltered.filter(shard=OuterRef("pk"))
+        waiting = waiting.exclude(source__origin_key__in=drafts).exclude(Exists(decided))
+        approve_shards(self.campaign, waiting.values_list("id", flat=True), gm=self.ledger.user)

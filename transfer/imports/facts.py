@@ -1,0 +1,216 @@
+"""Keeping the facts about an import's subjects in step with its notes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from campaigns.models import Source
+from enrichment.proposing import ImportedTie, propose_ties
+from knowledge.facts import NewFact, add_facts, delete_fact, edit_fact, facts_for_review
+from knowledge.models import Fact, FactKind
+from knowledge.relationship_types import TypeBook
+from knowledge.relationships import NewRelationship, relate_all
+from shards.evidence import record_evidence
+from shards.models import Flag, ShardRole, Status
+from shards.staging import shards_for_review
+from shards.store import set_flag
+from transfer.formats.bundle import Note
+from transfer.imports.ledger import Ledger
+from transfer.imports.planning import PlannedFact, plan_facts
+from transfer.imports.subjects import NAME_SLOT, Subjects
+from transfer.models import ImportedFact, ImportedNote
+
+
+@dataclass
+class Arrival:
+    note: Note
+    row: ImportedNote
+    entity_id: int
+    planned: PlannedFact
+    fact: Fact | None = None
+
+
+class FactWriter:
+    def __init__(self, ledger: Ledger, subjects: Subjects) -> None:
+        self.ledger, self.campaign, self.subjects = ledger, ledger.campaign, subjects
+        self.types = TypeBook(self.campaign)
+        self.records = ImportedFact.objects.of(self.campaign)
+        self.dropped: list[tuple[ImportedFact, bool]] = []
+
+    def write(self, notes: Sequence[Note]) -> None:
+        arrivals = self._compare(notes)
+        self._add_values([a for a in arrivals if not a.planned.target])
+        self._add_relationships([a for a in arrivals if a.planned.target])
+        ImportedFact.objects.bulk_create(
+            ImportedFact(
+                campaign=self.campaign,
+                note=arrival.row,
+                slot=arrival.planned.slot,
+                value=arrival.planned.value,
+                secret=arrival.planned.secret,
+                fact=arrival.fact,
+            )
+            for arrival in arrivals
+        )
+        self._add_evidence([a for a in arrivals if a.fact and a.planned.quote])
+
+    def remove_dropped(self) -> None:
+        """Last, because another note may state the same relationship, or now state it anew."""
+        for record, approves in self.dropped:
+            self._drop(record, at_once=approves)
+
+    def _compare(self, notes: Sequence[Note]) -> list[Arrival]:
+        rows = [self.ledger.notes[note.key] for note in notes]
+        known: dict[int, dict[str, ImportedFact]] = defaultdict(dict)
+        records = self.records.filter(note__in=rows).exclude(slot=NAME_SLOT)
+        for record in records.select_related("fact__shard__content", "fact__shard__source"):
+            known[record.note_id][record.slot] = record
+        arrivals = []
+        for note, row in zip(notes, rows, strict=True):
+            if not (row.source and row.entity_id and self.subjects.is_usable(row.entity_id)):
+                continue
+            for planned in plan_facts(note, self.ledger.choices):
+                old = known[row.pk].pop(planned.slot, None)
+                if old is None or not self._update(old, planned, note):
+                    arrivals.append(Arrival(note, row, row.entity_id, planned))
+            self.dropped += [(old, self.ledger.approves(note)) for old in known[row.pk].values()]
+        return arrivals
+
+    def _update(self, record: ImportedFact, planned: PlannedFact, note: Note) -> bool:
+        """Whether the record stands. If not, the planned fact is added as a new one."""
+        if (record.value, record.secret) == (planned.value, planned.secret):
+            return True
+        fact, approves = record.fact, self.ledger.approves(note)
+        if fact and fact.value != record.value:
+            what = planned.label or planned.kind
+            self.ledger.report.warnings.append(
+                f"{note.title}: “{what}” changed both here and in the files, which now say "
+                f"“{planned.value[:200]}”. Yours is kept."
+            )
+        elif (
+            fact
+            and (fact.kind, record.secret) == (planned.kind, planned.secret)
+            and (
+                fact.shard.status == Status.STAGING
+                or (approves and fact.shard.status == Status.APPROVED)
+            )
+        ):
+            edit_fact(fact, user=self.ledger.user, value=planned.value)
+            set_flag(self.campaign, [fact.pk], Flag.QUOTE_GONE, on=False)
+        else:
+            self._drop(record, at_once=approves or planned.secret)
+            return False
+        record.value, record.secret = planned.value, planned.secret
+        record.save(update_fields=["value", "secret"])
+        return True
+
+    def _drop(self, record: ImportedFact, *, at_once: bool) -> None:
+        """Canon leaves only on the GM's word: among their own notes, or after review."""
+        record.delete()
+        fact = facts_for_review(self.campaign).filter(pk=record.fact_id or 0).first()
+        if not fact or fact.value != record.value or self.records.filter(fact=fact).exists():
+            return
+        if not fact.shard.source or fact.shard.source.resource_id != self.ledger.parent.pk:
+            return
+        if fact.shard.status == Status.APPROVED and not at_once:
+            set_flag(self.campaign, [fact.pk], Flag.VANISHED)
+        else:
+            delete_fact(fact, user=self.ledger.user)
+
+    def _details(self, arrival: Arrival) -> dict[str, Any]:
+        return {
+            "status": Status.APPROVED if self.ledger.approves(arrival.note) else Status.STAGING,
+            "standing": arrival.note.standing,
+            "secret": arrival.planned.secret,
+            "source": arrival.row.source,
+            "position": -1,
+        }
+
+    def _add_values(self, arrivals: list[Arrival]) -> None:
+        """What an entity has from elsewhere is not said again, nor its description replaced."""
+        facts = facts_for_review(self.campaign).filter(entity__any={a.entity_id for a in arrivals})
+        held = set(facts.values_list("entity", "kind", "label", "value", "shard__source"))
+        stated = {row[:4] for row in held}
+        givers = {(entity_id, kind, source) for entity_id, kind, _, _, source in held}
+        filled = {row[:2] for row in held if row[1] in (FactKind.DESCRIPTION, FactKind.PORTRAIT)}
+
+        def is_new(arrival: Arrival) -> bool:
+            entity_id, planned = arrival.entity_id, arrival.planned
+            if (entity_id, planned.kind) in filled:
+                return (entity_id, planned.kind, arrival.row.source_id) in givers
+            return (entity_id, planned.kind, planned.label, planned.value) not in stated
+
+        new = list(filter(is_new, arrivals))
+        drafts = [
+            NewFact(
+                entity_id=arrival.entity_id,
+                kind=arrival.planned.kind,
+                label=arrival.planned.label,
+                value=arrival.planned.value,
+                **self._details(arrival),
+            )
+            for arrival in new
+        ]
+        added = add_facts(self.campaign, drafts, user=self.ledger.user)
+        for arrival, fact in zip(new, added, strict=True):
+            arrival.fact = fact
+
+    def _add_relationships(self, arrivals: list[Arrival]) -> None:
+        linked = [(a, a.planned.target) for a in arrivals if a.planned.target]
+        self.subjects.add_missing([(target, a.planned.secret) for a, target in linked])
+        worded, drafts, unworded = [], [], []
+        for arrival, target in linked:
+            other = self.subjects.find(target)
+            if other is None or not self.subjects.are_distinct(arrival.entity_id, other):
+                continue
+            if wording := known_wording(self.types, arrival.planned.label):
+                ends = (arrival.entity_id, other)[:: -1 if wording[1] else 1]
+                worded.append(arrival)
+                drafts.append(NewRelationship(ends[0], wording[0], ends[1], self._details(arrival)))
+            elif arrival.row.source:
+                unworded.append(self._tie(arrival, arrival.row.source, other))
+        related = relate_all(self.campaign, drafts, user=self.ledger.user) if drafts else []
+        for arrival, (fact, _) in zip(worded, related, strict=True):
+            arrival.fact = fact
+        if unworded:
+            propose_ties(self.campaign, unworded)
+            self.ledger.report.suggestions += len(unworded)
+
+    def _tie(self, arrival: Arrival, found_in: Source, other_id: int) -> ImportedTie:
+        names = self.subjects.names
+        return ImportedTie(
+            source=(arrival.entity_id, names[arrival.entity_id].value),
+            wording=arrival.planned.label,
+            target=(other_id, names[other_id].value),
+            found_in=found_in,
+            quote=arrival.planned.quote,
+            secret=arrival.planned.secret,
+        )
+
+    def _add_evidence(self, arrivals: list[Arrival]) -> None:
+        sources = {arrival.row.source_id for arrival in arrivals}
+        passages = defaultdict(list)
+        shards = shards_for_review(self.campaign).filter(role=ShardRole.PASSAGE, source__in=sources)
+        for shard in shards:
+            passages[shard.source_id].append(shard)
+        found = []
+        for arrival in arrivals:
+            quote = arrival.planned.quote
+            holder = next((p for p in passages[arrival.row.source_id] if quote in p.text), None)
+            if holder and arrival.fact:
+                found.append((arrival.fact.pk, holder.pk, quote))
+        record_evidence(self.campaign, found)
+
+
+def known_wording(types: TypeBook, meaning: str) -> tuple[str, bool] | None:
+    """A wording that the campaign knows for a meaning, and whether it reads from the far end."""
+    noun = meaning.removeprefix("has_")
+    candidates = [
+        (meaning, False),
+        (meaning.removesuffix("_by"), True),
+        (f"{noun}_of", True),
+        (f"{noun.removesuffix('s')}_of", True),
+        (noun, False),
+    ]
+    return next((candidate for candidate in candidates if types.resolve(candidate[0])), None)

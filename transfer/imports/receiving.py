@@ -1,0 +1,126 @@
+"""Taking in a structured file or a folder, as a new import or a new version of one."""
+
+import hashlib
+import io
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db.models import QuerySet
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, NotFound
+from campaigns.jobs.queue import enqueue
+from campaigns.limits import parse_id, storable
+from campaigns.models import Campaign, Standing
+from shards.models import Upload
+from shards.readers.document import UnreadableFile
+from shards.resources import hold_file, uploads
+from transfer.formats.archive import folder_files, is_picture, open_archive, pack
+from transfer.formats.reading import DATA_SUFFIXES, DOCUMENT_SUFFIXES, NOTE_SUFFIXES
+from transfer.formats.recognition import recognise
+from transfer.imports.applying import apply_import
+from transfer.imports.choices import Choices
+from transfer.models import Import
+
+MOST_FINGERPRINTS = 2_000
+
+
+def imports_of(campaign: Campaign) -> QuerySet[Import]:
+    return Import.objects.of(campaign).select_related("source").order_by("-source__updated_at")
+
+
+def access_import(campaign: Campaign, import_id: object) -> Import:
+    found = imports_of(campaign).filter(pk=parse_id(import_id)).first()
+    if found is None:
+        raise NotFound("There is no such import in this campaign.")
+    return found
+
+
+def import_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", storable(name)).split())[-255:] or "Untitled"
+
+
+def fingerprints_of(file: IO[bytes]) -> list[str]:
+    """A checksum for each file in a zip, or one for any other file."""
+    marks = []
+    with suppress(UnreadableFile):
+        if recognise(file, "") == "archive":
+            with open_archive(file) as archive:
+                marks = [archive.checksum(path) for path in archive.paths if not is_picture(path)]
+    digest = hashlib.sha256()
+    file.seek(0)
+    while not marks and (chunk := file.read(2**20)):
+        digest.update(chunk)
+    file.seek(0)
+    return sorted(set(marks))[:MOST_FINGERPRINTS] or [digest.hexdigest()]
+
+
+def earlier_version(campaign: Campaign, name: str, fingerprints: list[str]) -> Import | None:
+    """The import of that name, or else one that has most of its files in common with these."""
+    known = list(imports_of(campaign).defer("report"))
+    never_read = set(uploads(campaign).filter(key="", state="failed").values_list("pk", flat=True))
+    same_name = (found for found in known if found.source.title.casefold() == name.casefold())
+    alike = (
+        found
+        for found in known
+        if found.source.pk not in never_read
+        if 2 * len({*found.fingerprints} & {*fingerprints}) > len(found.fingerprints)
+        if 4 * len(found.fingerprints) > len(fingerprints)
+    )
+    return next(same_name, None) or next(alike, None)
+
+
+def earlier_choices(campaign: Campaign, name: str, fingerprints: list[str]) -> Choices:
+    earlier = earlier_version(campaign, name, fingerprints)
+    return Choices(**earlier.choices) if earlier else Choices()
+
+
+def start_import(
+    campaign: Campaign,
+    key: str,
+    *,
+    name: str,
+    size: int,
+    fingerprints: list[str],
+    choices: Choices,
+    user: User,
+) -> Upload:
+    """Queue the stored file `key` to be applied with these choices."""
+    with changing_canon(campaign):
+        earlier = earlier_version(campaign, name, fingerprints)
+        upload = hold_file(campaign, key, name=earlier.source.title if earlier else name, size=size)
+        upload.source.pre_approved = choices.approve
+        upload.source.standing = choices.standing or Standing.LORE
+        upload.source.save(update_fields=["pre_approved", "standing", "updated_at"])
+        Import.objects.of(campaign).update_or_create(
+            campaign=campaign,
+            source=upload.source,
+            defaults={"choices": choices.model_dump(), "fingerprints": fingerprints},
+        )
+        title = f"Importing {upload.file_name}"
+        enqueue(apply_import, campaign, key=upload.pk, title=title, user_id=user.pk)
+    return upload
+
+
+@contextmanager
+def packed(files: Iterable[tuple[str, Path | IO[bytes]]], name: str) -> Iterator[File]:
+    """Several files as one zip."""
+    with tempfile.TemporaryFile() as archive:
+        try:
+            pack(files, archive)
+        except UnreadableFile as error:
+            raise BadInput(str(error)) from error
+        yield File(archive, name=name)
+
+
+def readable_files(folder: Path) -> Iterator[tuple[str, Path | IO[bytes]]]:
+    """A folder's files. Those that no reader takes, such as recordings, come by name alone."""
+    for name, path in folder_files(folder):
+        is_read = path.suffix.lower() in NOTE_SUFFIXES + DOCUMENT_SUFFIXES + DATA_SUFFIXES
+        yield name, path if is_read or is_picture(name) else io.BytesIO()

@@ -1,0 +1,43 @@
+"""What the latest version of an import did."""
+
+from django.template.defaultfilters import pluralize
+from pydantic import BaseModel
+
+from transfer.formats.bundle import Skipped
+
+MOST_LISTED = 500
+
+
+class Report(BaseModel):
+    formats: list[str] = []
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    renamed: int = 0
+    conflicts: int = 0
+    vanished: int = 0
+    suggestions: int = 0
+    skipped: list[Skipped] = []
+    warnings: list[str] = []
+    # The import's page shows these with their choices instead.
+    to_settle: list[str] = []
+
+    @property
+    def summary(self) -> str:
+        counts = (
+            (self.added, f"new note{pluralize(self.added)}"),
+            (self.updated, "updated"),
+            (self.renamed, "renamed"),
+            (self.unchanged, "unchanged"),
+            (self.conflicts, "changed on both sides"),
+            (self.vanished, "no longer in the files"),
+            (len(self.skipped), "skipped"),
+        )
+        return ", ".join(f"{count:,} {what}" for count, what in counts if count) or "nothing new"
+
+    @property
+    def lines(self) -> list[str]:
+        """The resource's warnings, for those who import without the pages."""
+        skips = [f"Skipped {skip.path}: {skip.reason}" for skip in self.skipped]
+        more = [f"And {len(skips) - MOST_LISTED:,} more."] if len(skips) > MOST_LISTED else []
+        return self.warnings + self.to_settle[:MOST_LISTED] + skips[:MOST_LISTED] + more

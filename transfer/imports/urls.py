@@ -1,0 +1,15 @@
+from django.urls import path
+
+from transfer.imports import views
+
+urlpatterns = [
+    path("", views.import_list, name="imports"),
+    path("upload/", views.upload, name="import-upload"),
+    path("previews/<int:preview_id>/", views.preview, name="import-preview"),
+    path("previews/<int:preview_id>/discard/", views.discard, name="import-discard"),
+    path("<int:import_id>/", views.import_page, name="import"),
+    path("<int:import_id>/settle/", views.settle_notes, name="import-settle"),
+    path("<int:import_id>/sync/", views.sync, name="import-sync"),
+    path("<int:import_id>/unlink/", views.unlink, name="import-unlink"),
+    path("<int:import_id>/remove/", views.remove, name="import-remove"),
+]

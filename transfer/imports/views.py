@@ -1,0 +1,159 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from campaigns.errors import BadInput, NotFound
+from campaigns.limits import FILE_BYTES, checked_file_size, parse_id
+from campaigns.models import Job
+from campaigns.pages import Visit, gm_page, go_to
+from campaigns.sources import delete_source
+from shards.resources import access_resource, uploads, vanished_shards
+from shards.staging import of_resource, staging_shards
+from transfer.imports import findings, previews, syncing
+from transfer.imports.applying import apply_import
+from transfer.imports.contents import contents_of
+from transfer.imports.differences import differing_lines
+from transfer.imports.forms import ChoicesForm
+from transfer.imports.ledger import notes_of
+from transfer.imports.notes import State, settle
+from transfer.imports.receiving import access_import, earlier_version, imports_of
+from transfer.imports.report import Report
+
+MOST_CONFLICTS_SHOWN = 20
+
+
+@gm_page
+def import_list(request: HttpRequest, visit: Visit) -> HttpResponse:
+    campaign, error = visit.campaign, ""
+    if request.method == "POST":
+        try:
+            path = request.POST.get("folder", "")
+            return go_to(request, syncing.preview_folder(campaign, path, user=visit.user))
+        except BadInput as refusal:
+            error = str(refusal)
+    found = list(imports_of(campaign))
+    files = uploads(campaign).in_bulk([parent.pk for parent in found])
+    context = {
+        "imports": [(parent, files[parent.pk], Report(**parent.report)) for parent in found],
+        "previews": previews.previews_of(campaign).defer("outline"),
+        "may_link": syncing.may_link_folders(visit.user),
+        "linked": syncing.linked_import_ids(campaign),
+        "folder_error": error,
+        "limit": FILE_BYTES,
+    }
+    return render(request, "imports/list.html", context)
+
+
+@gm_page
+@require_POST
+def upload(request: HttpRequest, visit: Visit) -> HttpResponse:
+    file = request.FILES.get("file")
+    if file is None:
+        raise BadInput("Choose a file or a folder to import.")
+    checked_file_size(file.size or 0)
+    return JsonResponse({"url": previews.start_preview(visit.campaign, file).get_absolute_url()})
+
+
+@gm_page
+def preview(request: HttpRequest, visit: Visit, preview_id: int) -> HttpResponse:
+    waiting = previews.access_preview(visit.campaign, preview_id)
+    if waiting.outline is None:
+        return render(request, "imports/reading.html", {"preview": waiting})
+    if "wait" in request.GET:
+        return go_to(request, waiting)
+    outline = previews.Outline(**waiting.outline)
+    earlier = earlier_version(visit.campaign, waiting.file_name, waiting.fingerprints)
+    data = request.POST if request.method == "POST" else None
+    form = ChoicesForm(data, campaign=visit.campaign, outline=outline, earlier=earlier)
+    if form.is_valid() and "recount" not in request.GET:
+        started = previews.confirm_preview(waiting, form.choices(), user=visit.user)
+        return go_to(request, "import", visit.campaign.pk, started.pk)
+    context = {
+        "preview": waiting,
+        "bundle": outline.bundle,
+        "earlier": earlier,
+        "form": form,
+        "totals": findings.totals(outline, form.choices() if form.is_bound else form.saved),
+    }
+    template = "_totals" if "recount" in request.GET else "preview"
+    return render(request, f"imports/{template}.html", context)
+
+
+@gm_page
+@require_POST
+def discard(request: HttpRequest, visit: Visit, preview_id: int) -> HttpResponse:
+    previews.discard_preview(previews.access_preview(visit.campaign, preview_id))
+    return go_to(request, "imports", visit.campaign.pk)
+
+
+@gm_page
+def import_page(request: HttpRequest, visit: Visit, import_id: int) -> HttpResponse:
+    campaign, parent = visit.campaign, access_import(visit.campaign, import_id)
+    resource = access_resource(campaign, parent.pk)
+    jobs = Job.objects.filter(campaign=campaign, key=str(parent.pk))
+    job = jobs.filter(kind__in=[apply_import.kind, syncing.sync_folder.kind]).order_by("pk").last()
+    notes = notes_of(parent).filter(source__isnull=False)
+    conflicts = notes.filter(state=State.CONFLICT)
+    context = {
+        "import": parent,
+        "upload": resource,
+        "job": job if job and job.status != Job.Status.DONE else None,
+        "report": Report(**parent.report),
+        "waiting": staging_shards(campaign).filter(of_resource(parent.pk)).count(),
+        "outdated": vanished_shards(resource).count(),
+        "conflict_count": conflicts.count(),
+        "conflicts": [
+            (row, differing_lines(f"{here.title}\n{here.text}", f"{row.title}\n{row.text}"))
+            for row in conflicts[:MOST_CONFLICTS_SHOWN]
+            if (here := row.source)
+        ],
+        "vanished": notes.filter(state=State.VANISHED).defer("text", "source__text"),
+        "contents": contents_of(parent),
+        "link": syncing.linked_folder(parent) if syncing.may_link_folders(visit.user) else None,
+    }
+    return render(request, "imports/import.html", context)
+
+
+@gm_page
+@require_POST
+def settle_notes(request: HttpRequest, visit: Visit, import_id: int) -> HttpResponse:
+    """One note, or all that have vanished."""
+    parent = access_import(visit.campaign, import_id)
+    rows = notes_of(parent).filter(source__isnull=False)
+    chosen = request.POST.get("note", "")
+    rows = (
+        rows.filter(state=State.VANISHED)
+        if chosen == "vanished"
+        else rows.filter(pk=parse_id(chosen))
+    )
+    if not rows:
+        raise NotFound("There is no such note in this import.")
+    for row in rows:
+        settle(row, follow_files="follow_files" in request.POST, user=visit.user)
+    return go_to(request, parent)
+
+
+@gm_page
+@require_POST
+def sync(request: HttpRequest, visit: Visit, import_id: int) -> HttpResponse:
+    parent = access_import(visit.campaign, import_id)
+    syncing.start_sync(parent, user=visit.user)
+    return go_to(request, parent)
+
+
+@gm_page
+@require_POST
+def unlink(request: HttpRequest, visit: Visit, import_id: int) -> HttpResponse:
+    parent = access_import(visit.campaign, import_id)
+    syncing.unlink_folder(parent, user=visit.user)
+    return go_to(request, parent)
+
+
+@gm_page
+@require_POST
+def remove(request: HttpRequest, visit: Visit, import_id: int) -> HttpResponse:
+    source = access_import(visit.campaign, import_id).source
+    delete_source(source, user=visit.user)
+    messages.success(request, f"{source.title} has been removed.")
+    return go_to(request, "imports", visit.campaign.pk)
