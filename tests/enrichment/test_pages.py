@@ -4,6 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
+from config.services.process import wait_until
 from enrichment.proposing import propose
 from knowledge.models import RelationshipType
 from knowledge.relationship_types import create_type
@@ -83,6 +84,7 @@ def test_from_a_saved_wrap_up_through_a_mapped_type_to_the_entitys_page(
 
     make_source(campaign, quote, kind="session_wrap_up")
 
+    wait_until(lambda: len(model.requests) == 4, 90)
     expect(page.get_by_text("Locked until")).to_be_visible()
     page.locator("#relationship_type").get_by_role("button", name="located_at").click()
     expect(page.get_by_text("Mapped to located_at")).to_be_visible()
