@@ -12,6 +12,8 @@ from tests.faults.activities import ACTIVITIES
 from tests.faults.faults import FAULTS
 from tests.faults.harness import harness
 
+CHECK_EVERY = 12
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -28,7 +30,8 @@ def main() -> None:
         for number, (fault, activity) in enumerate(plan, 1):
             print(f"{number:>4} {time.monotonic() - began:5.0f} s  {fault}: {activity}", flush=True)
             table.strike(fault, activity)
-        table.check()
+            if number % CHECK_EVERY == 0 or number == len(plan):
+                table.check()
     shutil.rmtree(home)
     print("Every promise held.")
     for what, count in table.tally.most_common():

@@ -42,7 +42,7 @@ class Harness:
 
     def strike(self, fault, activity_name):
         """Each strike has its own campaign, while the jobs of earlier ones may still be going."""
-        api = self.api.new_campaign(f"{fault} during {activity_name} {len(self.struck)}")
+        api = self.api.new_campaign(f"{fault} during {activity_name} {self.tally['faults']}")
         campaign = Campaign(api, self.instance, self.chance)
         activity = ACTIVITIES[activity_name](campaign)
         assert wait_until(activity.is_prepared, PATIENCE, every=0.1)
@@ -78,6 +78,7 @@ class Harness:
             except AssertionError as error:
                 error.add_note(f"After: {description}")
                 raise
+        self.struck.clear()
         self.instance.output("doctor")
 
     def _settle(self, api):
