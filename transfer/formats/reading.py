@@ -31,6 +31,7 @@ def read_bundle(path: Path, name: str) -> Bundle:
     with path.open("rb") as file:
         # A picture with no card still goes to the card reader, which says what is missing.
         is_png = file.read(4) == b"\x89PNG"
+        file.seek(0)
         format_name = "png" if is_png else recognise(file, name)
         if format_name == "archive":
             with open_archive(file) as archive:
