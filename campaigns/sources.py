@@ -66,6 +66,7 @@ def create_source(
     session: int | None = None,
     note_type: str = "",
     standing: str | None = None,
+    importing: bool = False,
     **origin: Any,
 ) -> Source:
     """A session's part with no session named goes to the latest. `origin` is for importers."""
@@ -78,7 +79,7 @@ def create_source(
         source.position = (siblings.aggregate(last=Max("position"))["last"] or 0) + 1
         standing = standing or _STANDINGS.get(note_type or kind, Standing.LORE)
         _assign(source, title, text, session, note_type, standing)
-        return _save(source, user, importing=source.parent_id is not None)
+        return _save(source, user, importing=importing or source.parent_id is not None)
 
 
 def update_source(

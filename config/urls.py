@@ -6,6 +6,7 @@ from campaigns.views import accounts, campaigns
 from config.api import api
 from config.health import healthz
 from knowledge.desk import images
+from transfer.demo.views import add_demo
 
 # Each of these is mounted under a campaign, and its views take `campaign_id`.
 CAMPAIGN_URLS = [
@@ -30,6 +31,7 @@ change_password = auth.PasswordChangeView.as_view(
 
 urlpatterns = [
     path("", campaigns.home, name="home"),
+    path("demo/", add_demo, name="add-demo"),
     path("healthz", healthz, name="healthz"),
     path("login/", accounts.LoginView.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),

@@ -28,7 +28,13 @@ def add_handout(
     title = checked_line(caption, what="The caption")
     text = f"![]({add_image(campaign, file).get_absolute_url()})"
     return create_source(
-        campaign, kind=SourceKind.NOTE, title=title, text=text, user=user, tags=["handout"]
+        campaign,
+        kind=SourceKind.NOTE,
+        title=title,
+        text=text,
+        user=user,
+        tags=["handout"],
+        importing=True,  # there are no words in it for enrichment to read
     )
 
 

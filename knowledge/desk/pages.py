@@ -12,6 +12,7 @@ from campaigns.models import Source, SourceKind
 from campaigns.pages import Visit, member_page
 from campaigns.sources import WRITTEN_KINDS
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
+from knowledge.models import Scene
 from shards.models import Status
 
 PASSAGES_A_PAGE = 150
@@ -24,8 +25,8 @@ def source_page(request: HttpRequest, visit: Visit, source_id: int) -> HttpRespo
     if sees_the_desk(viewpoint):
         sources = Source.objects.of(visit.campaign).select_related("session", "parent")
         source = sources.defer("parent__text").filter(pk=source_id).first()
-    if source and source.kind == SourceKind.RESOURCE:
-        return redirect(source)
+    if source and source.kind not in WRITTEN_KINDS:
+        return _own_page(source)
     first = passages.first()
     if source:
         context = _desk_context(source) | {
@@ -42,8 +43,18 @@ def source_page(request: HttpRequest, visit: Visit, source_id: int) -> HttpRespo
     return render(request, "desk/source.html", context | {"page": page, "stretches": stretches})
 
 
+def _own_page(source: Source) -> HttpResponse:
+    if source.kind == SourceKind.RESOURCE:
+        return redirect(source)
+    if source.kind == SourceKind.CONVERSATION:
+        return redirect("conversation", source.campaign_id, source.pk)
+    if scene := Scene.objects.of(source.campaign).filter(source=source).first():
+        return redirect("scene", source.campaign_id, scene.pk)
+    return redirect("settings", source.campaign_id)
+
+
 def _desk_context(source: Source) -> dict[str, Any]:
-    context = {"source": source, "title": source.title, "written": source.kind in WRITTEN_KINDS}
+    context: dict[str, Any] = {"source": source, "title": source.title}
     context["review_group"] = f"{source.campaign_id}-{source.parent_id or source.pk}"
     if source.kind == SourceKind.CHAPTER:
         chapters = Source.objects.of(source.campaign).filter(kind=source.kind).defer("text")

@@ -75,6 +75,7 @@ def session_page(request: HttpRequest, visit: Visit, number: int) -> HttpRespons
     }
     if session:
         context["notes"] = [source for source in sources if source.kind not in SESSION_KINDS]
+        context["log"] = log
         context["form"] = SessionForm(initial=vars(session))
     return render(request, "desk/session.html", context)
 

@@ -1,0 +1,70 @@
+"""The demo's people, places and things, and who knows of them."""
+
+from itertools import groupby
+
+from campaigns.models import Standing
+from campaigns.moments import end_of
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.entities import NewEntity, create_entities, set_when
+from knowledge.facts import NewFact, add_facts
+from knowledge.merging import merge_entities
+from knowledge.models import Fact, FactKind
+from knowledge.relationships import NewRelationship, relate_all
+from knowledge.scenes.cast import set_in_party
+from transfer.demo.parts import Demo, read_data, unwrapped
+
+
+def add_entities(demo: Demo) -> None:
+    data = read_data("world")
+    drafts = [
+        NewEntity(
+            name=row["name"],
+            kind=row["kind"],
+            aliases=row.get("aliases", ()),
+            description=unwrapped(row["description"]),
+        )
+        for row in data["entities"]
+    ]
+    made = create_entities(demo.campaign, drafts, user=demo.gm)
+    demo.entities = {draft.name: entity.pk for draft, entity in zip(drafts, made, strict=True)}
+    for name in data["party"]:
+        set_in_party(demo.campaign, demo.entities[name], True)
+    for row in data["entities"]:
+        if when := row.get("world_date"):
+            set_when(demo.campaign, demo.entities[row["name"]], world_date=when, user=demo.gm)
+    open_facts = Fact.objects.canon(gm_viewpoint(demo.campaign)).filter(shard__secret=False)
+    for session in {row["known"] for row in data["entities"]}:
+        met = [demo.entities[row["name"]] for row in data["entities"] if row["known"] == session]
+        demo.tell(open_facts.filter(entity__in=met).values_list("pk", flat=True), session)
+
+
+def add_relationships(demo: Demo) -> None:
+    rows, ids = read_data("world")["relationships"], demo.entities
+    drafts = [NewRelationship(ids[row[0]], row[1], ids[row[2]]) for row in rows]
+    made = relate_all(demo.campaign, drafts, user=demo.gm)
+    known = sorted((row[3], fact.pk) for row, (fact, _) in zip(rows, made, strict=True) if row[3:])
+    for session, pairs in groupby(known, lambda pair: pair[0]):
+        demo.tell([fact_id for _, fact_id in pairs], session)
+
+
+def add_log(demo: Demo) -> None:
+    rows = read_data("world")["log"]
+    drafts = [
+        NewFact(
+            entity_id=demo.entities[row["entity"]],
+            kind=FactKind.LOG_ENTRY,
+            value=row["text"],
+            standing=Standing.HAPPENED,
+            moment=end_of(row["session"]),
+        )
+        for row in rows
+    ]
+    for row, fact in zip(rows, add_facts(demo.campaign, drafts, user=demo.gm), strict=True):
+        demo.tell([fact.pk], row["session"], row.get("known_to", ()))
+
+
+def add_secret_identities(demo: Demo) -> None:
+    for row in read_data("world")["secret_identities"]:
+        mask, face = demo.entities[row["mask"]], demo.entities[row["face"]]
+        merge = merge_entities(demo.campaign, mask, face, user=demo.gm)
+        demo.tell([merge.pk], 0, row["known_to"])
