@@ -2,6 +2,8 @@
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 venv=$root/.venv
+# uv installs no bytecode, and compiling it afresh in every process would triple each start.
+unset PYTHONDONTWRITEBYTECODE
 
 fail() {
     echo "canonkeep: $*" >&2
