@@ -15,8 +15,7 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import directory_of
 from knowledge.entities import NewEntity, create_entity, delete_entity, update_entity
 from knowledge.models import Entity, Fact, FactKind, RelationshipType
-from knowledge.relationship_types import update_type
-from knowledge.relationships import delete_type
+from knowledge.relationships import delete_type, revise_type
 from knowledge.wiki.corrections import access_canon_fact, correct_fact, remove_fact
 
 
@@ -145,7 +144,7 @@ class RelationshipTypeAdmin(ActingAdmin):
         # The form has already written on `obj`, and the action needs the old names.
         types = RelationshipType.objects.of(obj.campaign)
         stored = types.get(pk=obj.pk) if change else RelationshipType(campaign=obj.campaign)
-        obj.pk = update_type(stored, **{field: getattr(obj, field) for field in self._details}).pk
+        obj.pk = revise_type(stored, **{field: getattr(obj, field) for field in self._details}).pk
 
     def delete_model(self, request: Any, obj: RelationshipType) -> None:
         delete_type(obj, user=request.user)

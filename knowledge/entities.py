@@ -87,8 +87,8 @@ def update_entity(
             _rename(campaign, known, checked_line(name, what="The name"), user)
         if kind is not None and kind != known.kind:
             checked_choice(kind, EntityKind.values, what="An entity's kind")
-            Entity.unfiltered.filter(pk__in=known.member_ids).update(kind=kind)
-            reword(campaign, facts_touching(campaign, known.member_ids))
+            Entity.unfiltered.filter(pk=known.id).update(kind=kind)
+            reword(campaign, facts_touching(campaign, [known.id]))
             if kind == EntityKind.CHARACTER:
                 teach_self(campaign, facts_for_review(campaign).filter(entity=known.id))
         if description is not None:
@@ -221,7 +221,8 @@ def _set_aliases(
         entity__in=known.member_ids, kind=FactKind.ALIAS
     )
     spelt = {alias.casefold(): alias for alias in wanted}
-    for fact in stored.select_related("shard__content"):
+    # A merged entity may have had this one's name as an alias, and needs it again after an undo.
+    for fact in stored.exclude(value__iexact=known.name).select_related("shard__content"):
         if fact.value.casefold() not in spelt:
             delete_fact(fact, user=user)
         elif fact.value != spelt[fact.value.casefold()]:

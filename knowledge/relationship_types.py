@@ -1,9 +1,8 @@
 """A campaign's relationship types. Only the GM's actions create one."""
 
 import re
+from collections import Counter
 from typing import Any
-
-from django.db.models import Count
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
@@ -11,7 +10,8 @@ from campaigns.limits import checked_line, checked_text, parse_id
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import facts_for_review, reword
-from knowledge.models import Fact, RelationshipType, TypeMapping
+from knowledge.models import RelationshipType, TypeMapping
+from knowledge.wiki.graph import graph_of
 
 # Name, label, inverse name, inverse label. A label goes between two names to make a sentence.
 TEMPLATES = (
@@ -90,8 +90,7 @@ def access_type(campaign: Campaign, type_id: object) -> RelationshipType:
 
 def use_counts(campaign: Campaign) -> dict[int, int]:
     """How many relationships in canon each type has, by its id."""
-    related = Fact.objects.canon(gm_viewpoint(campaign)).filter(type__isnull=False)
-    return dict(related.values_list("type").annotate(Count("pk")))
+    return Counter(edge.type_id for edge in graph_of(gm_viewpoint(campaign)).edges)
 
 
 def stored_uses(type_: RelationshipType) -> int:

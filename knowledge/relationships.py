@@ -11,7 +11,7 @@ from campaigns.errors import BadInput, Conflict
 from campaigns.models import Campaign, Dataset
 from knowledge.facts import NewFact, add_facts, facts_for_review, facts_touching, reword
 from knowledge.models import Fact, FactKind, RelationshipType, TypeMapping
-from knowledge.relationship_types import TypeBook, remember_mapping
+from knowledge.relationship_types import TypeBook, remember_mapping, update_type
 from shards.evidence import move_evidence
 from shards.models import Status
 from shards.placements import copy_placements
@@ -98,6 +98,16 @@ def merge_type(
         old.delete()
         collapse_duplicates(campaign, user=user)
         return len(facts)
+
+
+def revise_type(type_: RelationshipType, **changes: Any) -> RelationshipType:
+    """As `update_type`. A new inverse, or symmetry, can make two relationships into one."""
+    old = (type_.inverse_name, type_.symmetric)
+    with changing_canon(type_.campaign):
+        update_type(type_, **changes)
+        if old[0] and old != (type_.inverse_name, type_.symmetric):
+            collapse_duplicates(type_.campaign)
+    return type_
 
 
 def delete_type(

@@ -16,7 +16,7 @@ def names_said(fact: Fact) -> list[int]:
 
 def dates_in_words(date: datetime.date | None, world_date: str) -> str:
     real = f"{date.day} {date:%B %Y}" if date else ""
-    return ", ".join(filter(None, [world_date, real]))
+    return " · ".join(filter(None, [world_date, real]))
 
 
 def worded(fact: Fact, names: Mapping[int, str]) -> tuple[str, str]:

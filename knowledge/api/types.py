@@ -71,7 +71,7 @@ def get_type(request: HttpRequest, campaign_id: str, type_id: str) -> TypeOut:
 @router.patch("/{campaign_id}/relationship-types/{type_id}")
 def update_type(request: HttpRequest, campaign_id: str, type_id: str, body: TypeChanges) -> TypeOut:
     campaign = gm_access(request, campaign_id).campaign
-    type_ = relationship_types.update_type(access_type(campaign, type_id), **body.model_dump())
+    type_ = relationships.revise_type(access_type(campaign, type_id), **body.model_dump())
     return _type_out(type_, use_counts(campaign))
 
 

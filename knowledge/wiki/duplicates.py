@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -22,8 +24,8 @@ _PART_OF_A_NAME = 80
 _MOST_HOLDERS = 2
 _MOST_NAMESAKES = 20
 _ROWS_AT_ONCE = 1000
-_NUMBER = re.compile(r"\d+|[ivx]{1,4}")
-_FILLERS = word_set("the a an of s")
+_NUMBER = re.compile(r"\d|^[ivx]{1,4}$")
+_FILLERS = word_set("the of")
 _TITLES = word_set(
     "lord lady sir dame king queen prince princess duke duchess baron baroness count countess "
     "captain capt commander general sergeant lieutenant mayor master mistress madam madame "
@@ -31,26 +33,25 @@ _TITLES = word_set(
 )
 
 
-@dataclass(frozen=True)
-class _Name:
+class _Name(NamedTuple):
     known: Known
-    words: tuple[str, ...]  # sorted, without titles
+    key: str  # its words, sorted
+    words: frozenset[str]  # without titles
     titles: frozenset[str]
+    numbers: frozenset[str]
 
     @classmethod
     def of(cls, name: str, known: Known) -> "_Name":
-        key = name_key(name)
-        every = re.findall(r"\w+", key.replace("'", "")) or [key]
-        words = [word for word in every if word not in _FILLERS | _TITLES] or every
-        return cls(known, tuple(sorted(words)), _TITLES.intersection(every).difference(words))
+        return cls(known, *_taken_apart(name))
 
-    @property
-    def key(self) -> str:
-        return " ".join(self.words)
 
-    @property
-    def numbers(self) -> tuple[str, ...]:
-        return tuple(w for w in self.words if _NUMBER.fullmatch(w) or re.search(r"\d", w))
+@lru_cache(maxsize=20_000)
+def _taken_apart(name: str) -> tuple[str, frozenset[str], frozenset[str], frozenset[str]]:
+    key = name_key(name)
+    every = frozenset(re.findall(r"\w+", key.replace("'", "")) or [key])
+    words = (every - _FILLERS - _TITLES) or every
+    numbers = frozenset(filter(_NUMBER.search, words))
+    return " ".join(sorted(words)), words, (every & _TITLES) - words, numbers
 
 
 @dataclass(frozen=True)
@@ -92,14 +93,14 @@ def _names(directory: Directory) -> list[_Name]:
 
 def _likeness(one: _Name, other: _Name) -> float:
     """From 0, for names that are no cause to ask, to 100."""
-    kinds = {one.known.kind, other.known.kind} - {EntityKind.OTHER}
     likeness = fuzz.ratio(one.key, other.key, score_cutoff=LEAST_LIKENESS)
-    short, long = sorted((set(one.words), set(other.words)), key=len)
+    short, long = sorted((one.words, other.words), key=len)
     if not likeness and not short < long:
         return 0
     # Guard 1 is not Guard 2, nor Lord Vane his Lady.
     if one.numbers != other.numbers or (one.titles and other.titles and one.titles != other.titles):
         return 0
+    kinds = {one.known.kind, other.known.kind} - {EntityKind.OTHER}
     if likeness == 100 or len(kinds) > 1:
         return 100 if likeness == 100 else 0
     if short < long:
@@ -122,7 +123,7 @@ def _pairs(names: list[_Name]) -> list[Pair]:
 
 
 def _spelt_alike(names: list[_Name]) -> Iterator[tuple[_Name, _Name]]:
-    by_numbers: dict[tuple[str, ...], dict[str, list[_Name]]] = defaultdict(dict)
+    by_numbers: dict[frozenset[str], dict[str, list[_Name]]] = defaultdict(dict)
     for name in names:
         by_numbers[name.numbers].setdefault(name.key, []).append(name)
     for by_key in by_numbers.values():

@@ -47,7 +47,12 @@ class Entry:
 
     @property
     def when(self) -> str:
-        return dates_in_words(self.fact.date, self.fact.world_date)
+        fact = self.fact
+        return (
+            fact.value
+            if fact.kind == FactKind.FIELD
+            else dates_in_words(fact.date, fact.world_date)
+        )
 
     @property
     def image_url(self) -> str:

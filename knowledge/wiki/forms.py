@@ -81,8 +81,8 @@ class EntityForm(GuardedForm):
 class FactForm(GuardedForm):
     """The fields that one kind of fact has, named as on a NewFact."""
 
-    label = _line(widget=forms.TextInput({"placeholder": "Motive"}))
-    value = forms.CharField(label="Text", widget=forms.Textarea({"rows": 5}))
+    label = _line(widget=forms.TextInput({"placeholder": "Motive", "autofocus": True}))
+    value = forms.CharField(label="Text", widget=forms.Textarea({"rows": 5, "autofocus": True}))
     session = _session()
     date = _date()
     world_date = _world_date()

@@ -17,6 +17,7 @@ _ROOMY = 20
 class Edge(NamedTuple):
     id: int
     source: Known
+    type_id: int
     label: str
     target: Known
     symmetric: bool
@@ -79,11 +80,11 @@ def _load(viewpoint: Viewpoint) -> list[Edge]:
     directory = directory_of(viewpoint)
     facts = Fact.objects.canon(viewpoint).filter(kind=FactKind.RELATIONSHIP).order_by("pk")
     edges: dict[object, Edge] = {}
-    for pk, source_id, target_id, ended, name, inverse, label in facts.values_list(
-        "pk", "entity", "target", "ended", "type__name", "type__inverse_name", "type__label"
+    for pk, source_id, target_id, ended, type_id, name, inverse, label in facts.values_list(
+        "pk", "entity", "target", "ended", "type", "type__name", "type__inverse_name", "type__label"
     ):
         source, target = directory.get(source_id), directory.get(target_id)
         if source and target and source is not target:
             key = min((name, source.id, target.id), (inverse, target.id, source.id)), ended
-            edges.setdefault(key, Edge(pk, source, label, target, name == inverse, ended))
+            edges.setdefault(key, Edge(pk, source, type_id, label, target, name == inverse, ended))
     return list(edges.values())

@@ -1,26 +1,30 @@
 """The campaign in order: what is dated only in the world or the calendar, then each session."""
 
 import datetime
+import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Case, Q, TextField, When
 
 from campaigns.models import Session
 from campaigns.moments import moment_at, session_of
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
-from knowledge.models import Fact, FactKind
+from knowledge.models import EntityKind, Fact, FactKind
 from knowledge.wiki.entries import Entry, entries_of, load_evidence, readable_facts
 
 _ON_THE_TIMELINE = (
     Q(kind=FactKind.LOG_ENTRY)
     | Q(date__isnull=False)
     | ~Q(world_date="")
+    | Q(kind=FactKind.FIELD, entity__kind=EntityKind.EVENT, label__iregex="^(date|when|year)$")
     | Q(kind__in=(FactKind.STATUS, FactKind.RELATIONSHIP), shard__moment__isnull=False)
 )
+_COUNTED_BACK = re.compile(r"\b(?:ago|before|BCE?)\b|(?<!\w)[-−]\d", re.I)
 
 
 class Point(NamedTuple):
@@ -28,6 +32,7 @@ class Point(NamedTuple):
 
     moment: int
     date: datetime.date
+    year: float
     fact_id: int = 0
 
     @property
@@ -45,11 +50,19 @@ class Period:
 
 def timeline_points(viewpoint: Viewpoint) -> list[Point]:
     facts = Fact.objects.canon(viewpoint).filter(_ON_THE_TIMELINE)
+    world_date = Case(
+        When(kind=FactKind.FIELD, then="value"), default="world_date", output_field=TextField()
+    )
+    rows = facts.values_list("shard__moment", "date", world_date, "pk")
     points = [
-        Point(-1 if moment is None else moment, date or datetime.date.max, pk)
-        for moment, date, pk in facts.values_list("shard__moment", "date", "pk")
+        Point(-1, date or datetime.date.min, _year_in(when), pk)
+        if moment is None
+        else Point(moment, date or datetime.date.max, 0, pk)
+        for moment, date, when, pk in rows
     ]
-    points += [Point(moment_at(number, 0), datetime.date.min) for number in _sessions(viewpoint)]
+    points += [
+        Point(moment_at(number, 0), datetime.date.min, -math.inf) for number in _sessions(viewpoint)
+    ]
     return sorted(points)
 
 
@@ -67,6 +80,14 @@ def periods_of(viewpoint: Viewpoint, points: Iterable[Point]) -> list[Period]:
         )
         for number, group in groupby(points, key=lambda point: point.session)
     ]
+
+
+def _year_in(world_date: str) -> float:
+    """A world's calendar is free text, so its largest number is taken for the year."""
+    numbers = [int(number) for number in re.findall(r"\d{1,9}", world_date)]
+    if not numbers:
+        return math.inf
+    return -max(numbers) if _COUNTED_BACK.search(world_date) else max(numbers)
 
 
 def _sessions(viewpoint: Viewpoint) -> dict[int, Session]:

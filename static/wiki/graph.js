@@ -3,7 +3,7 @@ import cytoscape from "../vendor/cytoscape/cytoscape.js";
 import { on, toast } from "../js/app.js";
 import { fetchCard } from "./cards.js";
 
-const LARGEST_FIT = 1.25;
+const LARGEST_FIT = 1;
 const LABELLED_EDGES = 40;
 
 const container = document.querySelector("[data-graph]");
@@ -21,10 +21,10 @@ function paint() {
   const kinds = new Set(graph.nodes().map((node) => node.data("kind")));
   const line = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name) });
   graph.style([
-    { selector: "node", style: { ...text, label: "data(name)", color: colour("ink"), "font-size": 13, "font-weight": 600, width: 22, height: 22, "text-valign": "bottom", "text-margin-y": 5, "text-wrap": "wrap", "text-max-width": 110 } },
+    { selector: "node", style: { ...text, label: "data(name)", color: colour("ink"), "font-size": 16, "font-weight": 600, width: 22, height: 22, "text-valign": "bottom", "text-margin-y": 5, "text-wrap": "wrap", "text-max-width": 130 } },
     ...[...kinds].map((kind) => ({ selector: `node[kind = "${kind}"]`, style: { "background-color": colour(`kind-${kind}`) } })),
     { selector: "node.chosen", style: { width: 34, height: 34, "border-width": 3, "border-color": colour("ink") } },
-    { selector: "edge", style: { ...text, ...line("line-strong"), width: 1, "curve-style": "bezier", "target-arrow-shape": "triangle", color: colour("muted"), "font-size": 11, "text-rotation": "autorotate" } },
+    { selector: "edge", style: { ...text, ...line("line-strong"), width: 1, "curve-style": "bezier", "target-arrow-shape": "triangle", color: colour("muted"), "font-size": 13, "text-rotation": "autorotate" } },
     { selector: graph.edges().length > LABELLED_EDGES ? "edge.near" : "edge", style: { label: "data(label)" } },
     { selector: "edge.near", style: { ...line("accent"), width: 1.5 } },
     { selector: "edge[?symmetric]", style: { "target-arrow-shape": "none" } },
@@ -44,7 +44,7 @@ async function bringIn(url, from) {
   const isNew = ({ id }) => graph.$id(id).empty();
   const added = nodes.filter(isNew);
   const origin = from?.position() ?? { x: 0, y: 0 };
-  // Starting from a ring rather than at random, the same graph always gets much the same picture.
+  // The layout untangles a ring far better than a heap.
   graph.add(added.map((data, at) => {
     const angle = (2 * Math.PI * at) / added.length;
     const radius = data.id === centre ? 0 : 160;

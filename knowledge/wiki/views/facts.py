@@ -15,7 +15,7 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.entities import WHEN
 from knowledge.facts import NewFact, add_fact
-from knowledge.models import FactKind
+from knowledge.models import EntityKind, FactKind
 from knowledge.relationship_types import TypeBook
 from knowledge.relationships import relate
 from knowledge.wiki.corrections import access_canon_fact, correct_fact, remove_fact
@@ -54,7 +54,7 @@ def add(request: HttpRequest, visit: Visit, entity_id: int, kind: str) -> HttpRe
 def edit(request: HttpRequest, visit: Visit, fact_id: int) -> HttpResponse:
     fact = access_canon_fact(visit.campaign, fact_id)
     known = access_entity(gm_viewpoint(visit.campaign), fact.entity_id)
-    if fact.label == WHEN and (fact.date or fact.world_date):
+    if fact.label == WHEN and (fact.date or fact.world_date) and known.kind == EntityKind.EVENT:
         return go_to(request, "entity-edit", visit.campaign.pk, known.id)
     form = FactForm(request.POST or None, fact.kind, fact)
 

@@ -32,7 +32,9 @@ def data(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     ]
     edges = [
         {
-            **edge._asdict(),
+            "label": edge.label,
+            "symmetric": edge.symmetric,
+            "ended": edge.ended,
             "id": f"e{edge.id}",
             "source": str(edge.source.id),
             "target": str(edge.target.id),

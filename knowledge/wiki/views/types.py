@@ -9,8 +9,8 @@ from django.shortcuts import render
 from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page, go_to
 from knowledge.models import RelationshipType
-from knowledge.relationship_types import access_type, stored_uses, update_type, use_counts
-from knowledge.relationships import delete_type, merge_type
+from knowledge.relationship_types import access_type, stored_uses, use_counts
+from knowledge.relationships import delete_type, merge_type, revise_type
 from knowledge.wiki.forms import TypeForm
 from knowledge.wiki.views.base import submitted
 
@@ -34,7 +34,7 @@ def edit(request: HttpRequest, visit: Visit, type_id: int | None = None) -> Http
     form = TypeForm(request.POST or None, initial=initial)
 
     def save(data: dict[str, Any]) -> None:
-        update_type(type_, **data)
+        revise_type(type_, **data)
         messages.success(request, f"Saved {type_.name}.")
 
     if submitted(form, save):
