@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from rapidfuzz import fuzz, process
 
 from campaigns.canon_lock import changing_canon
-from campaigns.models import Source, SourceKind
+from campaigns.models import Campaign, Source, SourceKind
 from shards.evidence import follow_quotes
 from shards.models import Flag, Shard, ShardRole, ShardText, Status
 from shards.placements import place_new_passages
@@ -76,6 +76,18 @@ def sync_passages(
             set_flag(campaign, [shard.pk for shard, _ in same], Flag.VANISHED, on=False)
             set_flag(campaign, [shard.pk for shard in vanished], Flag.VANISHED)
         return PassageChanges(added, [shard for shard, _ in edited], vanished, len(same))
+
+
+def add_first_passages(
+    campaign: Campaign, cuts: Sequence[tuple[Source, Sequence[Passage]]], *, user: User | None
+) -> None:
+    """As `sync_passages`, for many sources that are new, and so have no shards or reveals yet."""
+    drafts = [
+        _draft(source, passage, position, source.moment)
+        for source, passages in cuts
+        for position, passage in enumerate(passages)
+    ]
+    add_shards(campaign, drafts, user=user)
 
 
 def _draft(source: Source, passage: Passage, position: int, moment: int | None) -> NewShard:

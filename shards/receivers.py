@@ -15,7 +15,7 @@ from campaigns.storage import delete_after_commit
 from shards.cutting import cut
 from shards.evidence import names_used_by, users_of_names
 from shards.models import Origin, Upload
-from shards.passages import sync_passages
+from shards.passages import add_first_passages, sync_passages
 from shards.readers.document import Passage, UnreadableFile
 from shards.readers.markdown import read_markdown
 from shards.reindexing import reindex
@@ -40,6 +40,13 @@ def cut_written_source(
         # An edit changes canon in place, which a file that awaits review must not do.
         as_edit = source.pre_approved or not importing
         sync_passages(source, _passages_of(source.text), user=user, as_edit=as_edit)
+
+
+@receiver(signals.sources_imported)
+def cut_imported_sources(
+    campaign: Campaign, sources: list[Source], user: User | None, **_: Any
+) -> None:
+    add_first_passages(campaign, [(s, _passages_of(s.text)) for s in sources], user=user)
 
 
 @receiver(signals.source_deleting)

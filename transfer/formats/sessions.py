@@ -26,6 +26,7 @@ SHORT_NUMBER = re.compile(r"(?:\b(?:episode|ep|game|s|e) ?|\de|^|第)(\d{1,3})(?
 class Section:
     heading: str
     text: str
+    is_nested: bool = False
 
     @property
     def label(self) -> str:
@@ -89,6 +90,7 @@ def sections(text: str) -> list[Section]:
     }
     main_level = min((level for level, _ in headings.values()), default=1)
     starts = [(0, OPENING)]
+    nested = {index for index, (level, _) in headings.items() if level > main_level}
     secret_level, part_level, main_heading = 0, 0, OPENING
     for index, (level, heading) in headings.items():
         if secret_level and level > secret_level:
@@ -105,7 +107,7 @@ def sections(text: str) -> list[Section]:
             part_level = 0
     ends = [index for index, _ in starts[1:]] + [len(lines)]
     parts = [
-        Section(heading, "\n".join(line.written for line in lines[start:end]))
+        Section(heading, "\n".join(line.written for line in lines[start:end]), start in nested)
         for (start, heading), end in zip(starts, ends, strict=True)
     ]
     if sum(_open_letters(part.text) for part in parts) > _open_letters(text):
@@ -118,7 +120,9 @@ def guess_parts(note: Note) -> list[tuple[Section, str]]:
     found = sections(note.text.removeprefix(SECRET_HEADING + "\n"))
     named = [look_up(SESSION_PARTS, section.heading) for section in found]
     title_parts = [SESSION_PARTS.get(word) for word in fold(f"{note.folder} {note.title}").split()]
-    is_plan = "setup" in title_parts or ("setup" in named and named.index("setup") > 0)
+    # "What happened" as a subheading answers a plan above it.
+    answers = any(s.is_nested for s, part in zip(found, named, strict=True) if part == "play")
+    is_plan = "setup" in title_parts or "setup" in named or answers
     rest = "setup" if is_plan else "play"
     return [
         (section, part or look_up(SESSION_HINTS, section.heading) or rest)

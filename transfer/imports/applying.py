@@ -35,7 +35,7 @@ from transfer.imports.choices import Choices
 from transfer.imports.documents import has_changed, write_document
 from transfer.imports.facts import FactWriter
 from transfer.imports.ledger import Ledger, follow_renames, session_numbers
-from transfer.imports.notes import mark_vanished, write_source
+from transfer.imports.notes import mark_vanished, write_sources
 from transfer.imports.pictures import Pictures
 from transfer.imports.planning import PlannedSource, plan_sources
 from transfer.imports.report import Report
@@ -44,7 +44,7 @@ from transfer.imports.subjects import Subjects
 from transfer.models import Import
 
 T = TypeVar("T")
-NOTES_PER_BATCH, ENTITIES_PER_BATCH = 10, 100
+BATCH_NOTES, BATCH_CHARACTERS = 50, 80_000
 
 
 @job("Importing", lane=Lane.FILES, on_failure=mark_failed)
@@ -114,12 +114,12 @@ class _Application:
         }
         self.total = len(planned) + 2 * len(subjects) + len(documents)
 
-        self._in_batches(planned, NOTES_PER_BATCH, self._write_sources)
+        self._in_batches(planned, self._write_sources, lambda source: len(source.text))
         subjects = [note for note in subjects if note.key in ledger.notes]
         entities = Subjects(ledger)
-        self._in_batches(subjects, ENTITIES_PER_BATCH, entities.write)
+        self._in_batches(subjects, entities.write)
         facts = FactWriter(ledger, entities)
-        self._in_batches(subjects, ENTITIES_PER_BATCH, facts.write)
+        self._in_batches(subjects, facts.write)
         with self._writing():
             facts.remove_dropped()
         for path, checksum in documents.items():
@@ -130,7 +130,7 @@ class _Application:
                 self._approve_waiting(notes)
         if self.choices.reveal_public:
             public = [source for source in planned if source.note.visibility == "public"]
-            self._in_batches(public, NOTES_PER_BATCH, Revealer(ledger, entities, public).reveal)
+            self._in_batches(public, Revealer(ledger, entities, public).reveal)
 
     def _plan(self, notes: list[Note]) -> list[PlannedSource]:
         def plan() -> list[PlannedSource]:
@@ -154,24 +154,38 @@ class _Application:
             yield
 
     def _in_batches(
-        self, items: Sequence[T], size: int, write: Callable[[Sequence[T]], None]
+        self,
+        items: Sequence[T],
+        write: Callable[[Sequence[T]], None],
+        size_of: Callable[[T], int] = lambda _: 0,
     ) -> None:
-        for start in range(0, len(items), size):
-            with self._writing():
-                write(items[start : start + size])
-            self._advance(len(items[start : start + size]))
+        batch: list[T] = []
+        for position, item in enumerate(items, 1):
+            batch.append(item)
+            is_full = len(batch) == BATCH_NOTES or sum(map(size_of, batch)) > BATCH_CHARACTERS
+            if is_full or position == len(items):
+                with self._writing():
+                    write(batch)
+                self._advance(len(batch))
+                batch = []
 
     def _advance(self, steps: int) -> None:
         self.done += steps
         self.run.progress(min(self.done, self.total), self.total)
 
     def _write_sources(self, batch: Sequence[PlannedSource]) -> None:
-        for planned in batch:
-            try:
-                with transaction.atomic():
-                    write_source(self.ledger, planned)
-            except (BadInput, TooLarge) as refusal:
-                self.ledger.report.skipped.append(Skipped(planned.note.key, str(refusal)))
+        """One bad note never stops the rest: a batch that is refused is tried note by note."""
+        counts = self.ledger.report.model_dump(exclude={"skipped", "warnings"})
+        try:
+            with transaction.atomic():
+                write_sources(self.ledger, batch)
+        except (BadInput, TooLarge) as refusal:
+            vars(self.ledger.report).update(counts)
+            if len(batch) == 1:
+                self.ledger.report.skipped.append(Skipped(batch[0].note.key, str(refusal)))
+            else:
+                for planned in batch:
+                    self._write_sources([planned])
 
     def _write_document(self, path: str, checksum: str) -> None:
         if has_changed(self.ledger, path, checksum):

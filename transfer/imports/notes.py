@@ -1,7 +1,8 @@
 """Writing an import's notes as sources, without ever overwriting what the GM changed here."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from copy import copy
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,38 +10,47 @@ from django.db.models import Exists, OuterRef
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict
+from campaigns.imported_sources import import_sources
 from campaigns.models import Campaign, Session, Source
-from campaigns.sources import create_source, delete_source, update_source
+from campaigns.sources import delete_source, session_numbered, update_source
 from shards.models import Status
+from shards.placements import conceal_source
 from shards.readers.document import Passage
 from shards.staging import shards_for_review
 from shards.store import set_flag
+from transfer.formats.markup import SECRET_HEADING
 from transfer.formats.table_talk import flag_table_talk
 from transfer.imports.choices import Choices
 from transfer.imports.ledger import Ledger, content_hash, is_edited
 from transfer.imports.planning import PlannedSource
-from transfer.models import ImportedFact, ImportedNote
+from transfer.models import ImportedNote
 
 State = ImportedNote.State
 # "Session 4:", "Session on 2031-03-09 -" and the like, before a session's own title.
 SESSION_PREFIX = re.compile(r"^(?:[^\W\d]+\W+){0,2}\d[\d./-]*\s*(?:[:–—-]\s*|$|\s)")
 
 
-def write_source(ledger: Ledger, planned: PlannedSource) -> None:
-    row = ledger.notes.get(planned.key) or ImportedNote(
-        campaign=ledger.campaign, parent=ledger.parent, key=planned.key
-    )
-    before = _arrival(row)
-    has_changed = (row.title, row.text) != (planned.title, planned.text)
-    if row.source:
-        _update(ledger, row, row.source, planned, has_changed)
-    elif has_changed:
-        _create(ledger, row, planned)
-    row.title, row.text = planned.title, planned.text
-    row.standing, row.session = planned.standing, planned.session
-    if _arrival(row) != before:
+def write_sources(ledger: Ledger, batch: Sequence[PlannedSource]) -> None:
+    """All or nothing, in the ledger as in the database."""
+    rows, new, changed = {}, [], []
+    for planned in batch:
+        known = ledger.notes.get(planned.key)
+        row = rows[planned.key] = copy(known) or ImportedNote(
+            campaign=ledger.campaign, parent=ledger.parent, key=planned.key
+        )
+        has_changed = (row.title, row.text) != (planned.title, planned.text)
+        if row.source:
+            _update(ledger, row, row.source, planned, has_changed)
+        elif has_changed:
+            new.append((row, planned))
+        row.title, row.text = planned.title, planned.text
+        row.standing, row.session = planned.standing, planned.session
+        if known and row.source and _arrival(row) != _arrival(known):
+            changed.append(row)
+    _create(ledger, new)
+    for row in changed:
         row.save()
-    ledger.notes[planned.key] = row
+    ledger.notes |= rows
 
 
 def mark_vanished(ledger: Ledger, present: Collection[str]) -> None:
@@ -88,25 +98,35 @@ def _arrival(row: ImportedNote) -> tuple[object, ...]:
     return row.title, row.text, row.standing, row.session, row.state, row.source_id
 
 
-def _create(ledger: Ledger, row: ImportedNote, planned: PlannedSource) -> None:
-    row.source = create_source(
-        ledger.campaign,
-        kind=planned.kind,
-        title=planned.title,
-        text=planned.text,
-        user=ledger.user,
-        session=planned.session,
-        standing=planned.standing,
-        parent=ledger.parent.source,
-        pre_approved=ledger.approves(planned.note),
-        imported_hash=content_hash(planned.title, planned.text),
-        **_origin(planned),
-    )
-    if row.pk:
-        ImportedFact.objects.of(ledger.campaign).filter(note=row).delete()
-    row.state, row.revealed = State.IN_STEP, False
-    _describe_session(row.source, planned)
-    ledger.report.added += 1
+def _create(ledger: Ledger, new: list[tuple[ImportedNote, PlannedSource]]) -> None:
+    if not new:
+        return
+    campaign = ledger.campaign
+    numbers = {planned.session for _, planned in new if planned.session is not None}
+    sessions = {number: session_numbered(campaign, number) for number in numbers}
+    sources = [
+        Source(
+            kind=planned.kind,
+            title=planned.title,
+            text=planned.text,
+            session=None if planned.session is None else sessions[planned.session],
+            standing=planned.standing,
+            parent=ledger.parent.source,
+            pre_approved=ledger.approves(planned.note),
+            imported_hash=content_hash(planned.title, planned.text),
+            **_origin(planned),
+        )
+        for _, planned in new
+    ]
+    import_sources(campaign, sources, user=ledger.user)
+    # A note that the GM deleted and the files have since changed starts afresh.
+    ImportedNote.objects.of(campaign).filter(pk__in=[row.pk for row, _ in new if row.pk]).delete()
+    for (row, planned), source in zip(new, sources, strict=True):
+        row.pk, row.source, row.entity = None, source, None
+        row.state, row.revealed = State.IN_STEP, False
+        _describe_session(source, planned)
+    ImportedNote.objects.bulk_create(row for row, _ in new)
+    ledger.report.added += len(new)
 
 
 def _update(
@@ -121,6 +141,9 @@ def _update(
     session = planned.session if planned.session != row.session else None
     if standing or session is not None:
         update_source(source, user=ledger.user, standing=standing, session=session, importing=True)
+    if planned.text.startswith(SECRET_HEADING) and not row.text.startswith(SECRET_HEADING):
+        # This cannot wait for a review, or for a conflict to be settled.
+        conceal_source(source)
     if has_changed or row.state == State.CONFLICT:
         # The GM may have saved since this version began to be applied.
         source.refresh_from_db()

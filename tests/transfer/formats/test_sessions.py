@@ -43,6 +43,18 @@ def test_headings_part_what_was_planned_from_what_happened():
 
 
 @pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("## The ferry\nbrawl", "play"),
+        ("## Strong start\nRain.\n## The ferry\nbrawl", "setup"),
+        ("## The ferry\nbrawl\n### What happened\nThey fled.", "setup"),
+    ],
+)
+def test_an_unknown_heading_is_a_plan_only_among_plans(text, part):
+    assert "brawl" in split_session(Note("a", "a", text), {})[part]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "## Prep\nx\n## Secrets\n### What happened\nheir",

@@ -4,7 +4,10 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from campaigns.lifecycle import create_campaign
 from campaigns.models import Session, Source
 from campaigns.sources import update_source
 from knowledge.facts import NewFact, add_fact, facts_for_review
@@ -13,7 +16,14 @@ from knowledge.portraits import portrait_url
 from tests.making import make_entity, make_source
 from tests.transfer.formats import exports
 from tests.transfer.formats.exports import VAULT, zipped
-from tests.transfer.imports.campaign_state import canon, canon_text, entities, import_with, note
+from tests.transfer.imports.campaign_state import (
+    canon,
+    canon_text,
+    entities,
+    import_with,
+    note,
+    report_of,
+)
 from transfer.formats import archive
 
 
@@ -187,6 +197,27 @@ def test_documents_in_a_zip_are_read_and_a_bad_one_stops_nothing(api, campaign):
 
     assert "The tide turns at dusk." in canon_text(campaign)
     assert any(warning.startswith("Skipped Bad.pdf") for warning in resource["warnings"])
+
+
+def test_a_note_that_is_refused_stops_no_other(campaign, gm):
+    files = {"Long.md": "---\nage: 4\n---\n" + "a" * 1_999_980, "Mill.md": "It creaks."}
+
+    report = report_of(import_with(campaign, gm, files, approve=True))
+
+    assert (report.added, report.skipped[0].path) == (1, "Long.md")
+    assert canon_text(campaign) == "It creaks."
+
+
+def test_more_notes_take_no_more_queries_within_a_batch(gm):
+    def queries_for(count):
+        campaign = create_campaign(gm, name=f"{count} notes")
+        files = {f"NPCs/N{n}.md": f"Tall.\n\nage:: 4\nally:: [[N{n + 1}]]" for n in range(count)}
+        with CaptureQueriesContext(connection) as queries:
+            import_with(campaign, gm, files, approve=True)
+        # Progress is written by the clock.
+        return sum('SET "done"' not in query["sql"] for query in queries)
+
+    assert queries_for(40) == queries_for(4)
 
 
 def test_removing_an_import_leaves_only_what_the_gm_made(api, campaign):

@@ -143,6 +143,23 @@ def test_text_that_becomes_secret_is_no_longer_the_partys(campaign, gm):
     assert set(canon(campaign, "party").values()) <= {"Mira Voss"}
 
 
+def test_a_note_that_becomes_secret_is_hidden_without_waiting_for_review(campaign, gm):
+    import_with(campaign, gm, VAULT, approve=True, reveal_public=True)
+
+    import_with(campaign, gm, changed(MIRA, "publish: true", "publish: false"))
+
+    assert set(canon(campaign, "party").values()) <= {"Mira Voss"}
+
+
+def test_a_deleted_note_comes_back_once_it_changes_in_the_files(campaign, gm, again):
+    delete_source(note(campaign, "Tam Reed"), user=gm)
+
+    assert again(changed(TAM, "rye", "barley")).added == 1
+    assert "barley" in canon_text(campaign)
+    assert "Tam Reed is located at Saltmere." in canon_text(campaign)
+    assert len(entities(campaign)) == 5
+
+
 def test_a_reveal_that_the_gm_took_back_is_not_made_again(campaign, gm):
     import_with(campaign, gm, VAULT, approve=True, reveal_public=True)
     conceal_source(note(campaign, "Mira Voss"))
