@@ -1,0 +1,61 @@
+import re
+
+from playwright.sync_api import expect
+
+from campaigns.models import Draft
+from campaigns.sources import play_log_of, session_numbered, written_sources
+from tests.desk.pictures import picture
+from tests.making import make_entity
+
+PASTE = """(field, bytes) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.items.add(new File([new Uint8Array(bytes)], "map.png", { type: "image/png" }));
+  field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+}"""
+
+
+def test_a_chapter_is_written_with_completion_an_image_and_a_draft(page, log_in, gm, campaign):
+    make_entity(campaign, "Élodie Marsh")
+    log_in(page, gm)
+    page.goto(f"{campaign.get_absolute_url()}chapters/")
+    page.get_by_role("link", name="New chapter").click()
+    page.get_by_label("Title").fill("The quay")
+    text = page.get_by_label("Text", exact=True)
+    text.press_sequentially("Meet [[elo")
+    expect(page.get_by_role("option", name="Élodie Marsh")).to_be_visible()
+    text.press("Enter")
+    expect(text).to_have_value("Meet [[Élodie Marsh]]")
+    text.evaluate(PASTE, list(picture()))
+    expect(text).to_have_value(re.compile(r"\]\]!\[\]\(/images/\w+\)$"))
+    page.get_by_role("button", name="Secret").click()
+    page.keyboard.type("She lies.")
+    expect(page.get_by_text("Draft kept")).to_be_visible()
+
+    page.reload()
+    expect(text).to_have_value(re.compile("She lies"))
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator(".editor-preview .secret")).to_contain_text("She lies.")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("heading", name="The quay")).to_be_visible()
+    expect(page.locator("main a.name")).to_have_text("Élodie Marsh")
+    expect(page.locator("main .figure img")).to_have_js_property("naturalWidth", 40)
+    assert written_sources(campaign).count() == 1 and not Draft.objects.of(campaign).exists()
+
+
+def test_quick_lines_keep_their_order_and_reach_another_tab(new_page, log_in, gm, campaign):
+    tabs = [new_page(), new_page()]
+    for tab in tabs:
+        log_in(tab, gm)
+        tab.goto(session_numbered(campaign, 1).get_absolute_url())
+    line = tabs[0].get_by_label("Add a line")
+    for words in ("One.", "Two.", "Three."):
+        line.fill(words)
+        line.press("Enter")
+    expect(tabs[1].get_by_role("log")).to_contain_text("Three.")
+    assert play_log_of(campaign, 1).text.split() == ["One.", "Two.", "Three."]
+
+    tabs[0].context.set_offline(True)
+    line.fill("Four.")
+    line.press("Enter")
+    expect(tabs[0].get_by_text("back in the box")).to_be_visible()
+    expect(line).to_have_value("Four.")
