@@ -9,6 +9,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from campaigns.admin import ActionAdmin
 from campaigns.errors import Refusal
 from campaigns.limits import NAME_CHARACTERS
 from campaigns.viewpoints import gm_viewpoint
@@ -19,10 +20,10 @@ from knowledge.relationships import delete_type, revise_type
 from knowledge.wiki.corrections import access_canon_fact, correct_fact, remove_fact
 
 
-class ActingAdmin(admin.ModelAdmin):
-    """Shows an action's refusal, and leaves it to the action what goes with a deleted row."""
+class RefusingAdmin(ActionAdmin):
+    """Shows an action's refusal as a message beside the form."""
 
-    list_filter: Any = ["campaign"]
+    fixed_fields = ["campaign"]
     list_select_related = ["campaign"]
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -41,12 +42,6 @@ class ActingAdmin(admin.ModelAdmin):
         except Refusal as refusal:
             self.message_user(request, str(refusal), messages.ERROR)
             return redirect(request.get_full_path())
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return [*self.readonly_fields, *(["campaign"] if obj else [])]
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return [str(row) for row in objs], {}, set(), []
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for row in list(queryset):
@@ -69,7 +64,7 @@ class EntityForm(forms.ModelForm):
 
 
 @admin.register(Entity)
-class EntityAdmin(ActingAdmin):
+class EntityAdmin(RefusingAdmin):
     """Only entities that stand on their own: a merged one changes with its merge undone."""
 
     form = EntityForm
@@ -103,7 +98,7 @@ class EntityAdmin(ActingAdmin):
 
 
 @admin.register(Fact)
-class FactAdmin(ActingAdmin):
+class FactAdmin(RefusingAdmin):
     """Canon's facts. New ones are added on an entity's page, and staged ones in review."""
 
     fields = ["campaign", "shard", "kind", "label", "value", "date", "world_date"]
@@ -133,7 +128,7 @@ class FactAdmin(ActingAdmin):
 
 
 @admin.register(RelationshipType)
-class RelationshipTypeAdmin(ActingAdmin):
+class RelationshipTypeAdmin(RefusingAdmin):
     _details = ("name", "inverse_name", "label", "inverse_label", "symmetric", "description")
     fields = ["campaign", *_details]
     list_display = ["name", "inverse_name", "label", "symmetric", "template", "campaign"]
