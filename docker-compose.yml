@@ -31,7 +31,9 @@ services:
 
   web:
     <<: *canonkeep
-    command: gunicorn config.wsgi --bind=0.0.0.0:8000 --threads=32 --no-control-socket
+    command: >-
+      gunicorn config.wsgi --bind=0.0.0.0:8000 --threads=32 --timeout=120
+      --limit-request-line=8190 --no-control-socket
     restart: unless-stopped
     ports:
       - ${CANONKEEP_LISTEN:-127.0.0.1:8000}:8000

@@ -12,7 +12,7 @@ from tests.faults.activities import ACTIVITIES
 from tests.faults.faults import FAULTS
 from tests.faults.harness import harness
 
-CHECK_EVERY = 12
+CHECK_EVERY = 30
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ def report_start(label: str, instance: Instance) -> None:
 
 def report_memory(label: str, instance: Instance) -> None:
     time.sleep(REST_SECONDS)
-    # Sharing libraries with programs outside the instance lowers PSS; RSS counts shared pages twice.
+    # PSS divides a shared page among all who use it; a sum of RSS counts it for each.
     sizes = {
         name: [process.memory_full_info() for process in family]
         for name, family in families(instance).items()

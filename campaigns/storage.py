@@ -45,7 +45,10 @@ def delete_after_commit(*keys: str) -> None:
 @contextmanager
 def local_copy(key: str) -> Iterator[Path]:
     if isinstance(default_storage, FileSystemStorage):
-        yield Path(default_storage.path(key))
+        path = Path(default_storage.path(key))
+        with storage_errors():
+            path.open("rb").close()  # or its reader would blame the file for a disk that is away
+        yield path
         return
     with tempfile.NamedTemporaryFile() as copy:
         with storage_errors(), default_storage.open(key) as stored:

@@ -73,7 +73,7 @@ def embed_shards(run: Run) -> None:
     embedder, began = current_embedder(), time.monotonic()
     # Canon first, and of that the newest: it is what someone is about to search for.
     waiting = list(unembedded(run.campaign).order_by("status", "-id").values_list("id", flat=True))
-    if not waiting or (_resting(embedder) and not embedder.is_ready()):
+    if not waiting or _resting(embedder):
         return
     total = Shard.unfiltered.filter(campaign=run.campaign).exclude(status=Status.REJECTED).count()
     try:
@@ -119,7 +119,9 @@ def catch_up() -> None:
 
 
 def _resting(embedder: Embedder) -> bool:
-    return time.monotonic() - _failed_at.get(embedder.name, -RETRY_SECONDS) < RETRY_SECONDS
+    """Only a failed download is worth a long pause; asking a server again costs nothing."""
+    since_failure = time.monotonic() - _failed_at.get(embedder.name, -RETRY_SECONDS)
+    return since_failure < RETRY_SECONDS and not embedder.is_ready()
 
 
 def _embed_batch(run: Run, embedder: Embedder, shard_ids: list[int]) -> None:

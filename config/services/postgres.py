@@ -74,6 +74,7 @@ class Postgres(Service):
             self._create()
         self._check_version()
         self._forget_dead_server()
+        self.data.chmod(0o700)  # a copied home may have lost this, and PostgreSQL insists
         options = OPTIONS | {"unix_socket_directories": self.sockets}
         if not self.durable:
             options |= THROWAWAY_OPTIONS

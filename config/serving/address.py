@@ -25,6 +25,8 @@ class Address:
                 raise ServiceError(f"Port {port} is in use: choose another with --port.") from error
             cause = getattr(error, "strerror", None) or "a port is a number from 0 to 65535"
             raise ServiceError(f"Cannot listen on {host} port {port}: {cause}.") from error
+        # Until the web server listens, a second `serve` with that option could bind here too.
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
         bound, self.port = self.socket.getsockname()[:2]
         self.everywhere = ipaddress.ip_address(bound).is_unspecified
         self.local_host = "127.0.0.1" if self.everywhere else self.host

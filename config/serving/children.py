@@ -13,7 +13,10 @@ from config.serving.address import Address
 
 # One process shares one embedding model and one search cache; each open stream holds a thread.
 WEB_THREADS = 32
-WEB = f"gunicorn config.wsgi --threads {WEB_THREADS} --graceful-timeout 3 --no-control-socket"
+WEB = (
+    f"gunicorn config.wsgi --threads={WEB_THREADS} --timeout=120 --graceful-timeout=3"
+    " --limit-request-line=8190 --no-control-socket"
+)
 WORKER = "celery -A config.celery worker -P threads --without-mingle --without-gossip"
 
 

@@ -59,6 +59,8 @@ class Supervisor:
             stack.enter_context(self.address.socket)
             for service in self.services:
                 stack.enter_context(service.in_use())
+            if not embedded_valkey():
+                _check_external_broker()
             stack.callback(connections.close_all)
             bring_up_to_date()
             stack.callback(stop_children, self.children)
@@ -66,8 +68,7 @@ class Supervisor:
                 child.start(self.address)
             if not wait_until(self._is_ready, START_SECONDS, every=0.1):
                 raise ServiceError(
-                    f"{self.address.url}/healthz did not come up: check DATABASE_URL and "
-                    f"REDIS_URL, and see the logs in {paths.home() / 'logs'}"
+                    f"{self.address.url}/healthz did not come up: see {paths.home() / 'logs'}"
                 )
             yield
 
@@ -98,6 +99,13 @@ class Supervisor:
                 part.ensure_running()
         except (ServiceError, OSError) as error:
             _warn(str(error))
+
+
+def _check_external_broker() -> None:
+    from config.health import queue_answers  # brings in Celery, which the supervisor can spare
+
+    if not queue_answers()["broker"]:
+        raise ServiceError("The broker at REDIS_URL does not answer. Is it running?")
 
 
 def _dump_daily(postgres: Postgres) -> None:

@@ -1,6 +1,9 @@
 import json
 import os
 import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
 
 import boto3
 import pytest
@@ -73,6 +76,12 @@ def test_two_web_servers_and_two_workers_share_one_canon_and_one_bucket(tmp_path
         assert wait_until(lambda: not bucket.list_objects_v2(Bucket="canonkeep")["KeyCount"], 60)
 
 
+def as_proxy(instance, method, path, headers=None):
+    with closing(HTTPConnection(instance.url.removeprefix("http://"))) as connection:
+        connection.request(method, path, headers=PUBLIC | (headers or {}))
+        return connection.getresponse()
+
+
 def test_behind_a_tls_proxy_the_deploy_check_is_clean_and_links_are_public(instance):
     instance.env["CANONKEEP_URL"] = "https://canon.example.org/"
     instance.output("check", "--deploy", "--fail-level=WARNING")
@@ -82,7 +91,19 @@ def test_behind_a_tls_proxy_the_deploy_check_is_clean_and_links_are_public(insta
     link = instance.printed.split()[-1]
     assert link == instance.output("owner_link")
     assert link.startswith("https://canon.example.org/")
-    assert fetch(link.replace("https://canon.example.org", instance.url), headers=PUBLIC)[0] == 200
+    path = link.removeprefix("https://canon.example.org")
+
+    plain = as_proxy(instance, "GET", path, {"X-Forwarded-Proto": "http"})
+    assert (plain.status, plain.headers["Location"]) == (301, link)
+
+    form = as_proxy(instance, "GET", path)
+    cookie = SimpleCookie(form.headers["Set-Cookie"])["canonkeep_csrf"]
+    assert cookie["secure"]
+    assert form.headers["Strict-Transport-Security"]
+
+    headers = {"Cookie": f"canonkeep_csrf={cookie.value}", "X-CSRFToken": cookie.value}
+    for origin, status in [("https://canon.example.org", 200), ("https://other.example", 403)]:
+        assert as_proxy(instance, "POST", path, headers | {"Origin": origin}).status == status
 
 
 @pytest.mark.parametrize("url", ["canon.example.org", "https://example.org/canon"])

@@ -94,6 +94,19 @@ def test_a_part_that_cannot_start_ends_serve_with_its_cause(instance):
     assert instance.running_parts() == []
 
 
+def test_an_external_broker_that_is_down_ends_serve_at_once(instance, tmp_path):
+    instance.env["REDIS_URL"] = f"redis+socket://{tmp_path}/absent.sock"
+
+    assert "REDIS_URL does not answer" in instance.refusal("serve", "--port=0")
+    assert instance.running_parts() == []
+
+
+def test_a_port_is_taken_from_the_moment_that_serve_starts():
+    first = Address("127.0.0.1", 0)
+    with first.socket, pytest.raises(ServiceError, match="is in use"):
+        Address("127.0.0.1", first.port)
+
+
 def test_a_port_out_of_range_is_explained():
     with pytest.raises(ServiceError, match="from 0 to 65535"):
         Address("127.0.0.1", 70000)

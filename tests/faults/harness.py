@@ -79,7 +79,13 @@ class Harness:
                 error.add_note(f"After: {description}")
                 raise
         self.struck.clear()
+        assert wait_until(self._all_have_vectors, PATIENCE, every=1), "vectors never caught up"
         self.instance.output("doctor")
+
+    def _all_have_vectors(self):
+        without = "SELECT id FROM shards_shard EXCEPT SELECT shard_id FROM shards_sketch"
+        with self.instance.connect() as database:
+            return not database.execute(without).fetchone()
 
     def _settle(self, api):
         assert wait_until(api.is_idle, PATIENCE, every=0.2), api.call("GET", "/jobs")

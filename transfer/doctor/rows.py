@@ -47,7 +47,7 @@ def check_orphaned_rows() -> Iterator[Finding]:
         for field in model._meta.concrete_fields:
             if not isinstance(field, ForeignKey) or field.db_constraint or field.null:  # type: ignore[attr-defined]
                 continue
-            owner = field.related_model._base_manager.filter(pk=OuterRef(field.attname))
+            owner = field.target_field.model._base_manager.filter(pk=OuterRef(field.attname))
             orphans = model._base_manager.filter(~Exists(owner))
             if count := orphans.count():
                 text = f"{model._meta.db_table} has {counted(count, 'row')} with no {field.name}."
