@@ -3,13 +3,13 @@
 import hashlib
 import io
 import re
-import secrets
 from typing import IO
 
 import PIL.Image
 import PIL.ImageOps
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.utils.crypto import salted_hmac
 
 from campaigns.errors import BadInput, TooLarge
 from campaigns.limits import checked_line
@@ -38,7 +38,8 @@ def add_image(campaign: Campaign, file: File | IO[bytes] | bytes, *, caption: st
     data, kind = _checked_picture(data)
     return Image.objects.create(
         campaign=campaign,
-        key=secrets.token_hex(16),
+        # Unguessable, yet the same if the picture comes back, as must be a rejected text's hash.
+        key=salted_hmac("image", f"{campaign.pk}:{digest}", algorithm="sha256").hexdigest()[:32],
         file=store_file(campaign, ContentFile(data)),
         content_type=f"image/{kind.lower()}",
         digest=digest,

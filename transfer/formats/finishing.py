@@ -42,15 +42,15 @@ def _finish_note(note: Note) -> None:
     blocks = read_markdown(note.text).blocks
     prose = [block for block in blocks if block.kind != "heading"]
     note.description = note.description or _first_prose(prose)
+    open_text = "\n".join(block.text for block in blocks if not block.secret)
+    if note.images and not any(image.portrait for image in note.images):
+        shown = [image for image in note.images if image.address in open_text]
+        note.images += [replace(image, portrait=True) for image in shown[:1]]
     if note.visibility == "secret":
         note.text, note.secrets = secret_note(note.text), 1
         note.aliases = [replace(alias, visibility="secret") for alias in note.aliases]
         note.fields = [replace(field, visibility="secret") for field in note.fields]
         return
-    open_text = "\n".join(block.text for block in blocks if not block.secret)
-    if note.images and not any(image.portrait for image in note.images):
-        shown = [image for image in note.images if image.address in open_text]
-        note.images += [replace(image, portrait=True) for image in shown[:1]]
     unwritten = [field for field in note.fields if field.visibility == "secret" and not field.quote]
     note.secrets = len(unwritten) + sum(secret for secret, _ in groupby(b.secret for b in prose))
 

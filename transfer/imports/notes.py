@@ -13,8 +13,10 @@ from campaigns.errors import Conflict
 from campaigns.imported_sources import import_sources
 from campaigns.models import Campaign, Session, Source
 from campaigns.sources import delete_source, session_numbered, update_source
+from knowledge.facts import facts_for_review
+from knowledge.models import FactKind
 from shards.models import Status
-from shards.placements import conceal_source
+from shards.placements import conceal_shards, conceal_source
 from shards.readers.document import Passage
 from shards.staging import shards_for_review
 from shards.store import set_flag
@@ -144,6 +146,9 @@ def _update(
     if planned.text.startswith(SECRET_HEADING) and not row.text.startswith(SECRET_HEADING):
         # This cannot wait for a review, or for a conflict to be settled.
         conceal_source(source)
+        facts = facts_for_review(ledger.campaign).filter(shard__source=source)
+        told = facts.exclude(kind=FactKind.NAME).values_list("pk", flat=True)
+        conceal_shards(ledger.campaign, told)
     if has_changed or row.state == State.CONFLICT:
         # The GM may have saved since this version began to be applied.
         source.refresh_from_db()

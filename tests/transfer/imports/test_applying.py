@@ -1,5 +1,6 @@
 import io
 import json
+from functools import partial
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,7 +8,9 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns import imported_sources
 from campaigns.lifecycle import create_campaign
+from campaigns.limits import checked_text
 from campaigns.models import Session, Source
 from campaigns.sources import update_source
 from knowledge.facts import NewFact, add_fact, facts_for_review
@@ -199,8 +202,9 @@ def test_documents_in_a_zip_are_read_and_a_bad_one_stops_nothing(api, campaign):
     assert any(warning.startswith("Skipped Bad.pdf") for warning in resource["warnings"])
 
 
-def test_a_note_that_is_refused_stops_no_other(campaign, gm):
-    files = {"Long.md": "---\nage: 4\n---\n" + "a" * 1_999_980, "Mill.md": "It creaks."}
+def test_a_note_that_is_refused_stops_no_other(campaign, gm, monkeypatch):
+    monkeypatch.setattr(imported_sources, "checked_text", partial(checked_text, limit=20))
+    files = {"Long.md": "It goes on and on and on.", "Mill.md": "It creaks."}
 
     report = report_of(import_with(campaign, gm, files, approve=True))
 
