@@ -22,17 +22,22 @@ NARRATOR_POLL_SECONDS = 2
 
 @job("Committing scenes", lane=Lane.QUICK)
 def commit_scenes(run: Run, *, user_id: int | None = None) -> None:
-    user, unfinished = User.objects.filter(pk=user_id or 0).first(), None
-    with run.writing(), changing_canon(run.campaign):
-        for scene in open_scenes(run.campaign).filter(due=True):
-            if is_being_written(scene):
-                unfinished = scene
-                break
-            _commit(scene, user)
-        else:
+    with run.writing():
+        user = User.objects.filter(pk=user_id or 0).first()
+        if not (unfinished := commit_due_scenes(run.campaign, user=user)):
             run.finish()
     if unfinished:
         raise Postpone(NARRATOR_POLL_SECONDS, f"{unfinished} is still being written.")
+
+
+def commit_due_scenes(campaign: Campaign, *, user: User | None = None) -> Scene | None:
+    """In order, up to the first that the narrator is still writing, which is returned."""
+    with changing_canon(campaign):
+        for scene in open_scenes(campaign).filter(due=True):
+            if is_being_written(scene):
+                return scene
+            _commit(scene, user)
+    return None
 
 
 def request_commit(

@@ -91,6 +91,7 @@ def end_session(campaign: Campaign, number: int, *, user: User | None = None) ->
         session = Session.objects.of(campaign).filter(number=number).first()
         if session is None:
             raise NotFound(f"There is no session {number} in this campaign.")
+        _drop_failed_narration(campaign, user)
         session.ended_at = session.ended_at or timezone.now()
         session.save(update_fields=["ended_at"])
         request_commit(campaign, Q(source__session__number__lte=number), user=user)

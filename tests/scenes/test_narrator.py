@@ -136,6 +136,14 @@ def test_a_failed_narration_leaves_no_empty_scene_in_the_story(api, narrator):
     assert api.post("/scenes", narrative="Typed instead.")["number"] == 1
 
 
+def test_a_session_does_not_end_on_a_failed_narration(api, narrator):
+    narrator.reply(FAULTS["wrong key"])
+    generate(api)
+    api.post("/sessions/1/end")
+
+    assert api.get("/scenes")["total"] == 0
+
+
 def test_unusable_proposals_keep_the_narration(api, campaign, narrator):
     narrator.reply(STORY, "not JSON", "still not")
 
