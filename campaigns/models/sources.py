@@ -106,6 +106,9 @@ class Revision(CampaignOwned):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    restored_username = models.TextField(
+        blank=True, default="", db_default="", help_text="Stands for the user after a restore."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

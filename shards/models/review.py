@@ -20,6 +20,9 @@ class Decision(ShardPart):
         db_constraint=False,
         db_index=False,
     )
+    restored_username = models.TextField(
+        blank=True, default="", db_default="", help_text="Stands for the user after a restore."
+    )
     outcome = models.CharField(max_length=10, choices=Status)
     reason = models.TextField(blank=True)
     batch = models.UUIDField(help_text="Shared by the decisions of one action, for undo.")

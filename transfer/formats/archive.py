@@ -35,11 +35,11 @@ class ArchiveTooLarge(UnreadableFile):
 class Archive:
     """A zip's files by clean relative path. Nothing is ever unpacked to disk."""
 
-    def __init__(self, zipped: zipfile.ZipFile) -> None:
+    def __init__(self, zipped: zipfile.ZipFile, *, any_size: bool = False) -> None:
         entries = zipped.infolist()
-        if len(entries) > MAX_ENTRIES:
+        if not any_size and len(entries) > MAX_ENTRIES:
             raise ArchiveTooLarge(TOO_MANY)
-        if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
+        if not any_size and sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
             raise ArchiveTooLarge(TOO_LARGE)
         named = {_clean_path(entry): entry for entry in entries}
         files = {
@@ -62,9 +62,18 @@ class Archive:
         return f"{self._files[path].CRC:08x}-{self.size(path)}"
 
     def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
-        entry = self._files[path]
-        if entry.file_size > limit:
+        if self.size(path) > limit:
             raise UnreadableFile(f"It is larger than {limit // 1024**2} MB. Split it.")
+        try:
+            with self.open(path) as member:
+                # A size bounds what is inflated, should the directory lie about it.
+                return member.read(self.size(path) + 1)
+        except ZIP_ERRORS as error:
+            raise UnreadableFile("It is damaged inside the zip. Make the zip again.") from error
+
+    def open(self, path: str) -> IO[bytes]:
+        """For reading a piece at a time, which may raise any of `ZIP_ERRORS`."""
+        entry = self._files[path]
         if stat.S_ISLNK(entry.external_attr >> 16):
             raise UnreadableFile("It is a symbolic link, which is never followed.")
         if entry.flag_bits & ENCRYPTED:
@@ -72,24 +81,19 @@ class Archive:
         # Python unpacks the other methods without a bound on memory.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise UnreadableFile("It is compressed in an unusual way. Zip it again with Deflate.")
-        try:
-            with self._zipped.open(entry) as member:
-                # A size bounds what is inflated, should the directory lie about it.
-                return member.read(entry.file_size + 1)
-        except ZIP_ERRORS as error:
-            raise UnreadableFile("It is damaged inside the zip. Make the zip again.") from error
+        return self._zipped.open(entry)
 
 
 @contextmanager
-def open_archive(file: IO[bytes]) -> Iterator[Archive]:
+def open_archive(file: IO[bytes], *, any_size: bool = False) -> Iterator[Archive]:
     try:
-        if _directory_bytes(file) > MAX_DIRECTORY_BYTES:
+        if _directory_bytes(file) > MAX_DIRECTORY_BYTES and not any_size:
             raise ArchiveTooLarge(TOO_MANY)
         zipped = zipfile.ZipFile(file)
     except (*ZIP_ERRORS, struct.error) as error:
         raise UnreadableFile(DAMAGED) from error
     with zipped:
-        yield Archive(zipped)
+        yield Archive(zipped, any_size=any_size)
 
 
 def folder_files(folder: Path) -> Iterator[tuple[str, Path]]:
