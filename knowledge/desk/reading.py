@@ -61,6 +61,7 @@ class Stretch:
     shard: Shard | None = None
     headings: list[tuple[int, str]] = field(default_factory=list)
     continued: bool = False
+    outdated: bool = False
     html: SafeString = field(default_factory=SafeString)
 
 
@@ -88,6 +89,7 @@ def laid_out(
     above: Sequence[str] = ()
     passages = list(passages)
     follows = _what_secrets_follow(written) if any(s.secret for s in passages) else {}
+    outdated = _outdated(linker.viewpoint, passages)
     for shard in passages:
         path = shard.content.headings
         path = path[1:] if path[:1] == [title] else path
@@ -96,7 +98,8 @@ def laid_out(
         # A heading with nothing under it is a passage that says only the heading.
         bare = path and plain_text(shard.text) == path[-1]
         levels = [(min(at + 2, 6), heading) for at, heading in new]
-        stretches.append(Stretch("" if bare else shard.text, shard.secret, shard, levels))
+        text = "" if bare else shard.text
+        stretches.append(Stretch(text, shard.secret, shard, levels, outdated=shard.pk in outdated))
         stretches += [rest] if rest else []
         above = above if rest else path
     return _rendered(stretches, linker)
@@ -109,6 +112,13 @@ def previewed(text: str, linker: SourceLinker) -> list[Stretch]:
         for secret, blocks in groupby(_blocks(text), lambda block: block.secret)
     ]
     return _rendered(stretches, linker)
+
+
+def _outdated(viewpoint: Viewpoint, passages: list[Shard]) -> set[int]:
+    """Those of which the viewpoint knows a later version."""
+    ids = {shard.pk for shard in passages if shard.lineage and shard.status == Status.APPROVED}
+    current = Shard.objects.canon(viewpoint).filter(id__any=ids).values_list("id", flat=True)
+    return ids - set(current) if ids else ids
 
 
 def _rendered(stretches: list[Stretch], linker: SourceLinker) -> list[Stretch]:

@@ -1,5 +1,6 @@
 """The lists of what the GM has written."""
 
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from django.core.paginator import Page, Paginator
@@ -51,8 +52,13 @@ def with_openings(sources: QuerySet[Source]) -> QuerySet[Any]:
 
 def excerpt_of(opening: str) -> str:
     """Without secrets, as lists are what a player sees over the GM's shoulder."""
-    lines = split_secrets(opening)[0].splitlines()
-    return plain_text("\n".join(line for line in lines if not line.startswith("#")))
+    lines = [line for line in split_secrets(opening)[0].splitlines() if line and line[0] != "|"]
+    first_section = takewhile(_is_prose, dropwhile(lambda line: not _is_prose(line), lines))
+    return plain_text("\n".join(first_section))
+
+
+def _is_prose(line: str) -> bool:
+    return not line.startswith("#")
 
 
 def _page_of(request: HttpRequest, visit: Visit, listed: QuerySet[Source]) -> Page[Any]:

@@ -73,6 +73,7 @@ def _survey(viewpoint: Viewpoint) -> Survey:
         canon.filter(source__kind__in=_AREAS)
         .exclude(role=ShardRole.FACT)
         .exclude(standing=Standing.REFERENCE)
+        .exclude(source__tags__contains=["handout"])
         .exclude(source__kind=SourceKind.ABOUT, position=0)  # the campaign's title
         .values_list(
             "source", "source__kind", "source__note_type", "source__title",

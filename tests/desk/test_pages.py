@@ -13,11 +13,14 @@ from campaigns.images import add_image
 from campaigns.models import Draft, Image, Session
 from campaigns.sessions import describe_session
 from campaigns.sources import access_source, append_to_play, update_source, written_sources
+from campaigns.viewpoints import gm_viewpoint
 from knowledge.desk.handouts import add_handout
 from knowledge.entities import NewEntity, create_entities
+from shards.models import Shard
 from shards.placements import datasets_named, reveal_source
+from shards.versions import succeed
 from tests.desk.pictures import picture
-from tests.making import finish_jobs, found_texts, make_entity, make_source
+from tests.making import finish_jobs, found_texts, make_entity, make_shard, make_source
 
 LISTS = ["campaign", "overview", "chapters", "sessions", "notes", "handouts"]
 SECRETIVE = "# The quay\n\nFog lies on the water.\n\nSecret: Osk cut the rope.\n\nA boat drifts."
@@ -75,6 +78,17 @@ def test_a_title_is_a_link_for_the_gm_alone(campaign, gm_client, player_client):
     reveal_source(note, datasets_named(campaign, ["main"]))
     assert f'"{plan.get_absolute_url()}">this</a>' in gm_client.get(note.get_absolute_url()).text
     assert "See this." in player_client.get(note.get_absolute_url()).text
+
+
+def test_a_passage_is_marked_as_changed_for_those_who_have_heard(
+    campaign, gm_client, player_client
+):
+    note = make_source(campaign, "The mayor lives.")
+    reveal_source(note, datasets_named(campaign, ["main"]))
+    old = Shard.objects.canon(gm_viewpoint(campaign)).get(source=note)
+    succeed(campaign, old, make_shard(campaign, "The mayor is dead."))
+    assert "Changed since" in gm_client.get(note.get_absolute_url()).text
+    assert "Changed since" not in player_client.get(note.get_absolute_url()).text
 
 
 def test_waiting_passages_lead_to_the_overlay(campaign, gm_client):
