@@ -91,6 +91,13 @@ def test_a_passage_is_marked_as_changed_for_those_who_have_heard(
     assert "Changed since" not in player_client.get(note.get_absolute_url()).text
 
 
+def test_a_source_and_its_session_show_its_enrichment(campaign, gm_client):
+    log = append_to_play(campaign, 1, "Fog.", user=None)
+    for page in (log, log.session):
+        shown = gm_client.get(page.get_absolute_url()).text
+        assert url("enrichment-status", campaign, log.pk) in shown
+
+
 def test_waiting_passages_lead_to_the_overlay(campaign, gm_client):
     note = make_source(campaign, "Unread.", pre_approved=False)
     page = gm_client.get(note.get_absolute_url()).text
