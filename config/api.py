@@ -19,6 +19,7 @@ ROUTERS = [
     "shards.api.review.router",
     "knowledge.members.api.router",
     "knowledge.reveals.api.router",
+    "knowledge.changes.api.router",
     "knowledge.api.entities.router",
     "knowledge.api.log.router",
     "knowledge.api.relationships.router",

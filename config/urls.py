@@ -17,6 +17,7 @@ CAMPAIGN_URLS = [
     "knowledge.wiki.urls",
     "enrichment.urls",
     "knowledge.reveals.urls",
+    "knowledge.changes.urls",
     "knowledge.scenes.urls",
     "assistant.narrator.urls",
     "assistant.search.urls",

@@ -26,6 +26,17 @@ def record_evidence(campaign: Campaign, rows: Iterable[tuple[int, int, str]]) ->
     )
 
 
+def quotes_in(passage_id: int) -> list[tuple[int, str]]:
+    """The shards that rest on a passage, each with its quote."""
+    return list(Evidence.unfiltered.filter(passage=passage_id).values_list("shard", "quote"))
+
+
+def share_evidence(campaign: Campaign, passage_id: int, other: Shard) -> None:
+    """What rests on a passage rests on `other` too, if that has the quote."""
+    held = [(pk, quote) for pk, quote in quotes_in(passage_id) if holds_quote(other.text, quote)]
+    record_evidence(campaign, [(pk, other.pk, quote) for pk, quote in held])
+
+
 def move_evidence(from_shard_id: int, to_shard_id: int) -> None:
     Evidence.unfiltered.filter(shard=from_shard_id).update(shard=to_shard_id)
 

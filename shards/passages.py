@@ -65,6 +65,8 @@ def sync_passages(
         same, old, drafts = _pair_unchanged(old, drafts)
         edited, old, drafts = _pair_edited(old, drafts) if as_edit else ([], old, drafts)
         _update(source, same, edited, as_edit)
+        if source.resource_id and (source.pre_approved or not as_edit):
+            _hold_back_overruled(old, drafts)
         added = add_shards(campaign, drafts, user=user)
         place_new_passages(source, added)
         vanished = [] if as_edit else [shard for shard in old if shard.status == Status.APPROVED]
@@ -150,6 +152,20 @@ def _pair_edited(
     pairs = [(olds.pop(i), news.pop(j)) for _, i, j in sorted(choices) if i in olds and j in news]
     paired = {shard.pk for shard, _ in pairs}
     return pairs, [shard for shard in old if shard.pk not in paired], list(news.values())
+
+
+def _hold_back_overruled(old: list[Shard], drafts: list[NewShard]) -> None:
+    """A file must not bring back, slightly reworded, what the GM has changed or rejected."""
+    overruled = [
+        shard.text
+        for shard in old
+        if shard.lineage or shard.status == Status.REJECTED or Flag.OVERRULED in shard.content.flags
+    ]
+    for draft in drafts if len(overruled) * len(drafts) <= MOST_COMPARISONS else ():
+        if process.extractOne(
+            draft.text, overruled, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS
+        ):
+            draft.status, draft.flags = Status.STAGING, [*draft.flags, Flag.OVERRULED.value]
 
 
 def _update(source: Source, same: list[Pair], edited: list[Pair], as_edit: bool) -> None:

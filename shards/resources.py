@@ -22,7 +22,7 @@ from shards.passages import PassageChanges, sync_passages
 from shards.readers.document import UnreadableFile
 from shards.readers.isolation import read_passages
 from shards.review import Outcome, approve_shards, withdraw
-from shards.staging import of_resource, shards_for_review, staging_shards
+from shards.staging import NEEDS_OWN_LOOK, of_resource, shards_for_review, staging_shards
 from shards.store import set_flag, update_shards
 
 ANALYSE_AFTER_SHARDS = 500
@@ -144,7 +144,7 @@ def approve_resource(upload: Upload, *, gm: User | None, as_reference: bool = Fa
     with changing_canon(campaign):
         if as_reference:
             set_standing(upload, Standing.REFERENCE)
-        waiting = staging_shards(campaign).filter(of_resource(upload.pk))
+        waiting = staging_shards(campaign).filter(~NEEDS_OWN_LOOK, of_resource(upload.pk))
         return approve_shards(campaign, waiting.values_list("id", flat=True), gm=gm)
 
 

@@ -8,8 +8,11 @@ from campaigns.errors import NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, SourceKind
 from campaigns.viewpoints import Viewpoint
-from shards.models import Shard, Status
+from shards.models import Flag, Shard, Status
 from shards.models.gate import with_text
+
+# No bulk approval takes these.
+NEEDS_OWN_LOOK = Q(content__flags__overlap=[Flag.CONFLICT, Flag.OVERRULED])
 
 
 def shards_for_review(campaign: Campaign) -> QuerySet[Shard]:

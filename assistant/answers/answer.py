@@ -31,6 +31,8 @@ class Passage:
     page: int | None = None
     session: int | None = None
     url: str = ""
+    # The names, first the main one, of each entity in it that the viewpoint knows to be dead.
+    dead: tuple[tuple[str, ...], ...] = ()
 
     @property
     def place(self) -> str:
@@ -73,7 +75,17 @@ class Answer:
 
     @property
     def text(self) -> str:
-        return plain_text(self.parts)
+        return "\n\n".join([plain_text(self.parts), *self.deaths])
+
+    @property
+    def deaths(self) -> list[str]:
+        """A line for each of the dead whom the answer names, unless it says so itself."""
+        titles = (citation.passage.title for citation in self.citations)
+        said = " ".join([plain_text(self.parts), *titles]).casefold()
+        dead = (names for citation in self.citations for names in citation.passage.dead)
+        named = (names[0] for names in dead if any(name.casefold() in said for name in names))
+        lines = dict.fromkeys(f"{name} is dead." for name in named)
+        return [line for line in lines if line.casefold() not in said]
 
 
 def plain_text(parts: list[Part]) -> str:

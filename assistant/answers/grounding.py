@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from assistant.answers.answer import NOTHING_IN_CANON, Answer, Citation, Part, Passage, unmarked
 from assistant.answers.wording import locate, negates, stems
-from assistant.sentences import sentence_spans
+from shards.sentences import sentence_spans
 
 # What a model is told to write when the passages do not answer.
 SILENCE = "NOT IN CANON"

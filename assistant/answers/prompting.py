@@ -25,6 +25,7 @@ def canon_data(passages: Sequence[Passage]) -> list[dict[str, Any]]:
     return [
         {"number": number, "title": it.title, "standing": it.standing}
         | ({"session": it.session} if it.session else {})
+        | ({"now_dead": [names[0] for names in it.dead]} if it.dead else {})
         | {"text": it.text}
         for number, it in enumerate(passages, start=1)
     ]

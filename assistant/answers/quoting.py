@@ -9,7 +9,7 @@ from ai.embeddings import EmbeddingUnavailable
 from assistant.answers.answer import Answer, Citation, Part, Passage
 from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
-from assistant.sentences import sentence_spans
+from shards.sentences import sentence_spans
 from shards.vectors import current_embedder
 
 PASSAGES_READ = 5

@@ -1,6 +1,7 @@
 """The passages that a viewpoint has on a question. Answers and prompts hold no others."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import F, Q
@@ -9,6 +10,7 @@ from assistant.answers.answer import Passage, unmarked
 from assistant.answers.sessions import session_question
 from assistant.search.finding import find
 from campaigns.viewpoints import Viewpoint
+from knowledge.changes.status import dead_named_in
 from shards.models import Shard
 from shards.search.engine import Hit, Results, checked_query
 from shards.search.filters import filter_condition
@@ -42,11 +44,19 @@ def retrieve(
         results = Results([Hit(shard, score=1) for shard in in_order[:limit]])
     # A bare name answers nothing.
     telling = [hit.shard for hit in results.hits if hit.shard.text != hit.shard.title]
-    passages = [passage_of(shard, viewpoint) for shard in telling[:PASSAGES]]
+    passages = passages_of(telling[:PASSAGES], viewpoint)
     return Retrieved(viewpoint, question, results, passages, topic)
 
 
-def passage_of(shard: Shard, viewpoint: Viewpoint) -> Passage:
+def passages_of(shards: Sequence[Shard], viewpoint: Viewpoint) -> list[Passage]:
+    deaths = dead_named_in(viewpoint, shards)
+    return [
+        replace(_passage(shard, viewpoint), dead=tuple(known.names for known in dead))
+        for shard, dead in zip(shards, deaths, strict=True)
+    ]
+
+
+def _passage(shard: Shard, viewpoint: Viewpoint) -> Passage:
     return Passage(
         shard_id=shard.pk,
         title=shard.title,

@@ -14,8 +14,8 @@ from assistant.capture.choices import CHOOSING, LIKING, REFUSING
 from assistant.capture.rules import asserts
 from assistant.capture.staging import stage
 from assistant.models import Message
-from assistant.sentences import sentences
 from campaigns.limits import NAME_CHARACTERS
+from shards.sentences import sentences
 
 AGREEING = cues.any_of(r"^(?:yes|yep|yeah|agreed|perfect|exactly|deal)|do (?:it|that)|love it")
 SAVING = cues.any_of(r"save|note|jot|write \w+ down|record|store|keep|add|make \w+ canon")

@@ -7,12 +7,12 @@ from django.db.models import Q
 from rapidfuzz.distance import LCSseq
 
 from assistant.answers.wording import ENDING, UNSPACED, negates
-from assistant.sentences import sentences
 from campaigns.limits import QUERY_CHARACTERS
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from shards.models import Origin, Shard, Status
 from shards.search.engine import search
+from shards.sentences import sentences
 from shards.staging import shards_for_review
 from shards.text import cut_hash, plain_text
 

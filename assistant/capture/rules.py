@@ -12,7 +12,7 @@ from assistant.capture.candidates import (
     ContextType,
     title_for,
 )
-from assistant.sentences import sentences
+from shards.sentences import sentences
 
 FEWEST_WORDS = 4
 # "Let's go with that" decides something, but does not say what.

@@ -21,7 +21,6 @@ from assistant.capture.rules import asks
 from assistant.chat.conversations import add_message, messages_before, reopen_reply
 from assistant.chat.talking import talk
 from assistant.models import Capture, Message, ReplyCitation
-from assistant.sentences import sentences
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
 from campaigns.jobs.running import Run
@@ -31,6 +30,7 @@ from campaigns.usage.chat import chat_model_for
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import gm_viewpoint
 from shards.models import Shard
+from shards.sentences import sentences
 
 NOTHING_DECIDED = "Nothing there read as a decision. To save it anyway, say “remember that”."
 NO_IDEAS = "With no model set, I can quote canon and capture decisions, but not make things up."

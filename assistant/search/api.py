@@ -6,6 +6,7 @@ from pydantic import AliasChoices, Field
 from assistant.search.finding import find
 from campaigns.api.base import Schema, ViewBody, member_access, new_router
 from campaigns.viewpoints import Viewpoint
+from knowledge.changes.status import dead_named_in
 from shards.presenting import ShardOut, shards_out
 from shards.search.engine import Hit
 
@@ -22,6 +23,7 @@ class SearchIn(ViewBody):
 
 class ResultOut(ShardOut):
     score: float
+    notices: list[str]
 
 
 class SearchOut(Schema):
@@ -30,7 +32,11 @@ class SearchOut(Schema):
 
 def results_out(hits: list[Hit], viewpoint: Viewpoint) -> list[ResultOut]:
     shards = shards_out([hit.shard for hit in hits], viewpoint)
-    return [ResultOut(**dict(out), score=hit.score) for out, hit in zip(shards, hits, strict=True)]
+    deaths = dead_named_in(viewpoint, [hit.shard for hit in hits])
+    return [
+        ResultOut(**dict(out), score=hit.score, notices=[f"{known} is dead." for known in dead])
+        for out, hit, dead in zip(shards, hits, deaths, strict=True)
+    ]
 
 
 @router.post("/{campaign_id}/autorag/search")

@@ -1,5 +1,6 @@
 """The search page and the palette, which show the same results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from campaigns.limits import parse_id
 from campaigns.models import Source, SourceKind, Standing
 from campaigns.pages import Visit, member_page
 from campaigns.viewpoints import Viewpoint
+from knowledge.changes.status import dead_named_in
 from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
@@ -29,6 +31,7 @@ class Row:
     snippet: SafeString
     entity: Known | None = None  # whom a fact is about
     fact_kind: str = ""
+    dead: Sequence[Known] = ()
 
     @property
     def url(self) -> str:
@@ -50,9 +53,11 @@ def result_rows(viewpoint: Viewpoint, found: Found) -> list[Row]:
     facts = Fact.objects.canon(viewpoint).filter(shard__any=[shard.pk for shard in shards])
     about = {pk: rest for pk, *rest in facts.values_list("pk", "entity", "kind")}
     directory, rows = directory_of(viewpoint), {}
-    for shard, excerpt in zip(shards, excerpts, strict=True):
+    for shard, excerpt, dead in zip(
+        shards, excerpts, dead_named_in(viewpoint, shards), strict=True
+    ):
         entity_id, kind = about.get(shard.pk, (None, ""))
-        row = Row(shard, excerpt, directory.get(entity_id), kind)
+        row = Row(shard, excerpt, directory.get(entity_id), kind, dead)
         rows.setdefault(row.entity if row.is_name and row.entity else shard, row)
     return list(rows.values())
 

@@ -1,8 +1,11 @@
+from knowledge.models.changes import Change, ChangeStep
 from knowledge.models.facts import Distinction, Entity, EntityKind, Fact, FactKind
 from knowledge.models.scenes import LearntName, PinnedCharacter, Scene, SceneCharacter, SceneShard
 from knowledge.models.types import RelationshipType, TypeMapping
 
 __all__ = [
+    "Change",
+    "ChangeStep",
     "Distinction",
     "Entity",
     "EntityKind",

@@ -4,7 +4,6 @@ from campaigns.api.base import Id, Number, Schema, Success, gm_access, new_route
 from campaigns.limits import checked_count, parse_ids
 from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint
-from knowledge.replacing import replace_shard
 from knowledge.reveals.offers import names_offered
 from knowledge.reveals.selection import Selection, matching, of_source
 from shards.presenting import ShardOut, shards_out
@@ -47,12 +46,6 @@ class Revealed(Success):
     offered_names: list[OfferedName]
 
 
-class Replacement(Schema):
-    text: str
-    session: Number | None = None
-    datasets: list[Id] | None = None
-
-
 def _apply(selection: Selection, body: Reveal) -> None:
     checked_count(len(body.datasets))
     selection.reveal(body.datasets, moment=end_of(body.session), names=parse_ids(body.names))
@@ -84,20 +77,6 @@ def conceal_shard(request: HttpRequest, campaign_id: str, shard_id: str, body: C
     shard = access_shard(campaign, shard_id)
     Selection(campaign, shard_ids=[shard.pk]).conceal(body.datasets)
     return shards_out([shard], gm_viewpoint(campaign))[0]
-
-
-@router.post("/{campaign_id}/shards/{shard_id}/replace")
-def replace(request: HttpRequest, campaign_id: str, shard_id: str, body: Replacement) -> ShardOut:
-    access = gm_access(request, campaign_id)
-    new = replace_shard(
-        access.campaign,
-        shard_id,
-        body.text,
-        user=access.user,
-        session=body.session,
-        datasets=body.datasets or (),
-    )
-    return shards_out([new], gm_viewpoint(access.campaign))[0]
 
 
 @router.post("/{campaign_id}/sources/{source_id}/reveal")

@@ -1,0 +1,97 @@
+"""Recording a change to canon, and undoing it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import NotFound
+from campaigns.limits import parse_id
+from campaigns.models import Campaign
+from campaigns.moments import end_of
+from knowledge.models import Change, ChangeStep
+from shards.evidence import names_used_by, users_of_names
+from shards.models import Placement, Status
+from shards.placements import conceal_shards, reveal_shards
+from shards.review import approve_shards, restage_shards, withdraw
+
+Effect = ChangeStep.Effect
+
+
+class Recorder:
+    def __init__(self, change: Change) -> None:
+        self.change, self.campaign = change, change.campaign
+        self.moment = end_of(change.session)
+
+    def note(self, effect: str, shard_ids: Iterable[int], dataset_id: int | None = None) -> None:
+        ChangeStep.objects.bulk_create(
+            ChangeStep(
+                campaign=self.campaign,
+                change=self.change,
+                effect=effect,
+                shard_id=shard_id,
+                dataset_id=dataset_id,
+            )
+            for shard_id in shard_ids
+        )
+
+    def tell(self, shard_id: int, dataset_ids: Iterable[int]) -> None:
+        """Reveal a new version, noting the names that go with it so that undo takes them back."""
+        names = names_used_by([shard_id])
+        for dataset_id in dataset_ids:
+            self.note(Effect.TOLD, names - placed_in(dataset_id, names), dataset_id)
+            reveal_shards(self.campaign, [shard_id], [dataset_id], moment=self.moment)
+
+
+@contextmanager
+def recording(
+    campaign: Campaign, kind: str, *, user: User | None, session: int | None = None
+) -> Iterator[Recorder]:
+    end_of(session)
+    with changing_canon(campaign):
+        yield Recorder(
+            Change.objects.create(campaign=campaign, kind=kind, user=user, session=session)
+        )
+
+
+def placed_in(dataset_id: int, shard_ids: Iterable[int]) -> set[int]:
+    placed = Placement.unfiltered.filter(dataset=dataset_id, innate=False, shard__any=[*shard_ids])
+    return set(placed.values_list("shard", flat=True))
+
+
+def changes_of(campaign: Campaign) -> QuerySet[Change]:
+    """Newest first, without those whose shards have all been deleted since."""
+    acting = ChangeStep.objects.of(campaign).filter(effect__in=[Effect.ADDED, Effect.RETRACTED])
+    changes = Change.objects.of(campaign).filter(pk__in=acting.values("change"))
+    return changes.select_related("user").order_by("-id")
+
+
+def steps_of(campaign: Campaign, changes: Iterable[Change]) -> QuerySet[ChangeStep]:
+    steps = ChangeStep.objects.of(campaign).filter(change__any=[change.pk for change in changes])
+    return steps.select_related("shard__content").order_by("id")
+
+
+def undo_change(campaign: Campaign, change_id: object, *, user: User | None) -> None:
+    with changing_canon(campaign):
+        change = changes_of(campaign).filter(pk=parse_id(change_id)).first()
+        if change is None:
+            raise NotFound("There is no such change. It may have been undone already.")
+        steps = list(steps_of(campaign, [change]))
+
+        def ids(*effects: str) -> list[int]:
+            return [step.shard_id for step in steps if step.effect in effects]
+
+        withdraw(campaign, ids(Effect.ADDED), gm=user)
+        for step in steps:
+            if step.dataset_id and not placed_in(step.dataset_id, users_of_names([step.shard_id])):
+                conceal_shards(campaign, [step.shard_id], [step.dataset_id])
+        rejected = [
+            s.shard_id
+            for s in steps
+            if s.effect == Effect.RETRACTED and s.shard.status == Status.REJECTED
+        ]
+        restage_shards(campaign, rejected, gm=user, reason="Undone")
+        approve_shards(campaign, ids(Effect.RETRACTED, Effect.RESTAGED), gm=user, reason="Undone")
+        change.delete()
