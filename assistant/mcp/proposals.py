@@ -1,0 +1,47 @@
+"""A statement from an AI client. It waits for review like any other candidate."""
+
+from django.utils.text import Truncator
+
+from campaigns.access import Access
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput
+from campaigns.limits import checked_line, checked_text
+from campaigns.models import Source, SourceKind
+from campaigns.notifications import notify
+from enrichment.proposing import TEXT_CHARACTERS
+from knowledge.members.notes import send_note
+from shards.models import Status
+from shards.staging import shards_for_review
+from shards.store import NewShard, add_shards
+from shards.text import cut_hash
+
+OUTCOMES: dict[str, str] = {
+    Status.STAGING: "waiting for the GM's review",
+    Status.APPROVED: "already canon",
+    Status.REJECTED: "rejected by the GM before",
+}
+_INBOX = {"kind": SourceKind.CONVERSATION, "origin_key": "proposed through MCP"}
+
+
+def propose_statement(access: Access, title: str, text: str) -> str:
+    """Returns what became of it. Only a GM learns that it is a repeat."""
+    campaign = access.campaign
+    text = checked_text(text, what="The text", limit=TEXT_CHARACTERS).strip()
+    if not text:
+        raise BadInput("The text is empty.")
+    if not access.is_gm:
+        send_note(campaign, access.user, f"{title}\n\n{text}")
+        return OUTCOMES[Status.STAGING]
+    title = checked_line(title.strip() or Truncator(text).chars(60), what="The title")
+    with changing_canon(campaign):
+        shard = shards_for_review(campaign).filter(content__cut_hash=cut_hash(text)).first()
+        if shard is None:
+            inbox, _ = Source.objects.of(campaign).get_or_create(
+                campaign=campaign,
+                defaults={"title": "Proposed by an AI client", "pre_approved": False},
+                **_INBOX,
+            )
+            [shard] = add_shards(campaign, [NewShard(title=title, text=text, source=inbox)])
+            if shard.status == Status.STAGING:
+                notify(campaign, f"New shard ready for review: {title}")
+    return OUTCOMES[shard.status]

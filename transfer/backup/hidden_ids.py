@@ -1,0 +1,61 @@
+"""Renumbering the ids that stand in addresses and in JSON."""
+
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.db.models import Model
+from django.urls import NoReverseMatch, Resolver404, resolve, reverse
+
+from assistant.models import Message
+from campaigns.models import Campaign, Dataset, Source
+from knowledge.models import Entity, RelationshipType, Scene
+from shards.models import Shard
+from transfer.backup.ids import NewIds
+
+_PATH_IDS: dict[str, type[Model]] = {
+    **dict.fromkeys(("source_id", "resource_id", "import_id", "conversation_id"), Source),
+    **dict.fromkeys(("shard_id", "fact_id"), Shard),
+    "campaign_id": Campaign,
+    "entity_id": Entity,
+    "scene_id": Scene,
+    "message_id": Message,
+    "type_id": RelationshipType,
+}
+
+
+def in_address(address: str, ids: NewIds) -> str:
+    """It is built anew, so that only a page of the restored campaign can come of it."""
+    parts = urlsplit(address)
+    try:
+        page = resolve(parts.path)
+        arguments = {
+            name: ids.of(_PATH_IDS[name], value) if name.endswith("_id") else value
+            for name, value in page.kwargs.items()
+        }
+        path = reverse(page.view_name, kwargs=arguments) if "campaign_id" in arguments else ""
+        message = re.fullmatch(r"message-(\d+)", parts.fragment)
+        return f"{path}#message-{ids.of(Message, int(message[1]))}" if path and message else path
+    except (Resolver404, NoReverseMatch, KeyError, ValueError):
+        return ""
+
+
+def in_made(made: dict[str, Any], ids: NewIds) -> dict[str, Any]:
+    """What accepting a suggestion added, which undo takes back."""
+    new = {
+        "facts": [[ids.of_any(Shard, pk), value] for pk, value in made.get("facts", [])],
+        "entities": ids.of_any(Entity, made.get("entities")),
+        "types": ids.of_any(RelationshipType, made.get("types")),
+        "names": [
+            [ids.of_any(Shard, name), ids.of_any(Dataset, dataset), *before]
+            for name, dataset, *before in made.get("names", [])
+        ],
+    }
+    return {key: new[key] for key in made if key in new}
+
+
+def in_unedited(unedited: dict[str, Any], ids: NewIds) -> dict[str, Any]:
+    return {
+        name: ids.of_any(Entity, value) if name.endswith("_id") else value
+        for name, value in unedited.items()
+    }

@@ -1,0 +1,1 @@
+"""A campaign as files to take away: a backup, an Obsidian vault or one HTML page."""

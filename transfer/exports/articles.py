@@ -1,0 +1,101 @@
+"""An entity's page."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from knowledge.directory import Known
+from knowledge.models import EntityKind, Fact, FactKind
+from knowledge.wiki.article import Article
+from knowledge.wiki.entries import Entry, entries_of, readable_facts
+from shards.readers.syntax import escape_inline
+from shards.text import plain_text, squeezed
+from transfer.exports.book import Book, Page, Part
+
+
+def open_articles(book: Book) -> list[Article]:
+    """Give each entity its page, still empty, so that any page can link to any other."""
+    facts: dict[int, list[Fact]] = defaultdict(list)
+    for fact in readable_facts(book.viewpoint).order_by("pk"):
+        ends = filter(None, map(book.directory.get, (fact.entity_id, fact.target_id)))
+        for entity_id in {known.id for known in ends}:
+            facts[entity_id].append(fact)
+    for known in book.directory:
+        folder = "Other" if known.kind == EntityKind.OTHER else f"{known.kind.capitalize()}s"
+        page = book.articles[known.id] = book.add_page(known.name, folder)
+        page.properties["type"] = known.kind
+        page.published = book.viewpoint.is_gm and book.knows_as(known.id, known)
+    return [
+        Article(known, entries_of(facts[known.id], book.directory, side=known), [])
+        for known in book.directory
+    ]
+
+
+def write_article(book: Book, article: Article, note: Sequence[str]) -> None:
+    """`note` is the text that will follow on the page. A field that it states is not repeated."""
+    page = book.articles[article.entity.id]
+
+    def part(entry: Entry, text: str) -> Part:
+        return Part(text, _is_secret(book, page, entry))
+
+    secret_aliases = _sort_aliases(book, page, article)
+    page.parts += [part(entry, entry.text) for entry in article.descriptions]
+    for entry in article.portraits:
+        if page.portrait or _is_secret(book, page, entry):
+            page.parts.append(part(entry, entry.fact.value))
+        else:
+            page.portrait = entry.image_url
+
+    stated = {_gist(line) for text in note for line in text.split("\n") if ":" in line}
+    fields = [
+        part(entry, line)
+        for entry in article.of_kind(FactKind.STATUS, FactKind.FIELD)
+        if _gist(line := _field(entry.label, entry.text)) not in stated
+    ]
+    fields += [part(entry, _field(entry.label, entry.text)) for entry in article.states]
+    fields += [part(entry, _field("When", entry.when)) for entry in article.names if entry.when]
+    fields += [Part(_field("Also known as", escape_inline(it)), True) for it in secret_aliases]
+    page.add_list(fields)
+    ties = (part(entry, _tie(book, entry)) for entry in article.relationships)
+    page.add_list(ties, "Relationships")
+    page.add_list((part(entry, _logged(entry)) for entry in article.log), "Log")
+
+
+def _is_secret(book: Book, page: Page, entry: Entry) -> bool:
+    """What the party knows of a masked thief is a secret on the page of the thief's true name."""
+    ends = [(it, book.directory.get(it)) for it in (entry.fact.entity_id, entry.fact.target_id)]
+    unmasks = any(known and not book.knows_as(it, known) for it, known in ends)
+    return book.is_secret(page, entry.shard, unmasks=unmasks)
+
+
+def _sort_aliases(book: Book, page: Page, article: Article) -> list[str]:
+    """Put the open aliases on the page, and return the secret ones."""
+    open_names = {it.fact.value for it in article.names if not _is_secret(book, page, it)}
+    page.aliases = [alias for alias in article.entity.aliases if alias in open_names]
+    return [alias for alias in article.entity.aliases if alias not in open_names]
+
+
+def _gist(line: str) -> str:
+    return squeezed(plain_text(line)).casefold().strip("-. ")
+
+
+def _field(label: str, value: str) -> str:
+    return f"**{escape_inline(label)}:** {value}"
+
+
+def _tie(book: Book, entry: Entry) -> str:
+    """A field on the page of its source, which an import reads back. Elsewhere a sentence."""
+    other: Known | None = entry.other
+    type_ = entry.fact.type
+    assert other and type_
+    if not (entry.turned or entry.fact.ended):
+        return _field(type_.name.replace("_", " ").capitalize(), book.link(other))
+    own, theirs = escape_inline(entry.subject.name), book.link(other)
+    source, target = (theirs, own) if entry.turned else (own, theirs)
+    sentence = f"{source} {escape_inline(type_.label)} {target}."
+    return f"No longer so: {sentence}" if entry.fact.ended else sentence
+
+
+def _logged(entry: Entry) -> str:
+    session = "" if entry.shard.session is None else f"Session {entry.shard.session}"
+    when = ", ".join(filter(None, (session, entry.when)))
+    return f"*{escape_inline(when)}.* {entry.text}" if when else entry.text

@@ -1,0 +1,111 @@
+"""All that a viewpoint knows, as pages of Markdown. Both readable exports are made of these."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from campaigns.viewpoints import Viewpoint, party_viewpoint
+from knowledge.directory import Known, directory_of
+from knowledge.names import name_key
+from knowledge.wiki.entries import unmarked
+from shards.models import Shard
+from shards.readers.syntax import escape_inline
+
+NAME_BYTES = 150
+_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*#^\[\]%`]')
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    secret: bool = False
+
+
+@dataclass(eq=False)
+class Page:
+    title: str
+    folder: str
+    # Its file's name and its address: unique in the book, and safe on any disk and in a link.
+    name: str
+    properties: dict[str, object] = field(default_factory=dict)
+    aliases: list[str] = field(default_factory=list)  # without the secret ones
+    portrait: str = ""  # an image's address
+    parts: list[Part] = field(default_factory=list)
+    # In the GM's book: the party knows of it, and all else on it is marked secret.
+    published: bool = False
+
+    def add_heading(self, text: str, level: int = 2) -> None:
+        self.parts.append(Part(f"{'#' * min(level, 6)} {escape_inline(text)}"))
+
+    def add_list(self, items: Iterable[Part], heading: str = "") -> None:
+        """The open items as one list, and the secret ones as another."""
+        items = list(items)
+        if items and heading:
+            self.add_heading(heading)
+        for secret in (False, True):
+            lines = ["- " + it.text.replace("\n", "\n  ") for it in items if it.secret == secret]
+            self.parts += [Part("\n".join(lines), secret)] if lines else []
+
+
+class Book:
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint, self.directory = viewpoint, directory_of(viewpoint)
+        self.pages: list[Page] = []
+        self.articles: dict[int, Page] = {}
+        self._by_name: dict[str, Page] = {}
+        self._by_title: dict[str, list[Page]] = defaultdict(list)
+        self._repeats: Counter[str] = Counter()
+        self.party_knows: set[int] = set()
+        self.party_directory = self.directory
+        if viewpoint.is_gm:
+            party = party_viewpoint(viewpoint.campaign).at(viewpoint.moment)
+            self.party_knows = set(Shard.objects.canon(party).values_list("id", flat=True))
+            self.party_directory = directory_of(party)
+
+    def add_page(self, title: str, folder: str) -> Page:
+        name = stem = file_name(title)
+        while name.casefold() in self._by_name:
+            self._repeats[stem.casefold()] += 1
+            name = f"{stem} ({self._repeats[stem.casefold()] + 1})"
+        page = self._by_name[name.casefold()] = Page(title, folder, name)
+        self._by_title[name_key(title)].append(page)
+        self.pages.append(page)
+        return page
+
+    def page_called(self, name: str) -> Page | None:
+        if page := self._by_name.get(name.casefold()):
+            return page
+        named = [self.articles[known.id] for known in self.directory.named(name)]
+        found = named or self._by_title.get(name_key(name), [])
+        return found[0] if len(found) == 1 else None
+
+    def link(self, known: Known) -> str:
+        return wikilink(self.articles[known.id], known.name)
+
+    def knows_as(self, entity_id: int, known: Known) -> bool:
+        """Whether the party takes this entity for the one that the book files it under."""
+        theirs = self.party_directory.get(entity_id)
+        return theirs is not None and (theirs.id, theirs.name) == (known.id, known.name)
+
+    def is_secret(self, page: Page, shard: Shard, *, unmasks: bool = False) -> bool:
+        if page.published:
+            return unmasks or shard.pk not in self.party_knows
+        return self.viewpoint.is_gm and shard.secret
+
+
+def text_of(shard: Shard) -> str:
+    return unmarked(shard.text) if shard.secret else shard.text
+
+
+def wikilink(page: Page, label: str) -> str:
+    label = " ".join(re.sub(r"[\[\]|]", " ", label).split())
+    return f"[[{page.name}]]" if label in (page.name, "") else f"[[{page.name}|{label}]]"
+
+
+def file_name(title: str) -> str:
+    words = _UNSAFE_IN_NAMES.sub(" ", unicodedata.normalize("NFC", title)).split()
+    name = " ".join(words).encode()[:NAME_BYTES].decode(errors="ignore").strip(". ")
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name or "Untitled"
