@@ -10,6 +10,7 @@ from campaigns.limits import FILTER_DEPTH
 from campaigns.middleware import as_refusal
 
 ROUTERS = [
+    "transfer.exports.api.router",  # first, or "restore" would be taken for a campaign's id
     "campaigns.api.campaigns.router",
     "campaigns.api.jobs.router",
     "campaigns.api.sources.router",

@@ -7,6 +7,7 @@ from config.api import api
 from config.health import healthz
 from knowledge.desk import images
 from transfer.demo.views import add_demo
+from transfer.exports.views import restore
 
 # Each of these is mounted under a campaign, and its views take `campaign_id`.
 CAMPAIGN_URLS = [
@@ -23,7 +24,9 @@ CAMPAIGN_URLS = [
     "assistant.search.urls",
     "assistant.answers.urls",
     "assistant.chat.urls",
+    "knowledge.tokens.urls",
     "transfer.urls",
+    "transfer.exports.urls",
 ]
 
 change_password = auth.PasswordChangeView.as_view(
@@ -33,6 +36,7 @@ change_password = auth.PasswordChangeView.as_view(
 urlpatterns = [
     path("", campaigns.home, name="home"),
     path("demo/", add_demo, name="add-demo"),
+    path("restore/", restore, name="restore-campaign"),
     path("healthz", healthz, name="healthz"),
     path("login/", accounts.LoginView.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
