@@ -1,15 +1,37 @@
 """Names in a text as links, by what one viewpoint knows."""
 
 import unicodedata
+from functools import cached_property
 
 from django.utils.html import escape, format_html
 
+from campaigns.models import Campaign, Source
+from campaigns.sources import written_sources
 from knowledge.directory import Directory, Known
+from knowledge.names import name_key
+
+
+class NoteFinder:
+    """The GM's own sources by title. They are not behind the gate, so only the GM gets one."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+
+    def address_of(self, title: str) -> str:
+        source = self._by_title.get(name_key(title))
+        if source and source.session:
+            return source.session.get_absolute_url()
+        return source.get_absolute_url() if source else ""
+
+    @cached_property
+    def _by_title(self) -> dict[str, Source]:
+        sources = written_sources(self.campaign).defer("text").order_by("-pk")
+        return {name_key(source.title): source for source in sources}
 
 
 class NameLinker:
-    def __init__(self, directory: Directory) -> None:
-        self.directory = directory
+    def __init__(self, directory: Directory, notes: NoteFinder | None = None) -> None:
+        self.directory, self.notes = directory, notes
 
     def link_names(self, text: str) -> str:
         text = unicodedata.normalize("NFC", text)
@@ -22,6 +44,8 @@ class NameLinker:
 
     def link_to(self, name: str, label: str) -> str:
         named = self.directory.named(name)
+        if not named and self.notes and (address := self.notes.address_of(name)):
+            return format_html('<a class="name" href="{}">{}</a>', address, label)
         return _link(named[0], label) if len(named) == 1 else escape(label)
 
 

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from campaigns.markdown import render_markdown
 from campaigns.pages import Visit
 from knowledge.directory import Directory, directory_of
-from knowledge.linking import NameLinker
+from knowledge.linking import NameLinker, NoteFinder
 from knowledge.reveals.audience import dataset_labels
 from shards.models import Shard
 from shards.presenting import datasets_knowing
@@ -23,11 +23,17 @@ def _directory(visit: Visit) -> Directory:
     return visit.memo["directory"]
 
 
+def _linker(visit: Visit) -> NameLinker:
+    if visit.viewpoint.is_gm and "notes" not in visit.memo:
+        visit.memo["notes"] = NoteFinder(visit.campaign)
+    return NameLinker(_directory(visit), visit.memo.get("notes"))
+
+
 @register.simple_tag(takes_context=True)
 def lore(context: template.Context, text: str) -> SafeString:
     """Markdown, with names linked. Put it inside an element of class `prose`."""
     visit = context.get("visit")
-    return render_markdown(text, NameLinker(_directory(visit)) if visit else None)
+    return render_markdown(text, _linker(visit) if visit else None)
 
 
 @register.simple_tag(takes_context=True)

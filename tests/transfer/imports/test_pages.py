@@ -1,3 +1,5 @@
+import re
+
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -50,6 +52,18 @@ def test_a_conflict_shows_both_sides_as_text_and_is_settled_on_the_page(gm_clien
     choice = {"note": shown.context["conflicts"][0][0].pk, "follow_files": ""}
     gm_client.post(reverse("import-settle", args=[campaign.pk, parent.pk]), choice)
     assert canon_text(campaign) == "It sank."
+
+
+def test_a_link_to_another_note_leads_there_for_the_gm_alone(client, campaign, gm, player):
+    files = {"NPCs/Tam.md": "---\npublish: true\n---\nSee [[Tides|this]].", "Tides.md": "High."}
+    import_with(campaign, gm, files, approve=True, reveal_public=True)
+    link = f'href="{note(campaign, "Tides").get_absolute_url()}">this<'
+
+    for user, is_linked in ((gm, True), (player, False)):
+        client.force_login(user)
+        shown = client.get(entities(campaign)["Tam"].get_absolute_url()).text
+        assert "See this" in re.sub("<[^>]*>", "", shown)
+        assert (link in shown) == is_linked
 
 
 def test_a_folder_that_does_not_exist_is_named(gm_client, campaign, gm, tmp_path):
