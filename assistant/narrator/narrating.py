@@ -21,7 +21,8 @@ from campaigns.limits import QUERY_CHARACTERS, checked_text
 from campaigns.models import Campaign, Job
 from campaigns.usage.chat import model_errors_in_job
 from campaigns.usage.settings import chat_config
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
+from knowledge.directory import directory_of
 from knowledge.models import Scene
 from knowledge.scenes.cast import names_of, party_of
 from knowledge.scenes.finding import open_scenes, scenes_of, writing_jobs
@@ -109,8 +110,7 @@ def narrate(run: Run, scene_id: int, chosen: list[str], afresh: bool) -> None:
 def _narration(
     model: ChatModel, scene: Scene, tools: KnowledgeTools, share: int
 ) -> Generator[str, None, None]:
-    names, hero = names_of(scene.campaign), main_character_shards(gm_viewpoint(scene.campaign))
-    present = [row.entity_id for row in scene.characters.all() if row.present]
+    hero = main_character_shards(gm_viewpoint(scene.campaign))
     query = f"{scene.prompt} {scene.location}".strip()
     canon = [*tools.look_up("world", query), *tools.look_up("main_character", query)]
     data = {
@@ -118,13 +118,20 @@ def _narration(
         "main_character": excerpts(list(hero.filter(secret=False)), share // 2),
         "earlier_scenes": _earlier_scenes(scene, 2 * share),
         "setting": {field: value for field in SETTING if (value := getattr(scene, field))},
-        "present": [names[entity_id].value for entity_id in present if entity_id in names],
+        "present": _present(scene),
         "direction": scene.prompt,
     }
     data = {key: value for key, value in data.items() if value}
     yield from throttled(
         model.stream(PROMPT, data=data, purpose="narration", tools=tools.tools, temperature=0.8)
     )
+
+
+def _present(scene: Scene) -> list[str]:
+    """By the names that the party knows, so that the narration unmasks no one."""
+    names, heard = names_of(scene.campaign), directory_of(party_viewpoint(scene.campaign))
+    ids = [row.entity_id for row in scene.characters.all() if row.present]
+    return [str(heard.get(pk) or names[pk].value) for pk in ids if pk in names]
 
 
 def _earlier_scenes(scene: Scene, tokens: int) -> list[str]:

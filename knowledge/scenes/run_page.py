@@ -77,7 +77,7 @@ def change_cast(request: HttpRequest, visit: Visit) -> HttpResponse:
     if change in ("join", "leave"):
         set_in_party(campaign, entity_id, change == "join")
     set_pinned(campaign, entity_id, change != "unpin")
-    context = {"pinned": _pinned(campaign), "no_spoilers": _no_spoilers(visit)}
+    context = {"pinned": _pinned(campaign), "no_spoilers": wants_no_spoilers(visit)}
     return render(request, "scenes/_pinned.html", context)
 
 
@@ -112,7 +112,7 @@ def _scenes_context(visit: Visit) -> dict[str, Any]:
         "is_busy": any(card["is_writing"] or card["is_committing"] for card in cards),
         "last_committed": last_committed(visit.campaign),
         "has_model": chat_config() is not None,
-        "no_spoilers": _no_spoilers(visit),
+        "no_spoilers": wants_no_spoilers(visit),
     }
 
 
@@ -132,5 +132,5 @@ def _spoilers_key(visit: Visit) -> str:
     return f"no-spoilers-{visit.campaign.pk}"
 
 
-def _no_spoilers(visit: Visit) -> bool:
+def wants_no_spoilers(visit: Visit) -> bool:
     return bool(visit.request.session.get(_spoilers_key(visit)))

@@ -8,11 +8,12 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.pages import Visit, gm_page, go_to, member_page
+from campaigns.viewpoints import party_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out, sees_the_desk
 from knowledge.scenes import playing
 from knowledge.scenes.finding import access_scene, last_committed, open_scenes, scenes_of
 from knowledge.scenes.form import form_context, posted_parts, row_named
-from knowledge.scenes.run_page import scene_card
+from knowledge.scenes.run_page import scene_card, wants_no_spoilers
 from knowledge.scenes.story import story_moments, story_of
 from knowledge.scenes.taking_back import take_back_scene
 
@@ -89,6 +90,8 @@ def end_session(request: HttpRequest, visit: Visit, number: int) -> HttpResponse
 @member_page
 def story(request: HttpRequest, visit: Visit) -> HttpResponse:
     viewpoint = visit.viewpoint
+    if viewpoint.is_gm and wants_no_spoilers(visit):
+        viewpoint = party_viewpoint(visit.campaign).at(viewpoint.moment)
     page = Paginator(story_moments(viewpoint), SCENES_A_PAGE).get_page(request.GET.get("page"))
     told, linker = story_of(viewpoint, list(page)), SourceLinker(viewpoint)
     working_copies = {}

@@ -3,11 +3,13 @@ import json
 import pytest
 from django.urls import reverse
 
+from assistant.narrator.narrating import narrate_next_scene
 from assistant.tools.for_model import SPENT
 from campaigns.jobs.running import claim, execute
 from campaigns.models import Job
+from knowledge.scenes.parts import SceneParts
 from tests.making import finish_jobs, make_entity, make_shard, reveal
-from tests.scenes.reading import known_to
+from tests.scenes.reading import known_to, shard_saying
 from tests.scripted_model import FAULTS, Say
 
 STORY = "Mara and Tobin hear the bell of Saint Orla."
@@ -72,6 +74,15 @@ def test_a_secret_alias_in_the_narration_makes_no_one_present(api, campaign, nar
     narrator.reply("The Masked Man bows.", {"present": ["The Masked Man", "Aldric"]})
 
     assert generate(api)["present"] == []
+
+
+def test_the_narrator_is_given_the_alias_that_the_party_knows(campaign, narrator):
+    mayor = make_entity(campaign, "Aldric", aliases=["The Masked Man"])
+    reveal(campaign, [shard_saying(campaign, "The Masked Man")])
+    narrate_next_scene(campaign, "He bows.", SceneParts(present=[mayor.pk]))
+    run_next("narrate")
+
+    assert narrator.requests[0].data["present"] == ["The Masked Man"]
 
 
 def test_each_tool_allows_ten_queries(api, narrator, mara, settings):

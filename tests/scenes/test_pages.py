@@ -23,6 +23,8 @@ def test_the_story_shows_each_reader_their_own(gm_client, api, campaign, play, p
         return [text for text in texts if text in shown(gm_client, "story", campaign)]
 
     assert read() == ["bell rang", "ghost", "I hid"]
+    gm_client.post(reverse("switch-spoilers", args=[campaign.pk]), {"hide": "on"})
+    assert read() == ["bell rang"]
     gm_client.force_login(player)
     assert read() == ["bell rang"]
 
