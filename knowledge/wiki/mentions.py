@@ -1,5 +1,6 @@
 """Where canon names an entity. The index proposes shards, and the name finder confirms them."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -20,6 +21,7 @@ from shards.text import plain_text, squeezed
 PAGE_SIZE = 20
 _FIRST_BATCH, _LARGEST_BATCH = 100, 3000
 _BEFORE, _AFTER = 110, 170
+_CELL_BORDERS = re.compile(r"\s*\|[\s|]*")
 
 
 @dataclass(frozen=True)
@@ -118,4 +120,5 @@ def _excerpt(markdown: str, known: Known, directory: Directory) -> str:
         lead = "… " + lead.split(" ", 1)[-1]
     if end + _AFTER < len(lines):
         tail = tail.rsplit(" ", 1)[0] + " …"
-    return format_html("{}<mark>{}</mark>{}", lead, lines[start:end], tail)
+    lead, tail = _CELL_BORDERS.sub(" · ", lead).lstrip(" ·"), _CELL_BORDERS.sub(" · ", tail)
+    return format_html("{}<mark>{}</mark>{}", lead, lines[start:end], tail.rstrip(" ·"))

@@ -65,6 +65,16 @@ def test_older_text_is_found_as_a_mention(campaign, name, text):
     assert "<mark>" in found.items[0].excerpt
 
 
+def test_a_mention_in_a_table_is_quoted_without_its_borders(campaign):
+    make_shard(campaign, "| Roll | Patron |\n|---|---|\n| 1 | Ada |")
+
+    [mention] = mentions_of(
+        gm_viewpoint(campaign), known(campaign, make_entity(campaign, "Ada"))
+    ).items
+
+    assert mention.excerpt == "Roll · Patron · 1 · <mark>Ada</mark>"
+
+
 def test_paging_reaches_every_mention_past_any_number_of_ordinary_words(campaign):
     lines = ["We met Hope." if n % 50 == 0 else "There is no hope." for n in range(250)]
     shards = add_shards(campaign, [NewShard(title="Log", text=t, status="approved") for t in lines])

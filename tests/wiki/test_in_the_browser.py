@@ -1,0 +1,82 @@
+from itertools import pairwise
+
+from playwright.sync_api import expect
+
+from knowledge.relationships import relate
+from tests.making import make_entity
+
+
+def create(page, url, name, description=""):
+    page.goto(url("entity-new"))
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("Description").fill(description)
+    page.get_by_role("button", name="Create", exact=True).click()
+
+
+def test_write_link_search_merge_and_undo(page, log_in, gm, url):
+    log_in(page, gm)
+    page.goto(url("source-new") + "?kind=note")
+    page.get_by_label("Title").fill("The harbour")
+    page.get_by_label("Text", exact=True).fill("Will you pay? Mirelle's boat waits for Will.")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("heading", name="The harbour").first).to_be_visible()
+    note, heading = page.url, page.get_by_role("heading", level=1)
+
+    create(page, url, "Will")
+    expect(heading).to_have_text("Will")
+    create(page, url, "Mirelle", "Keeps the tide tables.")
+    page.get_by_role("button", name="Add a relationship").click()
+    page.get_by_label("Relationship", exact=True).select_option("employs")
+    page.get_by_label("Whom or what").fill("wi")
+    expect(page.get_by_role("radio", name="Will")).to_be_checked()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".fact-relationship")).to_contain_text("Employs Will")
+    page.get_by_role("button", name="Add a log entry").click()
+    page.get_by_label("What happened").fill("Rang the bell.")
+    page.get_by_label("Session").fill("2")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".timeline")).to_contain_text("Rang the bell.")
+
+    page.goto(note)
+    expect(page.locator("main a.name")).to_have_text(["Mirelle", "Will"])
+    page.locator("main a.name").first.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("Keeps the tide tables.")
+
+    page.keyboard.press("/")
+    page.get_by_role("searchbox", name="Search canon").fill("mirelle")
+    page.locator("#palette .result-title").first.click()
+    expect(heading).to_have_text("Mirelle")
+    expect(page.locator(".mentions")).to_contain_text("Mirelle's boat waits")
+
+    create(page, url, "Mirele", "Has a scar.")
+    page.get_by_role("button", name="No, create it anyway").click()
+    expect(heading).to_have_text("Mirele")
+    page.goto(url("duplicates"))
+    page.get_by_role("button", name="Merge…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Players go on seeing two entities")
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(heading).to_have_text("Mirelle")
+    expect(page.locator(".fact-description")).to_contain_text(["tide tables", "Has a scar."])
+
+    page.get_by_role("button", name="Undo merge").click()
+    expect(page.locator(".fact-description")).to_have_count(1)
+    page.goto(url("wiki"))
+    page.get_by_label("Filter by name or alias").fill("mire")
+    expect(page.locator(".tile strong")).to_have_text(["Mirele", "Mirelle"])
+
+
+def test_choosing_an_entity_in_the_graph_brings_in_its_neighbours(page, log_in, gm, campaign, url):
+    chain = [make_entity(campaign, name).pk for name in ("Ada", "Bram", "Cole", "Dee")]
+    for one, other in pairwise(chain):
+        relate(campaign, one, "knows", other)
+    log_in(page, gm)
+    page.goto(url("graph") + f"?entity={chain[0]}")
+    graph = page.locator("[data-graph]")
+    expect(graph).to_have_attribute("data-shown", "3")
+
+    # The nodes are drawn on a canvas, so only the library can say where one is.
+    where = "(box, id) => box._cyreg.cy.$id(id).renderedPosition()"
+    graph.click(position=graph.evaluate(where, str(chain[2])))
+
+    expect(graph).to_have_attribute("data-shown", "4")
+    expect(page.locator("[data-graph-card] .title")).to_have_text("Cole")
