@@ -83,10 +83,6 @@ def undo_change(campaign: Campaign, change_id: object, *, user: User | None) -> 
         def ids(*effects: str) -> list[int]:
             return [step.shard_id for step in steps if step.effect in effects]
 
-        withdraw(campaign, ids(Effect.ADDED), gm=user)
-        for step in steps:
-            if step.dataset_id and not placed_in(step.dataset_id, users_of_names([step.shard_id])):
-                conceal_shards(campaign, [step.shard_id], [step.dataset_id])
         rejected = [
             s.shard_id
             for s in steps
@@ -94,4 +90,9 @@ def undo_change(campaign: Campaign, change_id: object, *, user: User | None) -> 
         ]
         restage_shards(campaign, rejected, gm=user, reason="Undone")
         approve_shards(campaign, ids(Effect.RETRACTED, Effect.RESTAGED), gm=user, reason="Undone")
+        # Only now, or what rests on both the old and the new would go back to review.
+        withdraw(campaign, ids(Effect.ADDED), gm=user)
+        for step in steps:
+            if step.dataset_id and not placed_in(step.dataset_id, users_of_names([step.shard_id])):
+                conceal_shards(campaign, [step.shard_id], [step.dataset_id])
         change.delete()

@@ -105,7 +105,7 @@ def test_no_reimport_undoes_a_change(api, campaign, route, body, again):
 
     api.upload("book.txt", again, approve="true")
 
-    assert api.search("ferry") == []
+    assert not any("ferry" in text for text in canon(campaign))
 
 
 def test_an_entitys_page_shows_only_the_versions_that_its_reader_knows(
