@@ -11,8 +11,9 @@ from enrichment.findings import Named
 from enrichment.rules.lexicon import TITLES, kind_of_noun
 from enrichment.rules.names import Candidate, find_candidates
 from enrichment.text.name_index import NameIndex, name_key
+from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
-from enrichment.text.words import FUNCTION_WORDS, is_everyday
+from knowledge.words import FUNCTION_WORDS, is_everyday
 
 MIN_NICKNAME = 4
 
@@ -39,6 +40,7 @@ class Cast:
             self._admit(candidate)
         self._settle_aliases()
         self._index = NameIndex([*self._spellings, *self._short_forms()])
+        self.is_terse = is_terse(sentences)
         self.mention_counts = Counter(
             named.name for sentence in sentences for named in self.named_in([sentence])
         )
@@ -134,6 +136,7 @@ class Cast:
             for other in others:
                 candidate.sentences += other.sentences
                 candidate.votes += other.votes
+                candidate.acts |= other.acts
             candidate.sentences.sort(key=lambda sentence: sentence.position)
             names = tuple(other.name for other in others)
             settled[named] = replace(named, kind=candidate.kind, aliases=names)

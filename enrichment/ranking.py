@@ -11,7 +11,7 @@ from enrichment.rules.log_entries import SURE
 
 BEST = 15
 # Below this, a suggestion is folded away even when there is room.
-PASSING = 0.45
+PASSING = 0.5
 # Each further card of a kind counts for a little less, so that no kind crowds out the others.
 CROWDING = 0.96
 
@@ -52,4 +52,5 @@ def best_ids(suggestions: Iterable[Ranked]) -> set[int]:
 
 def _prominence(named: Named, cast: Cast) -> float:
     mentions = cast.mention_counts[named.name] or 1
-    return min(1.0, 0.55 + 0.15 * log2(mentions))
+    # One mention is a passing one only in a long text.
+    return min(1.0, (0.75 if cast.is_terse else 0.55) + 0.15 * log2(mentions))

@@ -6,14 +6,13 @@ from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
 from campaigns import signals
-from campaigns.models import Campaign, Job, Session, Source, SourceKind
+from campaigns.models import Job, Session, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
 from enrichment.anchors import follow_quotes, forget_source
 from enrichment.roster import suggestions_of
 from enrichment.runs import enrich_once_settled, jobs_of, stop_waiting
-from enrichment.unread import canon_passages, enrichable_sources, seen_text
+from enrichment.unread import enrichable_sources, seen_text
 from knowledge.models import RelationshipType
-from shards.signals import canon_changed
 
 
 @receiver(signals.source_changed)
@@ -25,16 +24,9 @@ def keep_suggestions_on_their_quotes(source: Source, **_: Any) -> None:
 def enrich_written_source(source: Source, importing: bool = False, **_: Any) -> None:
     # Editing a line of an imported note should not send all the rest of it unasked.
     is_imported = importing or (source.resource_id and not seen_text(source).exists())
-    if source.kind in WRITTEN_KINDS and not is_imported:
+    is_written = source.kind in (*WRITTEN_KINDS, SourceKind.SCENE) and source.text.strip()
+    if is_written and not is_imported:
         enrich_once_settled(source)
-
-
-@receiver(canon_changed)
-def enrich_committed_scenes(campaign: Campaign, shard_ids: list[int], **_: Any) -> None:
-    changed = canon_passages(campaign).filter(id__any=shard_ids).values("source")
-    for scene in enrichable_sources(campaign).filter(kind=SourceKind.SCENE, pk__in=changed):
-        if not seen_text(scene).exists():
-            enrich_once_settled(scene)
 
 
 @receiver(signals.source_deleting)

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from rapidfuzz import fuzz
 
 from enrichment.rules.lexicon import TURNING_POINTS
-from enrichment.text.words import content_stems, is_negation, is_number, is_word, stem, words_of
+from knowledge.words import content_stems, is_negation, is_number, is_word, stem, words_of
 
 SHARED_STEMS = 0.75
 SAME_LETTERS = 90
+SHARED_BY_ONE_EVENT = 3
 SAME_MEANING = {
     stem(word): stem(group.split()[0])
     for group in (
@@ -54,8 +55,15 @@ def retells(text: str, earlier: str, *, names: Iterable[str] = ()) -> bool:
     names = list(names)
     if repeats(text, earlier, names=names):
         return True
-    is_substantial = len(content_stems(earlier) - content_stems(" ".join(names))) >= 2
-    return is_substantial and repeats(earlier, text, names=names)
+    given = content_stems(" ".join(names))
+    new, old = _gist(text) - given, _gist(earlier) - given
+    if len(old) >= 2 and repeats(earlier, text, names=names):
+        return True
+    # The same deed done to the same thing, with other details around it.
+    told = [_telling_words(it) - given for it in (text, earlier)]
+    is_same_deed = new & old & TURNING_POINTS and len(new & old) >= SHARED_BY_ONE_EVENT
+    is_same_cast = told[0] <= told[1] or told[1] <= told[0]
+    return bool(names and is_same_deed and is_same_cast) and _is_denial(text) == _is_denial(earlier)
 
 
 def _gist(text: str) -> frozenset[str]:

@@ -2,7 +2,6 @@
 
 import time
 import uuid
-from collections.abc import Sequence
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -11,25 +10,19 @@ from django.utils import timezone
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import Postpone, enqueue, job
 from campaigns.jobs.running import Run, due
-from campaigns.models import Campaign, Job, Source, SourceKind, Standing
+from campaigns.models import Campaign, Job, Source, SourceKind
 from campaigns.notifications import notify
 from campaigns.usage.chat import chat_model_for, model_errors_in_job
 from enrichment.agents import SUB_AGENTS
 from enrichment.anchors import follow_quotes
-from enrichment.briefing import Briefing
+from enrichment.assignments import Assignment
 from enrichment.budgets import budgets_of, history_of
-from enrichment.cast import Cast
-from enrichment.findings import Finding
 from enrichment.models import EnrichmentHistory
-from enrichment.proposing import changing_triage, record_findings
-from enrichment.roster import Roster, known_types, pending_suggestions
-from enrichment.text.packing import Batch, is_terse, pack, sentences_in
-from enrichment.text.sentences import Sentence
+from enrichment.proposing import changing_triage
+from enrichment.roster import pending_suggestions
 from enrichment.unread import (
     SourceText,
-    canon_passages,
     enrichable_sources,
-    mark_seen,
     seen_text,
     with_its_parts,
 )
@@ -54,6 +47,17 @@ def enrich_now(source: Source, *, chapter: str | None = None, reread: bool = Fal
             chapter=chapter,
             requested=True,
         )
+
+
+def enrich_by_rules(source: Source) -> None:
+    """A whole run, here and now, that never calls a model."""
+    text, run_id = SourceText(source), uuid.uuid4()
+    with changing_triage(source.campaign):
+        for agent in text.agents_behind():
+            task = Assignment(text, agent, run_id)
+            for batch in task.batches:
+                task.store(batch, task.find(batch, None), by_model=False)
+        _end_run(text, run_id, is_whole=True)
 
 
 def enrich_once_settled(source: Source) -> None:
@@ -116,24 +120,19 @@ def run_sub_agent(run: Run, source_id: int, agent: str, run_id: str, chapter: st
     source = enrichable_sources(run.campaign).filter(pk=source_id).first()
     if source is None:
         return
-    text, roster = SourceText(source), Roster(run.campaign)
-    unread = text.unread(agent, chapter)
-    batches, positions = pack(text.sentences, unread), {it.position for it in unread}
-    cast, types = Cast(roster.cast_members(), text.sentences), known_types(roster.book.types)
-    happened, terse = source.standing == Standing.HAPPENED, is_terse(unread)
-    model, began = chat_model_for(run.campaign), time.monotonic()
+    text = SourceText(source)
+    task = Assignment(text, agent, uuid.UUID(run_id), chapter)
+    batches, model, began = task.batches, chat_model_for(run.campaign), time.monotonic()
     for done, batch in enumerate(batches):
         run.progress(done, len(batches))
         is_due_a_rest = time.monotonic() - began > TURN_SECONDS
         if is_due_a_rest and due(Job.objects.filter(lane=Lane.MODEL)).exists():
             raise Postpone(0)
-        if not _is_canon(source, batch):
-            continue
-        with model_errors_in_job():
-            findings = SUB_AGENTS[agent].find(Briefing(batch, cast, types, happened, terse), model)
-        read = [it for it in sentences_in(batch) if it.position in positions]
-        with changing_triage(run.campaign), run.writing():
-            _store(source, agent, findings, read, cast, uuid.UUID(run_id), by_model=bool(model))
+        if task.is_canon(batch):
+            with model_errors_in_job():
+                findings = task.find(batch, model)
+            with changing_triage(run.campaign), run.writing():
+                task.store(batch, findings, by_model=model is not None)
     run.progress(len(batches), len(batches))
     with changing_triage(run.campaign), run.finishing():
         others = jobs_of(source).filter(arguments__run_id=run_id).exclude(pk=run.job.pk)
@@ -165,36 +164,6 @@ def _start_sub_agents(source: Source, agents: list[str], chapter: str | None) ->
             run_id=run_id,
             chapter=chapter,
         )
-
-
-def _is_canon(source: Source, batch: Batch) -> bool:
-    """Whether it still is: a book takes long enough for the GM to withdraw it."""
-    ids = {sentence.passage_id for sentence in sentences_in(batch)}
-    return canon_passages(source.campaign).filter(id__any=ids).count() == len(ids)
-
-
-def _store(
-    source: Source,
-    agent: str,
-    findings: Sequence[Finding],
-    read: list[Sentence],
-    cast: Cast,
-    run_id: uuid.UUID,
-    *,
-    by_model: bool,
-) -> None:
-    ids = {sentence.passage_id for sentence in (*read, *(it.sentence for it in findings))}
-    rows = canon_passages(source.campaign).filter(id__any=ids).values_list("id", "content__text")
-    now = dict(rows)
-
-    # What was edited during the call stays unread, and is sent again as it now stands.
-    def stands(sentence: Sentence) -> bool:
-        return sentence.raw in now.get(sentence.passage_id, "")
-
-    if now:
-        kept = [finding for finding in findings if stands(finding.sentence)]
-        record_findings(source, kept, cast, run=run_id, by_model=by_model)
-        mark_seen(source, agent, filter(stands, read), by_model=by_model)
 
 
 def _end_run(text: SourceText, run_id: uuid.UUID, *, is_whole: bool) -> None:

@@ -8,8 +8,8 @@ from rapidfuzz import fuzz
 
 from enrichment.findings import KnownType
 from enrichment.rules.wordings import ENDS, ROLES, VERBS
-from enrichment.text.words import FUNCTION_WORDS, stem
 from enrichment.type_names import type_name
+from knowledge.words import FUNCTION_WORDS, stem
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 

@@ -8,7 +8,7 @@ from enrichment.rules.new_entities import introductions
 from enrichment.rules.portraits import Portrait, portraits
 from enrichment.rules.reading import readings
 from enrichment.text.sentences import split_sentences
-from enrichment.text.words import content_stems
+from knowledge.words import content_stems
 
 
 def find_descriptions(briefing: Briefing) -> Iterator[Finding]:

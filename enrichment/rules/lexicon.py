@@ -1,6 +1,6 @@
 """The English that the rules know: nouns by the kind of thing they name, and verbs by weight."""
 
-from enrichment.text.words import stem, word_set
+from knowledge.words import IRREGULAR_PAST, stem, word_set
 
 TITLES = word_set(
     "lord lady sir dame king queen prince princess duke duchess baron baroness count countess "
@@ -89,12 +89,6 @@ OPENERS = word_set(
     "wherever whatever however thus therefore instead alas oh yes well dear rumour rumor"
 )
 
-IRREGULAR_PAST = word_set(
-    "said told went came saw met took gave got made found left fled fought slew stole sold "
-    "bought brought caught struck broke threw fell flew ran rode sent swore spoke sat stood led "
-    "lost won paid hid knew thought heard held kept drank ate woke wrote shot sank set put cut "
-    "let became began drew felt wore slept built burnt learnt taught sought beat chose rose bit"
-)
 # Deeds that change the story, which a GM wants on a timeline even from a long write-up.
 TURNING_POINTS = frozenset(
     map(
@@ -131,6 +125,7 @@ TRAIT_VERBS = word_set(
     "fears hates loves wants seeks owes wears carries speaks worships distrusts despises "
     "collects hides keeps suffers limps believes dreams specializes specialises sells"
 )
+PRESENT_STATES = word_set("works lives owns knows rules serves commands employs belongs lies")
 STATES = word_set(
     "dead alive missing blind deaf mute cursed undead immortal pregnant wanted imprisoned exiled "
     "haunted abandoned ruined destroyed sealed besieged bankrupt poisoned possessed crippled "
@@ -162,6 +157,3 @@ def is_verb(word: str) -> bool:
         return True
     is_present = word.endswith("s") and word.islower()
     return is_present and (stem(word) in TURNING_POINTS | DEEDS or word in PRESENT_STATES)
-
-
-PRESENT_STATES = word_set("works lives owns knows rules serves commands employs belongs lies")

@@ -8,7 +8,7 @@ from enrichment.findings import Finding
 from enrichment.rules.lexicon import DEEDS, TURNING_POINTS, is_past
 from enrichment.rules.phrases import ADVERBS, as_sentence, balanced, is_asserted, is_spoken
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading, readings
-from enrichment.text.words import is_negation, stem, word_set, words_of
+from knowledge.words import is_negation, stem, word_set, words_of
 
 MAX_CHARACTERS = 220
 MIN_WORDS = 3

@@ -11,7 +11,7 @@ from enrichment.rules.spans import TOKEN, capitalised_spans, marked_names, opens
 from enrichment.text.name_index import NameIndex, name_key
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
-from enrichment.text.words import is_everyday, is_word
+from knowledge.words import is_everyday, is_word
 
 GOES_TO = re.compile(
     r"\b(?:in|into|inside|near|outside|beneath|reached|entered|(?:went|goes|go|came|back|headed|"

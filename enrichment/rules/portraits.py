@@ -16,7 +16,7 @@ from enrichment.rules.phrases import (
     phrase_kind,
 )
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading
-from enrichment.text.words import PRONOUNS, word_set, words_of
+from knowledge.words import PRONOUNS, word_set, words_of
 
 MAX_WORDS = 28
 OWNED = rf"(?:{ARTICLE}|{SLOT}'s)"

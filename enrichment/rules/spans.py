@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from enrichment.rules.lexicon import KIND_OF_FOLDER, OPENERS, TITLES, kind_of_noun
 from enrichment.text.sentences import LINK, WIKILINK, Sentence, plain_text
-from enrichment.text.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, is_everyday, is_word, word_set
+from knowledge.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, is_everyday, is_word, word_set
 
 MAX_NAME_WORDS = 7
 TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import ahocorasick
 
-from enrichment.text.words import is_word
+from knowledge.words import is_word
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from enrichment.text.sentences import Sentence, plain_text
-from enrichment.text.words import words_of
+from knowledge.words import words_of
 
 MIN_QUOTE_CHARACTERS = 8
 MIN_LIKENESS = 88

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from enrichment.text.words import FUNCTION_WORDS, words_of
+from knowledge.words import FUNCTION_WORDS, words_of
 
 MAX_SENTENCE = 1200
 WRAPPED_WIDTHS = range(60, 102)

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from django.contrib.auth.models import Permission
 from django.core.management import CommandError, call_command
 
 from campaigns.viewpoints import gm_viewpoint
@@ -57,6 +58,22 @@ def test_without_a_map_it_asks_about_each(campaign, strays, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("nonsense\n-\n\n"))
     clean_up()
     assert stray_names(campaign) == {"harbours"}
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_the_admins_list_of_all_types_merges_for_staff_who_may_change_them(
+    campaign, strays, gm, gm_client, allowed
+):
+    gm.is_staff = True
+    gm.save()
+    rights = ["view_relationshiptype", *["change_relationshiptype"] * allowed]
+    gm.user_permissions.set(Permission.objects.filter(codename__in=rights))
+    pk = RelationshipType.objects.of(campaign).get(name="located_in").pk
+    form = {"action": "merge_into_templates", "_selected_action": pk, f"type-{pk}": "located_at"}
+
+    gm_client.post("/admin/knowledge/relationshiptype/", form | {"merge": "Merge"})
+
+    assert ("located_in" in stray_names(campaign)) is not allowed
 
 
 def test_a_gm_who_is_not_staff_cleans_up_from_a_page(campaign, strays, gm_client):

@@ -37,6 +37,14 @@ def test_an_event_told_at_more_length_is_the_same_event():
     assert retells("Ilse sank the Gull at dawn, and swam ashore laughing.", "Ilse sank the Gull.")
 
 
+def test_the_same_deed_in_other_surroundings_is_one_event_unless_the_victim_differs():
+    told = "Ilse stabbed the tall guard in the dark, and ran."
+    assert retells("Ilse stabbed a tall guard with her hatpin.", told, names=["Ilse"])
+    assert not retells(
+        *(f"Ilse stabbed the tall guard {n}." for n in ("Bram", "Tam")), names=["Ilse"]
+    )
+
+
 def test_the_best_come_first_without_one_kind_crowding_out_the_rest():
     names = [Ranked(n, "entity", 0.8) for n in range(30)]
     ties = [Ranked(n, "relationship", 0.7) for n in range(30, 34)]

@@ -41,6 +41,23 @@ def test_play_waits_longer_but_not_past_the_end_of_the_session(campaign):
     assert {job.state for job in enrichment_jobs(campaign)} == {"queued"}
 
 
+def test_a_scene_is_read_once_it_is_committed_and_counts_as_play(api, campaign, model):
+    api.patch("/enrichment/settings", budgets={"note": 0, "context": 0})
+    api.post("/scenes", narrative="Bram drowned.", session=1)
+    finish_jobs(campaign)
+    assert not any("notes" in request.data for request in model.requests)
+
+    api.post("/sessions/1/end")
+    finish_jobs(campaign)
+
+    assert sent(model) == ["Bram drowned."] * 4
+
+
+def test_an_import_never_starts_it(campaign):
+    make_source(campaign, NOTES, importing=True)
+    assert not enrichment_jobs(campaign).exists()
+
+
 def test_only_what_changed_is_paid_for(api, campaign, model, write):
     source = write(NOTES)
     assert len(sent(model)) == 4
