@@ -157,6 +157,7 @@ def test_deleting_a_type_in_use_asks_and_offers_to_move(campaign, gm_client, url
 
     assert "1 relationship uses this type" in gm_client.get(path).text
     assert gm_client.post(path).status_code == 409
+    assert gm_client.post(path, {"uses": "move", "into": ""}).status_code == 400
     gm_client.post(path, {"uses": "move", "into": f"{rules.pk}-turned"})
 
     assert found_texts(campaign, "rules") == ["Bram rules Ada."]

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from campaigns.errors import BadInput
 from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page, go_to
 from knowledge.models import RelationshipType
@@ -52,6 +53,8 @@ def delete(request: HttpRequest, visit: Visit, type_id: int) -> HttpResponse:
         return render(request, "wiki/_type_deletion.html", context)
     if request.POST.get("uses") == "move":
         into_id, _, turned = request.POST.get("into", "").partition("-")
+        if not into_id:
+            raise BadInput("Choose the type to move the relationships to.")
         into = access_type(campaign, into_id)
         moved = merge_type(type_, into, reverse=bool(turned), user=visit.user)
         messages.success(request, f"Deleted {type_.name}, and moved {moved:,} to {into.name}.")
