@@ -81,6 +81,13 @@ class _Reader:
         return bundle
 
     def read_archive(self, archive: Archive) -> None:
+        if "manifest.json" in archive and b"canonkeep-backup" in archive.read(
+            "manifest.json", 2**24
+        ):
+            raise UnreadableFile(
+                "This is a Canonkeep backup. Restore it from the page of all campaigns, "
+                "or with `canonkeep restore_campaign`."
+            )
         if kanka.is_kanka(archive):
             return self.bundle.absorb(kanka.read_kanka(archive))
         if "card.json" in archive and len([p for p in archive.paths if "/" not in p]) <= 2:

@@ -38,6 +38,11 @@ def test_a_card_is_a_character_with_its_lorebook(card):
     assert (light.title, light.text) == ("The Light", "Zo lit it.")
 
 
+def test_a_backup_is_pointed_to_restoring():
+    with pytest.raises(UnreadableFile, match="Restore it"):
+        notes_in({"manifest.json": {"format": "canonkeep-backup"}, "files/a.md": "A."})
+
+
 def test_a_picture_without_a_card_says_so():
     with pytest.raises(UnreadableFile, match="no character card"):
         read(exports.picture())
