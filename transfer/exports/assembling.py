@@ -11,9 +11,10 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.models import Entity, FactKind
 from knowledge.wiki.article import Article
 from shards.models import Shard, ShardRole
+from shards.readers.syntax import escape_inline
 from shards.text import plain_text, squeezed
 from transfer.exports.articles import open_articles, write_article
-from transfer.exports.book import Book, Page, Part, text_of
+from transfer.exports.book import Book, Page, Part, heading, text_of
 
 _PARTS: dict[str, str] = dict(zip(SESSION_KINDS, ("Setup", "Play", "Wrap-up"), strict=True))
 _FOLDERS: dict[str, str] = {
@@ -69,7 +70,7 @@ def _write_entity(
         page.add_heading("Notes")
         unmasks = not book.knows_as(subjects[source_id], known)
         _add_passages(book, page, list(passages), level=3, said=said, unmasks=unmasks)
-        if all(part.text == "## Notes" for part in page.parts[-1:]):
+        if page.parts[-1] == heading("Notes"):
             page.parts.pop()
 
 
@@ -84,13 +85,19 @@ def _write_sessions(book: Book, sessions: dict[int, list[Shard]]) -> None:
         page.properties = {"type": "session", "session": number}
         if session:
             page.properties |= {"date": session.date, "world_date": session.world_date}
-        above = ""
+        above, level = "", 3 if is_gm else 2
         for _, run in groupby(sorted(shards, key=_place_in_session), lambda it: it.source_id):
-            passages = list(run)
-            source = passages[0].source
-            if is_gm and source and above != (above := _PARTS.get(source.kind, "Play")):
-                page.add_heading(above)
-            _add_passages(book, page, passages, level=3 if is_gm else 2)
+            first, *rest = run
+            kind = first.source.kind if first.source else ""
+            if is_gm and above != _PARTS.get(kind, "Play"):
+                page.add_heading(above := _PARTS.get(kind, "Play"))
+            elif page.parts and not is_gm and kind != SourceKind.SCENE:
+                page.parts.append(Part("---"))
+            if kind == SourceKind.SCENE:
+                page.parts.append(heading(first.title, level, secret=book.is_secret(page, first)))
+                _add_passages(book, page, [first, *rest], level=level + 1, under=first.title)
+            else:
+                _add_passages(book, page, [first, *rest], level=level)
 
 
 def _place_in_session(shard: Shard) -> tuple[int, int]:
@@ -122,11 +129,12 @@ def _add_passages(
     passages: list[Shard],
     *,
     level: int,
+    under: str = "",
     said: set[str] | None = None,
     unmasks: bool = False,
 ) -> None:
     """A heading with only secrets under it is a secret too."""
-    paths = [_headings(shard, page) for shard in passages]
+    paths = [_headings(shard, under or page.title) for shard in passages]
     secrets = [book.is_secret(page, shard, unmasks=unmasks) for shard in passages]
     open_paths = {
         path[: depth + 1]
@@ -135,21 +143,21 @@ def _add_passages(
     }
     above: tuple[str, ...] = ()
     for shard, path, secret in zip(passages, paths, secrets, strict=True):
-        for depth, heading in enumerate(path):
-            if path[: depth + 1] != above[: depth + 1]:
-                page.add_heading(heading, level + depth)
-                if path[: depth + 1] not in open_paths:
-                    page.parts[-1] = Part(page.parts[-1].text, secret=True)
+        for depth, words in enumerate(path):
+            if (reached := path[: depth + 1]) != above[: depth + 1]:
+                page.parts.append(heading(words, level + depth, secret=reached not in open_paths))
         above, text = path, text_of(shard)
         if said:
             text = "\n\n".join(part for part in text.split("\n\n") if squeezed(part) not in said)
         # A heading with nothing under it is a passage that says only the heading.
         if text and not (path and len(text) < 500 and plain_text(text) == path[-1]):
             page.parts.append(Part(text, secret))
+            if knowers := book.characters_knowing(shard):
+                page.parts.append(Part(f"*Known to {escape_inline(knowers)}.*", secret=True))
 
 
-def _headings(shard: Shard, page: Page) -> tuple[str, ...]:
+def _headings(shard: Shard, title: str) -> tuple[str, ...]:
     path = tuple(shard.content.headings)
     if shard.role == ShardRole.STATEMENT:
         path = path or (shard.title,)
-    return path[1:] if path[:1] == (page.title,) else path
+    return path[1:] if path[:1] == (title,) else path

@@ -10,7 +10,7 @@ from campaigns.viewpoints import Viewpoint, party_viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.names import name_key
 from knowledge.wiki.entries import unmarked
-from shards.models import Shard
+from shards.models import Placement, Shard
 from shards.readers.syntax import escape_inline
 
 NAME_BYTES = 150
@@ -37,14 +37,14 @@ class Page:
     # In the GM's book: the party knows of it, and all else on it is marked secret.
     published: bool = False
 
-    def add_heading(self, text: str, level: int = 2) -> None:
-        self.parts.append(Part(f"{'#' * min(level, 6)} {escape_inline(text)}"))
+    def add_heading(self, text: str) -> None:
+        self.parts.append(heading(text))
 
-    def add_list(self, items: Iterable[Part], heading: str = "") -> None:
+    def add_list(self, items: Iterable[Part], title: str = "") -> None:
         """The open items as one list, and the secret ones as another."""
         items = list(items)
-        if items and heading:
-            self.add_heading(heading)
+        if items and title:
+            self.add_heading(title)
         for secret in (False, True):
             lines = ["- " + it.text.replace("\n", "\n  ") for it in items if it.secret == secret]
             self.parts += [Part("\n".join(lines), secret)] if lines else []
@@ -60,10 +60,15 @@ class Book:
         self._repeats: Counter[str] = Counter()
         self.party_knows: set[int] = set()
         self.party_directory = self.directory
+        self._knowers: dict[int, list[int]] = defaultdict(list)
         if viewpoint.is_gm:
             party = party_viewpoint(viewpoint.campaign).at(viewpoint.moment)
             self.party_knows = set(Shard.objects.canon(party).values_list("id", flat=True))
             self.party_directory = directory_of(party)
+            placed = Placement.objects.canon(viewpoint).filter(innate=False).order_by("dataset_id")
+            for shard_id, dataset_id, moment in placed.values_list("shard", "dataset", "moment"):
+                if viewpoint.moment is None or (moment or 0) <= viewpoint.moment:
+                    self._knowers[shard_id].append(dataset_id)
 
     def add_page(self, title: str, folder: str) -> Page:
         name = stem = file_name(title)
@@ -90,10 +95,19 @@ class Book:
         theirs = self.party_directory.get(entity_id)
         return theirs is not None and (theirs.id, theirs.name) == (known.id, known.name)
 
+    def characters_knowing(self, shard: Shard) -> str:
+        """For the GM, of a shard that the party does not know."""
+        ids = [] if shard.pk in self.party_knows else self._knowers.get(shard.pk, [])
+        return ", ".join(dict.fromkeys(it.name for it in map(self.directory.get, ids) if it))
+
     def is_secret(self, page: Page, shard: Shard, *, unmasks: bool = False) -> bool:
         if page.published:
             return unmasks or shard.pk not in self.party_knows
         return self.viewpoint.is_gm and shard.secret
+
+
+def heading(text: str, level: int = 2, *, secret: bool = False) -> Part:
+    return Part(f"{'#' * min(level, 6)} {escape_inline(text)}", secret)
 
 
 def text_of(shard: Shard) -> str:

@@ -1,0 +1,173 @@
+import io
+import zipfile
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from playwright.sync_api import expect
+
+from campaigns.access import Access
+from campaigns.images import add_image
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.running import claim
+from campaigns.lifecycle import create_campaign
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
+from knowledge.directory import directory_of
+from knowledge.models import Fact
+from knowledge.portraits import set_portrait
+from shards.models import Shard, Status
+from shards.placements import datasets_named, reveal_source
+from tests.api import Api
+from tests.desk.pictures import picture
+from tests.making import make_entity, make_shard, make_source, reveal
+from tests.transfer.imports.campaign_state import import_with
+from transfer.demo.building import create_demo
+from transfer.exports.book import file_name
+from transfer.exports.exporting import Export
+
+HOSTILE = '<script>document.title="ran"</script><img src=x onerror="document.title=1">'
+
+
+def exported(campaign, gm, format, who="party"):
+    access, file = Access(campaign, gm, "gm"), io.BytesIO()
+    Export(access, format, access.viewpoint(who)).write(file)
+    return file.getvalue()
+
+
+def vault(campaign, gm, who="party"):
+    with zipfile.ZipFile(io.BytesIO(exported(campaign, gm, "obsidian", who))) as zipped:
+        return {name.partition("/")[2]: zipped.read(name) for name in zipped.namelist()}
+
+
+def known_entity(campaign, name, **fields):
+    entity = make_entity(campaign, name, **fields)
+    facts = Fact.objects.canon(gm_viewpoint(campaign)).filter(entity=entity)
+    reveal(campaign, list(facts.values_list("pk", flat=True)))
+    return entity
+
+
+def known_note(campaign, text, **fields):
+    source = make_source(campaign, text, **fields)
+    reveal_source(source, datasets_named(campaign, ["main"]))
+    return source
+
+
+def test_secrets_change_nothing_in_the_partys_exports(api, campaign, gm):
+    thief = known_entity(campaign, "The Heron", description="A thief who haunts the Old Mill.")
+    image = add_image(campaign, picture())
+    known_note(campaign, f"# Rumours\n\nThe Heron met [[Mira Voss|a lady]]. {image.markdown}")
+    before = vault(campaign, gm), exported(campaign, gm, "html")
+
+    mira = make_entity(campaign, "Mira Voss", description="She is the thief.")
+    make_entity(campaign, "Old Mill", kind="location")
+    set_portrait(campaign, thief.pk, add_image(campaign, picture(colour="red")))
+    api.post("/relationships", source=str(thief.pk), type="knows", target=str(mira.pk))
+    api.post(f"/entities/{thief.pk}/merge", into=str(mira.pk))
+    make_source(campaign, "# Rumours\n\nAll false.", title="Rumours")
+    make_source(campaign, "The mill burns.", kind="session_setup", session=4)
+
+    assert (vault(campaign, gm), exported(campaign, gm, "html")) == before
+    files, html = before
+    attachment = f"{image.key}.png"
+    assert set(files) == {
+        "Characters/The Heron.md",
+        "Notes/Rumours.md",
+        f"Attachments/{attachment}",
+    }
+    assert f"[[The Heron]] met a lady. ![[{attachment}]]" in files["Notes/Rumours.md"].decode()
+    assert html.count(b"data:image/webp") == 1 and b"Mira" not in html
+
+
+def test_a_revealed_source_keeps_its_name_and_its_secrets(campaign, gm):
+    text = "# The inn\n\nIt is warm.\n\n> [!secret]\n> The cook spies.\n\n%%So does the cat.%%"
+    known_note(campaign, text, title="The traitor's lair", tags=["treason"])
+    make_shard(campaign, "Still waiting.", Status.STAGING)
+
+    for_party = repr(vault(campaign, gm)) + exported(campaign, gm, "html").decode()
+    for_gm = repr(vault(campaign, gm, "gm"))
+
+    assert for_party.count("It is warm.") == 2 and "Still waiting" not in for_gm
+    for secret in ("traitor", "treason", "cook", "the cat"):
+        assert secret in for_gm and secret not in for_party
+
+
+def test_the_gms_vault_comes_back_in_with_its_secrets_kept(gm, monkeypatch):
+    monkeypatch.setattr("tests.making.claim", lambda jobs: claim(jobs.filter(lane=Lane.FILES)))
+    old, new = create_demo(gm), create_campaign(gm, name="Again")
+
+    import_with(new, gm, vault(old, gm, "gm"), approve=True, reveal_public=True)
+
+    def entities(viewpoint):
+        return {(it.name, it.kind) for it in directory_of(viewpoint)}
+
+    def ties(campaign):
+        facts = Fact.objects.canon(gm_viewpoint(campaign)).filter(kind="relationship", ended=False)
+        get = directory_of(gm_viewpoint(campaign)).get
+        return {(get(it.entity_id).name, it.type.name, get(it.target_id).name) for it in facts}
+
+    def read_by(viewpoint):
+        return "\n".join(shard.text for shard in Shard.objects.canon(viewpoint))
+
+    assert entities(gm_viewpoint(new)) == entities(gm_viewpoint(old))
+    assert set() < entities(party_viewpoint(new)) <= entities(party_viewpoint(old))
+    assert {tie for tie in ties(old) if tie[1] in ("member_of", "located_at")} <= ties(new)
+    assert "The Cuckoo" in directory_of(gm_viewpoint(new)).named("Odile Varne")[0].aliases
+    assert not directory_of(party_viewpoint(new)).named("The Cuckoo")
+    assert "Odile Varne|The Cuckoo" not in read_by(gm_viewpoint(new))
+    for secret in ("He opened the sluice", "grey glove,"):
+        assert secret in read_by(gm_viewpoint(new)) and secret not in read_by(party_viewpoint(new))
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [("../a/b: c?", "a b c"), ("CON", "_CON"), ("...", "Untitled"), ("鐘" * 200, "鐘" * 50)],
+)
+def test_any_title_makes_a_file_name(title, name):
+    assert file_name(title) == name
+
+
+def test_namesakes_get_a_file_each_and_no_more_queries(campaign, gm):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            vault(campaign, gm, "gm")
+        return len(made)
+
+    counts = []
+    for name in ("Wren", "wren", "Wren?"):
+        known_entity(campaign, name, description="A sailor.")
+        known_note(campaign, f"About {name}.")
+        counts.append(queries())
+
+    names = sorted(name.casefold() for name in vault(campaign, gm) if "Characters" in name)
+    assert names == [f"characters/wren{end}.md" for end in (" (2)", " (3)", "")]
+    assert len(set(counts)) == 1
+
+
+def test_a_player_exports_only_what_they_know(campaign, player):
+    make_shard(campaign, "The cook spies.")
+    api = Api(player, campaign)
+
+    api.get("/export", status=403)
+    html = api.client.get(f"{api.base}/export?format=html&viewpoint=gm").getvalue()
+
+    assert b"Nothing has been revealed yet" in html and b"cook" not in html
+
+
+def test_the_wiki_is_searched_offline_and_its_text_stays_text(
+    browser, transactional_db, campaign, gm, tmp_path
+):
+    known_entity(campaign, "Zoë", description=f"She rings the bell. {HOSTILE}")
+    known_entity(campaign, HOSTILE, description="Owes Zoë a favour. [x](javascript:alert(1))")
+    (file := tmp_path / "wiki.html").write_bytes(exported(campaign, gm, "html"))
+
+    with browser.new_context(offline=True, viewport={"width": 390, "height": 700}) as context:
+        page, problems = context.new_page(), []
+        page.on("console", lambda message: problems.append(message.text))
+        page.goto(file.as_uri())
+        page.get_by_role("searchbox").fill("zoe favour")
+        page.get_by_role("link", name=HOSTILE).click()
+        page.get_by_role("link", name="Zoë").click()
+
+        expect(page.get_by_role("article")).to_contain_text(f"She rings the bell. {HOSTILE}")
+        assert (page.title(), problems) == ("Saltmarch", [])
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
