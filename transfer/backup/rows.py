@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.contrib.postgres.fields import ArrayField
 from django.core.files import File
 from django.db import connection, connections
 from django.db.models import NOT_PROVIDED, JSONField
@@ -61,7 +62,7 @@ class RowRestorer:
             return self._store
         checked, renumber = _checker(field), table.ids.get(field.name)
         if isinstance(renumber, type):
-            return partial(self._ids.of_any, renumber)
+            return lambda value: self._ids.of_any(renumber, checked(value))
         return (lambda value: renumber(checked(value), self._ids)) if renumber else checked
 
     def _store(self, path: str) -> str:
@@ -81,6 +82,8 @@ class RowRestorer:
 
 
 def _checker(field: Any) -> Callable[[Any], Any]:
+    if isinstance(field, ArrayField):
+        return partial(_checked_list, field, _checker(field.base_field))
     allowed = {value for value, _ in field.flatchoices}
     shape = type(field.get_default()) if isinstance(field, JSONField) and not field.null else object
 
@@ -90,6 +93,12 @@ def _checker(field: Any) -> Callable[[Any], Any]:
         return field.to_python(value)
 
     return checked
+
+
+def _checked_list(field: Any, check_item: Callable[[Any], Any], items: Any) -> Any:
+    if items is not None and (not isinstance(items, list) or None in items):
+        raise ValueError(f"{field.name} is not a list")
+    return items and [check_item(item) for item in items]
 
 
 def _default(field: Any) -> Any:

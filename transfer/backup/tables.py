@@ -67,6 +67,8 @@ TABLES = [
     Table(knowledge.RelationshipType),
     Table(knowledge.TypeMapping),
     Table(knowledge.Fact),
+    Table(knowledge.Change),
+    Table(knowledge.ChangeStep),
     Table(knowledge.Scene),
     Table(knowledge.SceneCharacter),
     Table(knowledge.SceneShard),

@@ -44,7 +44,7 @@ class Page:
         """The open items as one list, and the secret ones as another."""
         items = list(items)
         if items and title:
-            self.add_heading(title)
+            self.parts.append(heading(title, secret=all(it.secret for it in items)))
         for secret in (False, True):
             lines = ["- " + it.text.replace("\n", "\n  ") for it in items if it.secret == secret]
             self.parts += [Part("\n".join(lines), secret)] if lines else []

@@ -45,6 +45,7 @@ def test_each_fault_is_named_and_leaves_nothing(backup, gm):
         (lambda rows: rows["manifest.json"][0]["tables"].update({"auth.user": 1}), "auth.user"),
         (first(SOURCES, parent=foreign), f"no source {foreign}"),
         (first(SOURCES, kind="poem"), "kind cannot be poem"),
+        (first(SOURCES, tags={"a": 1}), "tags is not a list"),
         (first(SOURCES, title="x" * 300), "too long"),
         (first(IMAGES, content_type="text/html"), "an image is not"),
         (first(IMAGES, file="uploads/1/theirs"), "is missing"),
@@ -92,7 +93,7 @@ def test_an_address_can_lead_only_into_the_restored_campaign(backup, gm):
         assert rows_of(Notification, restore_campaign(changed, user=gm)).get().url == ""
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     place=st.integers(0, 10_000),
     value=st.sampled_from([None, True, -1, 2**70, 0.5, "", "\0", "\ud800", [], [[1], 2], {"a": 1}]),

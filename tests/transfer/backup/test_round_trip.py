@@ -14,7 +14,7 @@ from django.db import connection
 from assistant.models import Message
 from campaigns.accounts import digest
 from campaigns.jobs.lanes import Lane
-from campaigns.lifecycle import delete_campaign
+from campaigns.lifecycle import create_campaign, delete_campaign
 from campaigns.models import Campaign, Dataset, Member, ModelCall, ModelSettings, Source, Token
 from campaigns.storage import storage_folders
 from campaigns.viewpoints import character_viewpoint, gm_viewpoint, party_viewpoint
@@ -56,7 +56,7 @@ def test_backup_wipe_restore_and_compare(gm, embedding_model, django_capture_on_
     api = Api(gm, campaign)
     api.send_file("vault.zip", zipped(VAULT), approve=True)
     finish_jobs(campaign, lanes=[Lane.FILES])
-    api.post("/chat", message="Save this: the ferry only runs at dusk.")
+    api.post("/chat", message="Remember this: the ferry only runs at dusk.")
     api.post("/suggestions", kind="entity", name="Grett", entityKind="character")
     staged = api.get("/autorag/staged")["shards"]
     api.post("/autorag/reject", shardIds=[staged[0]["id"]], reason="Not in my game")
@@ -81,7 +81,7 @@ def test_ids_outside_foreign_keys_follow_their_rows(api, campaign, gm):
     for text in ("The mayor is ill.", "The mayor is dead."):
         latest = api.post(f"/shards/{first.pk}/replace", text=text)
     delete_shards(campaign, [first.pk])
-    api.post("/chat", message="Save this: the ferry only runs at dusk.")
+    api.post("/chat", message="Remember this: the ferry only runs at dusk.")
     proposed = api.post("/suggestions", kind="entity", name="Grett", entityKind="character")
     api.post(f"/suggestions/{proposed['id']}/accept", datasets=["main"])
 
@@ -120,7 +120,7 @@ def test_it_holds_no_key_and_nothing_of_another_campaign(api, campaign, gm):
     gm.save()
     ModelSettings.objects.create(api_key="sk-very-secret")
     invite = api.post("/invites")["url"].rstrip("/").rpartition("/")[2]
-    create_demo(gm)
+    make_entity(create_campaign(gm, name="Other"), "The Cuckoo")
     make_shard(campaign)
 
     with zipfile.ZipFile(backup_of(campaign, gm)) as backup:

@@ -98,7 +98,8 @@ def test_the_gms_vault_comes_back_in_with_its_secrets_kept(gm, monkeypatch):
     import_with(new, gm, vault(old, gm, "gm"), approve=True, reveal_public=True)
 
     def entities(viewpoint):
-        return {(it.name, it.kind) for it in directory_of(viewpoint)}
+        """But for handouts, of which an import makes documents."""
+        return {(it.name, it.kind) for it in directory_of(viewpoint) if it.kind != "document"}
 
     def ties(campaign):
         facts = Fact.objects.canon(gm_viewpoint(campaign)).filter(kind="relationship", ended=False)
