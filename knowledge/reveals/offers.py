@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
+from campaigns.markdown import wikilinks_in
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known, directory_of
@@ -23,6 +24,12 @@ class Offer:
     name: str
     entity: Known
     is_alias: bool
+
+
+def telltale_links(texts: Iterable[str]) -> list[tuple[str, str]]:
+    """The name and label of each [[name|label]] whose label hides where it leads."""
+    links = {link for text in texts for link in wikilinks_in(text)}
+    return sorted((name, label) for name, label in links if name_key(label) not in name_key(name))
 
 
 def names_offered(

@@ -15,7 +15,7 @@ from campaigns.moments import end_of, session_of
 from campaigns.pages import Visit, gm_page, with_toast
 from knowledge.directory import directory_of
 from knowledge.reveals.audience import characters_of, dataset_labels, session_field, session_in
-from knowledge.reveals.offers import names_offered
+from knowledge.reveals.offers import names_offered, telltale_links
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
 from shards.models import Placement, Shard, ShardRole, SourcePlacement
 from shards.staging import access_shard
@@ -51,6 +51,7 @@ def _dialog(
         "knowers": knowers,
         "characters": characters_of(visit.campaign),
         "offers": names_offered(visit.campaign, texts, unless_known_to=["main"]),
+        "links": telltale_links(texts),
         "secrets": selection.secrets_left_out(),
     }
     return render(request, "reveals/_dialog.html", context)
@@ -142,5 +143,6 @@ def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[s
         "page": Paginator(shards, 25).get_page(request.GET.get("page")),
         "secrets": selection.secrets_left_out(),
         "offers": names_offered(visit.campaign, texts, unless_known_to=["main"]),
+        "links": telltale_links(texts),
         "characters": characters_of(visit.campaign),
     }
