@@ -61,8 +61,10 @@ def retells(text: str, earlier: str, *, names: Iterable[str] = ()) -> bool:
         return True
     # The same deed done to the same thing, with other details around it.
     told = [_telling_words(it) - given for it in (text, earlier)]
+    counts = [content_stems(" ".join(filter(is_number, words_of(it)))) for it in (text, earlier)]
+    others = [words - numbers for words, numbers in zip(told, counts, strict=True)]
     is_same_deed = new & old & TURNING_POINTS and len(new & old) >= SHARED_BY_ONE_EVENT
-    is_same_cast = told[0] <= told[1] or told[1] <= told[0]
+    is_same_cast = all(one <= other or other <= one for one, other in (counts, others))
     return bool(names and is_same_deed and is_same_cast) and _is_denial(text) == _is_denial(earlier)
 
 

@@ -16,7 +16,7 @@ from enrichment.rules.phrases import (
     phrase_kind,
 )
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading
-from knowledge.words import PRONOUNS, word_set, words_of
+from knowledge.words import FUNCTION_WORDS, word_set, words_of
 
 MAX_WORDS = 28
 OWNED = rf"(?:{ARTICLE}|{SLOT}'s)"
@@ -55,7 +55,7 @@ class Portrait(NamedTuple):
 def portraits(reading: Reading) -> Iterator[Portrait]:
     for start, portrait in (*_introductions(reading), *_statements(reading)):
         words = [word.lower() for word in words_of(portrait.text)]
-        is_lasting = not PASSING_WORDS.intersection(words) and words[-1] not in PRONOUNS
+        is_lasting = not PASSING_WORDS.intersection(words) and words[-1] not in FUNCTION_WORDS
         if is_lasting and len(words) <= MAX_WORDS and is_asserted(reading.text, start):
             yield portrait
 

@@ -97,6 +97,13 @@ def test_events_are_logged_and_states_are_described():
     ]
 
 
+@pytest.mark.parametrize(
+    "text", ["It is the box that Bram keeps his tools in.", "Bram hates all that."]
+)
+def test_a_clause_that_cannot_stand_alone_is_no_description(text):
+    assert found("description", text) == []
+
+
 def test_what_is_only_planned_is_not_logged():
     assert found("log_entry", "Bram attacks the party.", happened=False) == []
     assert len(found("log_entry", "Bram attacks the party.")) == 1
