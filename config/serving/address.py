@@ -16,17 +16,14 @@ class Address:
     def __init__(self, host: str, port: int) -> None:
         self.host = host.strip("[]") or "0.0.0.0"
         self.socket = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET)
-        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            self.socket.bind((self.host, port))
+            self._bind(port)
         except (OSError, OverflowError) as error:
             self.socket.close()
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 raise ServiceError(f"Port {port} is in use: choose another with --port.") from error
             cause = getattr(error, "strerror", None) or "a port is a number from 0 to 65535"
             raise ServiceError(f"Cannot listen on {host} port {port}: {cause}.") from error
-        # Until the web server listens, a second `serve` with that option could bind here too.
-        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
         bound, self.port = self.socket.getsockname()[:2]
         self.everywhere = ipaddress.ip_address(bound).is_unspecified
         self.local_host = "127.0.0.1" if self.everywhere else self.host
@@ -56,6 +53,14 @@ class Address:
             return False
         finally:
             connection.close()
+
+    def _bind(self, port: int) -> None:
+        """Exclusively if possible: until one listens, two sockets may share a reusable port."""
+        try:
+            self.socket.bind((self.host, port))
+        except OSError:  # the last run's closed connections hold it for a minute
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            self.socket.bind((self.host, port))
 
     def _url_of(self, host: str) -> str:
         return f"http://{_bracketed(host)}:{self.port}"
