@@ -1,0 +1,163 @@
+"""A campaign with a little that a player knows, and one of every kind of secret.
+
+Each secret has a word that begins with "hush", beside words that the player can search for.
+"""
+
+import io
+from dataclasses import dataclass
+
+import PIL.Image
+
+from campaigns.images import add_image
+from campaigns.lifecycle import update_campaign
+from campaigns.models import Session, Source
+from campaigns.moments import end_of
+from campaigns.sources import access_source, delete_source, update_source
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.directory import directory_of
+from knowledge.entities import delete_entity, set_description, update_entity
+from knowledge.facts import NewFact, add_fact, delete_fact, edit_fact
+from knowledge.merging import merge_entities, undo_merge
+from knowledge.relationship_types import create_type
+from knowledge.relationships import relate
+from shards.evidence import add_evidence
+from shards.models import Shard
+from shards.placements import datasets_named, reveal_source
+from tests.making import finish_jobs, make_entity, make_shard, make_source, reveal
+
+STORY = "# Harbour\n\nTam and the Mayor met the Masked Man under the lantern at the Bell."
+
+
+@dataclass
+class Known:
+    hero: int
+    tam: int
+    mayor: int
+    masked: int
+    bell: int
+    story: Source
+    description: int
+
+
+def open_world(api, player):
+    campaign = api.campaign
+    people = [make_entity(campaign, name).pk for name in ("Hero", "Tam", "Mayor", "Masked Man")]
+    bell = make_entity(campaign, "Bell", kind="location").pk
+    story = make_source(campaign, STORY, kind="session_wrap_up", session=1, title="Hushtitle")
+    reveal_source(story, datasets_named(campaign, ["main"]))
+    description = set_description(campaign, people[1], "Tam carries a lantern.").pk
+    log = NewFact(entity_id=people[1], kind="log_entry", value="Lit a lantern.", moment=end_of(1))
+    facts = [
+        description,
+        add_fact(campaign, log).pk,
+        relate(campaign, people[1], "owns", bell)[0].pk,
+    ]
+    reveal(campaign, [*facts, *(k.shard_ids[0] for k in directory_of(gm_viewpoint(campaign)))])
+    told = Shard.objects.canon(gm_viewpoint(campaign)).get(source=story)
+    add_evidence(campaign, description, told.pk, "under the lantern")
+    api.post("/members", username=player.username, role="player", characterId=str(people[0]))
+    finish_jobs(campaign)
+    return Known(*people, bell, story, description)
+
+
+def secret_scene(api, known):
+    """A committed scene tells the party something too, so it is not one of `Secrets`."""
+    api.post(
+        "/scenes",
+        session=1,
+        narrative="Tam lowers the lantern. %%Hushaside lantern.%%",
+        present=[str(known.tam)],
+        lorebook=[{"title": "Hushlore", "text": "Hushentry lantern.", "secret": True}],
+        rewrites=[{"character": str(known.tam), "text": "Hushview lantern."}],
+        states=[{"character": str(known.tam), "visible": "Wet.", "private": "Hushstate lantern."}],
+    )
+    api.post("/sessions/1/end")
+    finish_jobs(api.campaign)
+
+
+class Secrets:
+    """Adds them, and can then change and remove them."""
+
+    def __init__(self, api, known):
+        self.api, self.known, self.campaign = api, known, api.campaign
+        self._add_sources()
+        self._add_facts()
+        api.post("/chat", message="Remember that Hushchat lantern is Tam's.")
+        api.post("/suggestions", kind="log_entry", entity="Bell", text="Hushsuggestion lantern.")
+        self.scene = api.post("/scenes", narrative="Hushscene: Tam's lantern.", session=2)
+        Session.objects.of(self.campaign).update(title="Hushsession")
+        finish_jobs(self.campaign)
+
+    def _add_sources(self):
+        api, campaign = self.api, self.campaign
+        update_campaign(campaign, description="Hushpitch lantern.")
+        self.uploads = [
+            api.upload(
+                f"hushfile-{word}.md", f"# Hushheading\n\nTam's lantern, hush{word}.", **more
+            )
+            for word, more in {"staged": {}, "rejected": {}, "unplaced": {"approve": "1"}}.items()
+        ]
+        api.post("/autorag/reject", resourceId=self.uploads[1]["id"], reason="Hushreason")
+        picture = io.BytesIO()
+        PIL.Image.new("RGB", (2, 2)).save(picture, "PNG")
+        image = add_image(campaign, picture.getvalue(), caption="Hushmap")
+        text = f"Hushnote: Tam's lanterns. {image.markdown}"
+        self.note = make_source(
+            campaign, text, title="Hushplan", folder="hushdir", tags=["hushtag"]
+        )
+        passage = Shard.objects.canon(gm_viewpoint(campaign)).get(source=self.note)
+        add_evidence(campaign, self.known.description, passage.pk, "Hushnote")
+        self._hide_in_story("Hushblock")
+        reveal(campaign, [make_shard(campaign, "Hushmemory lantern.").pk], to=self.known.tam)
+
+    def _add_facts(self):
+        campaign, known = self.campaign, self.known
+        self.stranger = make_entity(campaign, "Hushstranger", description="Hushlife lantern.").pk
+        # Namesakes: one would make "Tam" ambiguous, and one overlaps "Mayor met".
+        self.namesakes = [make_entity(campaign, name).pk for name in ("Tam", "Mayor met")]
+        create_type(campaign, name="hushtype")
+        self.facts = [
+            add_fact(campaign, NewFact(entity_id=known.tam, kind=kind, value=value, label="Age"))
+            for kind, value in [
+                ("alias", "Hushalias"),
+                ("alias", "Harbour"),
+                ("log_entry", "Hushlog lantern."),
+                ("secret", "Hushmotive lantern."),
+                ("field", "Hushfield"),
+                ("status", "dead"),
+            ]
+        ]
+        relate(campaign, known.tam, "knows", self.stranger)
+        self.facts.append(relate(campaign, known.mayor, "hushtype", known.tam)[0])
+        merge_entities(campaign, known.masked, known.mayor)
+        later = self.api.post(f"/shards/{known.description}/replace", text="Hushlater.", session=2)
+        self.later = later["id"]
+
+    def _hide_in_story(self, word):
+        story = access_source(self.campaign, self.known.story.pk)
+        update_source(
+            story, user=None, text=f"%%{word} lantern Tam.%%\n\n{STORY}" if word else STORY
+        )
+
+    def change(self):
+        update_source(self.note, user=None, text="Hushchanged lantern lantern Bell.")
+        update_entity(self.campaign, self.stranger, name="Hushrenamed", kind="faction")
+        edit_fact(self.facts[2], value="Hushedited lantern.")
+        self._hide_in_story("Hushreworded")
+        self.api.patch(f"/shards/{self.later}", text="Hushlatest lantern.")
+        self.api.patch(f"/scenes/{self.scene['id']}", narrative="Hushretold lantern.")
+        self.api.post("/autorag/approve", resourceId=self.uploads[0]["id"])
+        finish_jobs(self.campaign)
+
+    def remove(self):
+        delete_source(self.note, user=None)
+        self._hide_in_story("")
+        for fact in self.facts:
+            delete_fact(fact)
+        undo_merge(self.campaign, self.known.masked)
+        for entity_id in (self.stranger, *self.namesakes):
+            delete_entity(self.campaign, entity_id)
+        for upload in self.uploads:
+            self.api.delete(f"/resources/{upload['id']}")
+        self.api.delete(f"/scenes/{self.scene['id']}")
+        finish_jobs(self.campaign)
