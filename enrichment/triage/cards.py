@@ -63,7 +63,8 @@ class Triage:
         quoted = Q(passage__status=Status.APPROVED) & Q(
             Contains(F("passage__content__text"), F("quote"))
         )
-        standing = pending_suggestions(campaign).filter(Q(proposer=Proposer.CALLER) | quoted)
+        needs_no_quote = Q(proposer=Proposer.CALLER) | Q(kind=Kind.RELATIONSHIP_TYPE)
+        standing = pending_suggestions(campaign).filter(needs_no_quote | quoted)
         rows = standing.select_related("source").defer("source__text")
         cards = [
             card_of(suggestion, self.roster)

@@ -205,6 +205,15 @@ def test_relationships_are_locked_until_a_new_type_is_mapped(api, campaign, wait
     assert waiting("relationship_type")[0]["uses"] == 2
 
 
+def test_a_type_that_a_sub_agent_needs_waits_only_as_long_as_its_use(write, waiting):
+    source = write("Ilse Varn is the sister of Oswin Pell.")
+    assert [(it["name"], it["uses"]) for it in waiting("relationship_type")] == [("sibling_of", 1)]
+
+    write("It rained.", source)
+
+    assert waiting("relationship_type") == []
+
+
 def test_accepting_a_type_creates_it_and_dismissing_one_dismisses_its_uses(api, campaign, waiting):
     kept = tie(api, "Bram", "mentors", "Ilse")
     tie(api, "Bram", "waved_at", "Ilse")
