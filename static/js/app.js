@@ -90,4 +90,5 @@ for (const nav of document.querySelectorAll(".sidebar nav, [data-mark-current]")
   if (current?.pathname === location.pathname || !current?.matches(".campaign-name")) {
     current?.setAttribute("aria-current", "page");
   }
+  if (current && nav.matches(".tabs")) nav.scrollLeft = current.offsetLeft - nav.offsetLeft - nav.clientWidth / 2;
 }
