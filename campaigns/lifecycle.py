@@ -61,4 +61,9 @@ def delete_campaign(campaign: Campaign) -> None:
     # Jobs first: a running job locks its own row before the campaign's.
     Job.objects.filter(campaign=campaign).delete()
     campaign.delete()
-    transaction.on_commit(lambda: [delete_folder(folder) for folder in folders], robust=True)
+
+    def delete_files() -> None:
+        for folder in folders:
+            delete_folder(folder)
+
+    transaction.on_commit(delete_files, robust=True)

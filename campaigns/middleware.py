@@ -74,7 +74,7 @@ class RefusalMiddleware:
 
 
 class LoginRequiredMiddleware(auth.LoginRequiredMiddleware):
-    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponseBase | None:  # type: ignore[override]
+    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponseBase | None:
         # The API checks its own callers, and answers 401 rather than with a login page.
         if request.path.startswith("/api/"):
             return None

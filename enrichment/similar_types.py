@@ -67,7 +67,9 @@ def _ranked(name: str, wordings: list[_Wording], embed: Embed | None) -> list[Si
     best: dict[str, SimilarType] = {}
     for index in np.argsort(-scores, kind="stable"):
         wording = wordings[index]
-        best.setdefault(wording.type, SimilarType(*wording[:2], float(scores[index])))
+        best.setdefault(
+            wording.type, SimilarType(wording.type, wording.reverse, float(scores[index]))
+        )
     return list(best.values())
 
 

@@ -82,7 +82,7 @@ class EntityAdmin(RefusingAdmin):
     def entity_name(self, entity: Any) -> str:
         return entity.name
 
-    def view_on_site(self, entity: Entity) -> str | None:  # type: ignore[override]
+    def view_on_site(self, entity: Entity) -> str | None:
         known = directory_of(gm_viewpoint(entity.campaign)).get(entity.pk)
         return known.get_absolute_url() if known else None
 

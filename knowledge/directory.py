@@ -120,7 +120,7 @@ def _load(viewpoint: Viewpoint) -> Directory:
     members = defaultdict(list)
     for entity_id in sorted(names):
         chain = [entity_id]
-        while (into := merges.get(chain[-1])) in names and into not in chain:
+        while (into := merges.get(chain[-1]) or 0) in names and into not in chain:
             chain.append(into)
         members[chain[-1]].append(entity_id)
 

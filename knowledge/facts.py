@@ -156,7 +156,7 @@ def add_version(
     if fact.kind in (*NAMING, FactKind.IDENTITY):
         raise Conflict("A name has no versions. Rename the entity, or give it an alias.")
     with changing_canon(fact.campaign):
-        fresh = {"moment": moment, "source": None, "status": Status.APPROVED}
+        fresh: dict[str, Any] = {"moment": moment, "source": None, "status": Status.APPROVED}
         new = add_fact(fact.campaign, replace(draft_of(fact), **fresh | changes), user=user)
         if new.kind == fact.kind:
             succeed(fact.campaign, fact.shard, new.shard)

@@ -142,7 +142,7 @@ def collapse_duplicates(campaign: Campaign, *, user: User | None = None) -> None
 
 def _merged(campaign: Campaign) -> dict[int, int]:
     merged = Dataset.objects.of(campaign).filter(merged_into__isnull=False)
-    return dict(merged.values_list("id", "merged_into"))
+    return {pk: into for pk, into in merged.values_list("id", "merged_into") if into}
 
 
 def _identity(book: TypeBook, roots: dict[int, int], fact: Fact | NewFact) -> Identity:

@@ -74,7 +74,8 @@ def read(sentence: Sentence, cast: Cast, topic: Named | None = None) -> Reading:
         earlier = [named for start, _, named, _ in spans if start < pronoun.start()]
         if not any(named.kind == "character" for named in earlier):
             spans = sorted([*spans, (*pronoun.span(), topic, topic.name)], key=lambda s: s[0])
-    pieces, slots, spellings, done = [], [], [], 0
+    slots: list[Named] = []
+    pieces, spellings, done = [], [], 0
     for start, end, named, spelling in spans:
         title = TITLE_BEFORE.search(text[done:start])
         if title and title[1].lower() in TITLES:

@@ -70,7 +70,7 @@ def find_relationships(briefing: Briefing) -> Iterator[Finding]:
 
 def _own_wordings(briefing: Briefing) -> dict[str, Wording]:
     """A campaign's own types are found by their names and labels."""
-    wordings = {}
+    wordings: dict[str, Wording] = {}
     for known in briefing.types:
         for reverse, names in enumerate(
             [(known.name, known.label), (known.inverse_name, known.inverse_label)]

@@ -139,7 +139,7 @@ class Acceptance:
         )
         source, number = self.suggestion.source, self.suggestion.session
         sessions = Session.objects.of(self.campaign)
-        if session := source.session if source else sessions.filter(number=number).first():
+        if session := source.session if source else sessions.filter(number__in=[number]).first():
             draft.date, draft.world_date = session.date, session.world_date
         self._added(add_fact(self.campaign, draft, user=self.gm))
 
@@ -154,7 +154,7 @@ class Acceptance:
 
     def _add_type(self, details: dict[str, Any]) -> None:
         wording = self.suggestion.type_name
-        defaults = {"name": wording, "description": self.suggestion.text}
+        defaults: dict[str, Any] = {"name": wording, "description": self.suggestion.text}
         symmetric = looks_symmetric(wording) and not details.get("inverse_name")
         type_ = create_type(self.campaign, **defaults | {"symmetric": symmetric} | details)
         self.made["types"].append(type_.pk)

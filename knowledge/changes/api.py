@@ -175,7 +175,7 @@ def retract(request: HttpRequest, campaign_id: str, shard_id: str, body: Retract
             campaign, shard_id, user=access.user, only=only, echo_ids=echo_ids
         )
     return Retracted(
-        change_id=change and str(change.pk),
+        change_id=str(change.pk) if change else None,
         dependents=shards_out(plan.dependents, gm_viewpoint(campaign)),
         echoes=_echoes_out(plan.echoes),
     )

@@ -1,5 +1,7 @@
 """A source's earlier versions."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -24,7 +26,7 @@ def history(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
         messages.success(request, "Restored. The text that it replaced is in the history.")
         return redirect(source)
     listed = revisions.select_related("user").defer("text")
-    context = {
+    context: dict[str, Any] = {
         "source": source,
         "chosen": chosen,
         "page": Paginator(listed, 25).get_page(request.GET.get("page")),

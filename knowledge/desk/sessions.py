@@ -1,6 +1,7 @@
 """The list of sessions, and the page of one."""
 
 from collections import defaultdict
+from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
@@ -9,7 +10,7 @@ from django.shortcuts import redirect, render
 
 from campaigns.errors import NotFound
 from campaigns.limits import SESSION_NUMBER
-from campaigns.models import Session, SourceKind
+from campaigns.models import Session, Source, SourceKind
 from campaigns.pages import Visit, gm_page, go_to, member_page
 from campaigns.sessions import access_session, add_session, delete_session, describe_session
 from campaigns.sources import SESSION_KINDS, play_log_of, written_sources
@@ -59,7 +60,7 @@ def session_page(request: HttpRequest, visit: Visit, number: int) -> HttpRespons
         raise NotFound("There is no such session in this campaign.")
 
     linker, log = SourceLinker(viewpoint), session and play_log_of(visit.campaign, number)
-    texts = defaultdict(list)
+    texts: dict[str, list[tuple[Source | None, list[Any]]]] = defaultdict(list)
     for source in sources:
         own = passages.get(source.pk, [])
         if session and source != log:
@@ -67,7 +68,7 @@ def session_page(request: HttpRequest, visit: Visit, number: int) -> HttpRespons
             texts[source.kind].append((source, shown))
         elif own and not session:
             texts[source.kind].append((None, laid_out(own, linker)))
-    context = {
+    context: dict[str, Any] = {
         "number": number,
         "session": session,
         "shards": [shard for own in passages.values() for shard in own],

@@ -101,8 +101,8 @@ def write(request: HttpRequest, visit: Visit, source_id: int | None = None) -> H
             form.add_error(None, str(refusal))
         else:
             discard_draft(visit.campaign, visit.user, parse_id(data.get("draft")))
-            in_session = saved.session and saved.kind in sources.SESSION_KINDS
-            return redirect(saved.session if in_session else saved)
+            session = saved.session if saved.kind in sources.SESSION_KINDS else None
+            return redirect(session or saved)
     context |= {"form": form, "kind": SourceKind(subject.kind).label}
     context["back"] = _place_of(visit, subject)
     return render(request, "desk/write.html", context, status=status)

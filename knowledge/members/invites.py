@@ -34,7 +34,7 @@ def create_invite(
         campaign=campaign,
         digest=digest(code),
         role=role,
-        dataset_id=character and character.id,
+        dataset_id=character.id if character else None,
         expires_at=timezone.now() + timedelta(days=days),
     )
     return invite, reverse("join", args=[code])

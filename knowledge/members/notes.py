@@ -1,6 +1,7 @@
 """A player's note to the GM. It waits for review like any other candidate."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -27,7 +28,7 @@ def send_note(campaign: Campaign, user: User, text: str) -> None:
     sent = Notification.objects.of(campaign).filter(text=news, created_at__gt=hour_ago)
     if sent.count() >= NOTES_AN_HOUR:
         raise TooMany(f"You can send {NOTES_AN_HOUR} notes an hour. Keep this one for later.")
-    inbox = {"kind": SourceKind.CONVERSATION, "origin_key": "notes from players"}
+    inbox: dict[str, Any] = {"kind": SourceKind.CONVERSATION, "origin_key": "notes from players"}
     source = Source.objects.of(campaign).filter(**inbox).first() or Source.objects.create(
         campaign=campaign, title="Notes from players", pre_approved=False, **inbox
     )

@@ -88,7 +88,7 @@ def row_named(campaign: Campaign, name: str) -> CastRow:
 def posted_parts(visit: Visit, data: QueryDict) -> SceneParts:
     """Creates the newcomers, so call it in the transaction that saves the scene."""
     present = set(data.getlist("present"))
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (_character(visit, key), key in present, *texts)
         for key, *texts in _rows(data, "character", "view", "visible", "private")
         if key in present or any(texts)

@@ -89,7 +89,7 @@ def filter_condition(filters: Any, viewpoint: Viewpoint) -> Q:
             if not isinstance(parts, list):
                 raise BadInput(f'A filter of type "{kind}" needs a list called "filters".')
             conditions = [compiled(part, depth + 1) for part in parts]
-            return Q(*conditions or [Value(kind == "and")], _connector=kind.upper())
+            return Q(*conditions or [Q(Value(kind == "and"))], _connector=kind.upper())
         if not isinstance(kind, str) or kind not in _COMPARISONS:
             raise BadInput(f"A filter's type is one of: {', '.join(_COMPARISONS)}, and, or.")
         if node.get("key") not in keys:

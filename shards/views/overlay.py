@@ -3,6 +3,7 @@
 import re
 import uuid
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpResponse
@@ -71,7 +72,11 @@ def _panel(request: UserRequest, view: PanelView, feedback: str = "") -> HttpRes
     near = parse_id(view.group.partition("-")[0] or request.GET.get("near"))
     piles = piles_of(sorted(_campaigns(request), key=lambda campaign: campaign.pk != near))
     pile = next((pile for pile in piles if pile.key == view.group), piles[0] if piles else None)
-    context = {"piles": piles, "pile": pile, "total": sum(each.count for each in piles)}
+    context: dict[str, Any] = {
+        "piles": piles,
+        "pile": pile,
+        "total": sum(each.count for each in piles),
+    }
     if pile:
         chapters = chapters_of(pile)
         if pile.key != view.group or (feedback and not view.shards(pile, chapters).exists()):

@@ -57,7 +57,9 @@ class ChoicesForm(forms.Form):
         ]
         self.labels = [(label, self._meaning(label)) for label in findings.labels_in(outline)]
         notes = [saved.corrected(note) for note in outline.bundle.notes]
-        numbers = session_numbers(campaign, notes, saved, notes_of(earlier) if earlier else [])
+        numbers = session_numbers(
+            campaign, notes, saved, list(notes_of(earlier)) if earlier else []
+        )
         played = sorted((n for n in notes if n.kind in SESSION_KINDS), key=lambda n: numbers[n.key])
         self.sessions = [
             (

@@ -6,106 +6,247 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('campaigns', '0003_images_and_drafts'),
-        ('knowledge', '0002_scenes'),
+        ("campaigns", "0003_images_and_drafts"),
+        ("knowledge", "0002_scenes"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Import',
+            name="Import",
             fields=[
-                ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='campaigns.source')),
-                ('choices', models.JSONField(default=dict)),
-                ('report', models.JSONField(blank=True, default=dict, help_text='Of the latest version.')),
-                ('fingerprints', models.JSONField(blank=True, default=list, help_text='Of its files, to know it under another name.')),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="campaigns.source",
+                    ),
+                ),
+                ("choices", models.JSONField(default=dict)),
+                (
+                    "report",
+                    models.JSONField(blank=True, default=dict, help_text="Of the latest version."),
+                ),
+                (
+                    "fingerprints",
+                    models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="Of its files, to know it under another name.",
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="campaigns.campaign",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
             managers=[
-                ('unfiltered', django.db.models.manager.Manager()),
+                ("unfiltered", django.db.models.manager.Manager()),
             ],
         ),
         migrations.CreateModel(
-            name='ImportedNote',
+            name="ImportedNote",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.TextField()),
-                ('state', models.CharField(choices=[('in_step', 'In step'), ('conflict', 'Changed on both sides'), ('vanished', 'No longer in the files'), ('kept', 'No longer in the files, and kept')], default='in_step', max_length=10)),
-                ('title', models.CharField(blank=True, max_length=255)),
-                ('text', models.TextField(blank=True)),
-                ('kind', models.CharField(blank=True, max_length=20)),
-                ('standing', models.CharField(blank=True, max_length=10)),
-                ('session', models.PositiveIntegerField(blank=True, null=True)),
-                ('revealed', models.BooleanField(default=False, help_text='An import reveals a note only once.')),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
-                ('entity', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='knowledge.entity')),
-                ('parent', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='transfer.import')),
-                ('source', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='campaigns.source')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("in_step", "In step"),
+                            ("conflict", "Changed on both sides"),
+                            ("vanished", "No longer in the files"),
+                            ("kept", "No longer in the files, and kept"),
+                        ],
+                        default="in_step",
+                        max_length=10,
+                    ),
+                ),
+                ("title", models.CharField(blank=True, max_length=255)),
+                ("text", models.TextField(blank=True)),
+                ("kind", models.CharField(blank=True, max_length=20)),
+                ("standing", models.CharField(blank=True, max_length=10)),
+                ("session", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "revealed",
+                    models.BooleanField(
+                        default=False, help_text="An import reveals a note only once."
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="knowledge.entity",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="transfer.import",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="campaigns.source",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
             managers=[
-                ('unfiltered', django.db.models.manager.Manager()),
+                ("unfiltered", django.db.models.manager.Manager()),
             ],
         ),
         migrations.CreateModel(
-            name='ImportedFact',
+            name="ImportedFact",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slot', models.TextField(help_text='What it answers, such as the label of a field.')),
-                ('value', models.TextField(blank=True)),
-                ('secret', models.BooleanField(default=False)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
-                ('fact', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='knowledge.fact')),
-                ('note', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='transfer.importednote')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "slot",
+                    models.TextField(help_text="What it answers, such as the label of a field."),
+                ),
+                ("value", models.TextField(blank=True)),
+                ("secret", models.BooleanField(default=False)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "fact",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="knowledge.fact",
+                    ),
+                ),
+                (
+                    "note",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="transfer.importednote",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
             managers=[
-                ('unfiltered', django.db.models.manager.Manager()),
+                ("unfiltered", django.db.models.manager.Manager()),
             ],
         ),
         migrations.CreateModel(
-            name='ImportPreview',
+            name="ImportPreview",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('file_name', models.CharField(max_length=255)),
-                ('key', models.CharField(max_length=100)),
-                ('size', models.BigIntegerField()),
-                ('fingerprints', models.JSONField(blank=True, default=list)),
-                ('folder', models.TextField(blank=True, help_text='The local folder to link, if any.')),
-                ('outline', models.JSONField(blank=True, null=True)),
-                ('error', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file_name", models.CharField(max_length=255)),
+                ("key", models.CharField(max_length=100)),
+                ("size", models.BigIntegerField()),
+                ("fingerprints", models.JSONField(blank=True, default=list)),
+                (
+                    "folder",
+                    models.TextField(blank=True, help_text="The local folder to link, if any."),
+                ),
+                ("outline", models.JSONField(blank=True, null=True)),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="campaigns.campaign",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
             managers=[
-                ('unfiltered', django.db.models.manager.Manager()),
+                ("unfiltered", django.db.models.manager.Manager()),
             ],
         ),
         migrations.CreateModel(
-            name='LinkedFolder',
+            name="LinkedFolder",
             fields=[
-                ('parent', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='transfer.import')),
-                ('path', models.TextField()),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
+                (
+                    "parent",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="transfer.import",
+                    ),
+                ),
+                ("path", models.TextField()),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="campaigns.campaign",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
             managers=[
-                ('unfiltered', django.db.models.manager.Manager()),
+                ("unfiltered", django.db.models.manager.Manager()),
             ],
         ),
     ]

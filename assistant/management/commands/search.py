@@ -17,7 +17,7 @@ class Command(AskingCommand):
         if options["json"]:
             return self.print_json(SearchOut(results=results))
         for number, result in enumerate(results, 1):
-            page = result.metadata.page and f"page {result.metadata.page}"
+            page = f"page {result.metadata.page}" if result.metadata.page else ""
             place = ", ".join(filter(None, [result.metadata.source_name, page]))
             excerpt = textwrap.fill(
                 plain_text(result.text),

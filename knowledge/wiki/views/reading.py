@@ -32,7 +32,7 @@ def index(request: HttpRequest, visit: Visit) -> HttpResponse:
     counts = Counter(known.kind for known in directory)
     found = [k for k, _ in matching(directory, _typed(request)) if kind in ("", k.kind)]
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    summaries = summaries_of(visit.viewpoint, page.object_list)
+    summaries = summaries_of(visit.viewpoint, list(page))
     return wiki_page(
         request,
         visit,
