@@ -27,7 +27,7 @@ class Access:
     ) -> Viewpoint:
         """The viewpoint asked for, if the caller is a GM, and otherwise their own."""
         chosen = viewpoint_named(self.campaign, key if key and self.is_gm else self.held_to)
-        return chosen.at(moment_named(self.campaign, session, scene))
+        return chosen.at(moment_named(self.campaign, session, scene, for_gm=self.is_gm))
 
 
 def memberships(user: User | AnonymousUser, token: Token | None = None) -> QuerySet[Member]:

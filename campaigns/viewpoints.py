@@ -64,11 +64,16 @@ def viewpoint_named(campaign: Campaign, key: str) -> Viewpoint:
     return character_viewpoint(campaign, parse_id(key))
 
 
-def moment_named(campaign: Campaign, session: int | None, scene: int | None) -> int | None:
+def moment_named(
+    campaign: Campaign, session: int | None, scene: int | None, *, for_gm: bool = True
+) -> int | None:
     """The end of a session, or the scene with this number."""
     if scene is None:
         return end_of(session)
     scenes = Source.objects.of(campaign).filter(kind=SourceKind.SCENE, position=scene)
+    if not for_gm:
+        # A scene's source gets its text at the commit. Until then, even its number is a secret.
+        scenes = scenes.exclude(text="")
     found = scenes.select_related("session").defer("text").first()
     if found is None:
         raise NotFound(f"There is no scene {scene} in this campaign.")

@@ -28,6 +28,15 @@ def test_a_reveal_starts_at_its_session_and_can_be_taken_back(api, campaign, pla
     assert texts(as_player, "bell") == []
 
 
+def test_a_player_cannot_tell_that_a_scene_is_open(api, campaign, player):
+    asking, as_player = {"query": "bell", "asOf": {"scene": 1}}, Api(player, campaign)
+    before = as_player.post("/autorag/search", 404, **asking)
+
+    api.post("/scenes", narrative="The bell rings.")
+
+    assert as_player.post("/autorag/search", 404, **asking) == before
+
+
 def test_a_dataset_of_another_campaign_is_unknown(api, campaign):
     api.post(f"/shards/{make_shard(campaign).pk}/reveal", 404, datasets=["999999"])
 
