@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt
 
 MANIFEST = "manifest.json"
 FORMAT = "canonkeep-backup"
@@ -22,5 +22,5 @@ class Manifest(BaseModel):
     created_at: datetime
     name: str
     members: list[Seat] = []
-    tables: dict[str, int]  # the number of rows in each
+    tables: dict[str, NonNegativeInt]  # the number of rows in each
     missing_files: int = 0  # that storage no longer had

@@ -17,10 +17,12 @@ from transfer.formats.archive import ZIP_ERRORS, Archive, ArchiveTooLarge, open_
 LINE_BYTES = 32 * 1024**2
 BATCH_BYTES = 2 * 1024**2
 MANIFEST_BYTES = 1024**2
+# Every id is held in memory, and tiny rows compress to almost nothing.
+MOST_ROWS = 2_000_000
 
 NO_BACKUP = "This is not a Canonkeep backup. To bring in notes, import them into a campaign."
 TOO_LARGE = (
-    "This backup is past the limit of 2 GB or 50,000 files."
+    f"This backup is past the limit of 2 GB, 50,000 files or {MOST_ROWS:,} rows."
     " If it is your own, use `canonkeep restore_campaign FILE --any-size`."
 )
 
@@ -57,11 +59,12 @@ class Backup:
 
     def rows(self, table: Table) -> Iterator[list[Row]]:
         """In batches. A table that is younger than the backup has none."""
-        count = 0
+        count, promised = 0, self.manifest.tables.get(table.name, 0)
         for batch in self.lines(table.path):
-            count += len(batch)
+            if (count := count + len(batch)) > promised:
+                raise damaged(f"{table.path} has more rows than the manifest says")
             yield batch
-        if count != (promised := self.manifest.tables.get(table.name, 0)):
+        if count < promised:
             raise damaged(f"{table.path} has {count:,} rows instead of {promised:,}")
 
     def lines(self, path: str) -> Iterator[list[Row]]:
@@ -88,7 +91,10 @@ def open_backup(file: IO[bytes], *, any_size: bool = False) -> Iterator[Backup]:
         raise BadInput(NO_BACKUP)
     try:
         with open_archive(file, any_size=any_size) as archive:
-            yield Backup(archive)
+            backup = Backup(archive)
+            if sum(backup.manifest.tables.values()) > MOST_ROWS and not any_size:
+                raise TooLarge(TOO_LARGE)
+            yield backup
     except ArchiveTooLarge as error:
         raise TooLarge(TOO_LARGE) from error
     except UnreadableFile as error:

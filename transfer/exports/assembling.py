@@ -89,6 +89,8 @@ def _write_sessions(book: Book, sessions: dict[int, list[Shard]]) -> None:
         for _, run in groupby(sorted(shards, key=_place_in_session), lambda it: it.source_id):
             first, *rest = run
             kind = first.source.kind if first.source else ""
+            if is_gm and first.source:
+                book.lead_to(page, first.source.title)
             if is_gm and above != _PARTS.get(kind, "Play"):
                 page.add_heading(above := _PARTS.get(kind, "Play"))
             elif page.parts and not is_gm and kind != SourceKind.SCENE:

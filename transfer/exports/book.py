@@ -56,7 +56,7 @@ class Book:
         self.pages: list[Page] = []
         self.articles: dict[int, Page] = {}
         self._by_name: dict[str, Page] = {}
-        self._by_title: dict[str, list[Page]] = defaultdict(list)
+        self._by_title: dict[str, set[Page]] = defaultdict(set)
         self._repeats: Counter[str] = Counter()
         self.party_knows: set[int] = set()
         self.party_directory = self.directory
@@ -76,15 +76,19 @@ class Book:
             self._repeats[stem.casefold()] += 1
             name = f"{stem} ({self._repeats[stem.casefold()] + 1})"
         page = self._by_name[name.casefold()] = Page(title, folder, name)
-        self._by_title[name_key(title)].append(page)
+        self.lead_to(page, title)
         self.pages.append(page)
         return page
+
+    def lead_to(self, page: Page, title: str) -> None:
+        """Have links to this title open the page."""
+        self._by_title[name_key(title)].add(page)
 
     def page_called(self, name: str) -> Page | None:
         if page := self._by_name.get(name.casefold()):
             return page
         named = [self.articles[known.id] for known in self.directory.named(name)]
-        found = named or self._by_title.get(name_key(name), [])
+        found = named or list(self._by_title.get(name_key(name), ()))
         return found[0] if len(found) == 1 else None
 
     def link(self, known: Known) -> str:

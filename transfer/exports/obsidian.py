@@ -91,10 +91,11 @@ class _Note:
         if found["target"]:
             name = found["target"].partition("#")[0].rpartition("/")[2].strip()
             label = found["label"] or name or found["target"].lstrip("#")
-            # A link to what the reader has not heard of keeps only its words.
-            if (page := self._book.page_called(name)) is None:
-                return label
-            return wikilink(page, label) if self._goes_by(page, name) else found[0]
+            page = self._book.page_called(name)
+            if page and (page.folder == "Sessions" or self._goes_by(page, name)):
+                return wikilink(page, label)
+            # A link to what a player has not heard of keeps only its words.
+            return found[0] if self._book.viewpoint.is_gm else label
         return found[0]
 
     def _link_names(self, text: str) -> str:

@@ -1,10 +1,10 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.errors import BadInput, TooLarge
-from campaigns.pages import UserRequest, Visit, gm_page
+from campaigns.pages import UserRequest, Visit, gm_page, go_to
 from transfer.backup.restoring import restore_campaign
 from transfer.exports.exporting import Export, usual_viewpoint
 
@@ -30,6 +30,6 @@ def restore(request: UserRequest) -> HttpResponse:
         campaign = restore_campaign(request.FILES.getlist("file")[0], user=request.user)
     except (BadInput, TooLarge) as refusal:
         messages.error(request, str(refusal))
-        return redirect("home")
+        return go_to(request, "home")
     messages.success(request, f"Restored {campaign.name} as a new campaign.")
-    return redirect(campaign)
+    return go_to(request, campaign)

@@ -50,6 +50,7 @@ def test_each_fault_is_named_and_leaves_nothing(backup, gm):
         (first(IMAGES, content_type="text/html"), "an image is not"),
         (first(IMAGES, file="uploads/1/theirs"), "is missing"),
         (lambda rows: rows["tables/knowledge.fact.jsonl"].pop(), "0 rows instead of 1"),
+        (lambda rows: rows[SOURCES].append({"id": 0}), "more rows than"),
         (lambda rows: without(rows, "shards.shardtext"), "no text"),
         (lambda rows: without(rows, "knowledge.entity"), "foreign key"),
     ]
@@ -70,6 +71,9 @@ def test_other_files_are_refused(backup, gm, monkeypatch):
     ]:
         with pytest.raises(BadInput, match=message):
             restore_campaign(io.BytesIO(data), user=gm)
+    many = altered(backup, first("manifest.json", tables={"shards.shard": 10**9}))
+    with pytest.raises(TooLarge, match="2,000,000 rows"):
+        restore_campaign(many, user=gm)
     monkeypatch.setattr("transfer.formats.archive.MAX_ENTRIES", 10)
     with pytest.raises(TooLarge, match="--any-size"):
         restore_campaign(io.BytesIO(backup.getvalue()), user=gm)

@@ -119,6 +119,15 @@ def test_the_gms_vault_comes_back_in_with_its_secrets_kept(gm, monkeypatch):
         assert secret in read_by(gm_viewpoint(new)) and secret not in read_by(party_viewpoint(new))
 
 
+def test_the_gms_links_reach_sessions_and_outlive_their_targets(campaign, gm):
+    make_source(campaign, "It rained.", kind="session_play", title="The wet night", session=2)
+    make_source(campaign, "See [[The wet night]] and [[Not yet written]].")
+
+    note = vault(campaign, gm, "gm")["Notes/Notes.md"].decode()
+
+    assert "See [[Session 2|The wet night]] and [[Not yet written]]." in note
+
+
 @pytest.mark.parametrize(
     ("title", "name"),
     [("../a/b: c?", "a b c"), ("CON", "_CON"), ("...", "Untitled"), ("鐘" * 200, "鐘" * 50)],

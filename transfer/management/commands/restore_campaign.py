@@ -16,7 +16,7 @@ class Command(commands.Command):
         parser.add_argument("file", metavar="FILE", help="a zip made by export_campaign")
         parser.add_argument("--name", help="give the new campaign another name")
         parser.add_argument(
-            "--any-size", action="store_true", help="lift the limits of 2 GB and 50,000 files"
+            "--any-size", action="store_true", help="lift the limits on bytes, files and rows"
         )
         super().add_arguments(parser)
 
