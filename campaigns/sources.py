@@ -28,6 +28,7 @@ _STANDINGS: dict[str, str] = {
     SourceKind.SESSION_PLAY: Standing.HAPPENED,
     SourceKind.SESSION_WRAP_UP: Standing.HAPPENED,
     NoteType.PLOT_HOOK: Standing.PLANNED,
+    NoteType.RECAP: Standing.HAPPENED,
 }
 
 
@@ -110,6 +111,16 @@ def update_source(
             return source
         source.version += 1
         return _save(source, user, importing=importing)
+
+
+def set_resolved(hook: Source, resolved: bool) -> Source:
+    """Resolve a plot hook, or open it again. Its text stays canon either way."""
+    if hook.note_type != NoteType.PLOT_HOOK:
+        raise BadInput("Only a plot hook is open or resolved.")
+    with changing_canon(hook.campaign):
+        Source.objects.of(hook.campaign).filter(pk=hook.pk).update(resolved=resolved)
+    hook.resolved = resolved
+    return hook
 
 
 def delete_source(source: Source, *, user: User | None) -> None:

@@ -6,7 +6,7 @@ from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
 from campaigns import signals
-from campaigns.models import Job, Session, Source, SourceKind
+from campaigns.models import Job, NoteType, Session, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
 from enrichment.anchors import follow_quotes, forget_source
 from enrichment.roster import suggestions_of
@@ -25,7 +25,7 @@ def enrich_written_source(source: Source, importing: bool = False, **_: Any) -> 
     # Editing a line of an imported note should not send all the rest of it unasked.
     is_imported = importing or (source.resource_id and not seen_text(source).exists())
     is_written = source.kind in (*WRITTEN_KINDS, SourceKind.SCENE) and source.text.strip()
-    if is_written and not is_imported:
+    if is_written and not is_imported and source.note_type != NoteType.RECAP:
         enrich_once_settled(source)
 
 

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from ai.fitting import count_tokens
 from campaigns.errors import NotFound
 from campaigns.limits import parse_id
-from campaigns.models import Campaign, Source, SourceKind
+from campaigns.models import Campaign, NoteType, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.agents import SUB_AGENTS
@@ -28,6 +28,8 @@ EXTRA_TOKENS = 250
 
 def enrichable_sources(campaign: Campaign) -> QuerySet[Source]:
     sources = Source.objects.of(campaign).filter(kind__in=ENRICHED_KINDS).defer("text")
+    # A recap only repeats what has been read already.
+    sources = sources.exclude(note_type=NoteType.RECAP)
     return sources.select_related("campaign", "session").order_by("session__number", "id")
 
 

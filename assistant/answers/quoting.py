@@ -63,6 +63,8 @@ class _Sentence:
 
 
 def quoted_answer(retrieved: Retrieved) -> Answer:
+    if retrieved.quotes:
+        return _by_session(retrieved)
     passages = retrieved.passages[:PASSAGES_READ]
     sentences = [it for rank, passage in enumerate(passages) for it in _sentences(passage, rank)]
     if not sentences:
@@ -95,6 +97,22 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
         return Answer.of_nothing()
     best = sorted(sentences, key=lambda it: -it.score)[:MOST_QUOTES]
     return _quote([it for it in best if it.score >= best[0].score - RUNNER_UP])
+
+
+def _by_session(retrieved: Retrieved) -> Answer:
+    """A paragraph for each session, with one citation for each run of a passage's sentences."""
+    answer = Answer()
+    for session, quotes in groupby(retrieved.quotes, attrgetter("passage.session")):
+        said = []
+        for passage, run in groupby(quotes, attrgetter("passage")):
+            own = list(run)
+            words = " ".join(readable(it.quote) for it in own)
+            # A log entry leaves out whose it is.
+            is_entry = own[0].quote == passage.text and passage.title not in words
+            label = f"{passage.title}: " if is_entry and not passage.headings else ""
+            said.append(f"{label}“{words}”{answer.cite(own[0])}")
+        answer.parts.append(Part("quote", f"Session {session}: {' '.join(said)}"))
+    return answer
 
 
 def _sentences(passage: Passage, rank: int) -> list[_Sentence]:

@@ -6,8 +6,10 @@ from typing import Any
 
 from django.db.models import F, Q
 
-from assistant.answers.answer import Passage, unmarked
-from assistant.answers.sessions import session_question
+from assistant.answers.answer import Citation, Passage, unmarked
+from assistant.answers.sessions import session_asked_since, session_question
+from assistant.prep.accounts import accounts_since
+from assistant.prep.lines import Line
 from assistant.search.finding import find
 from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
@@ -27,12 +29,17 @@ class Retrieved:
     passages: list[Passage]
     # The words that were searched for. None were if a whole session was asked for.
     topic: str
+    # The sentences that answer without a model, where they are chosen already.
+    quotes: Sequence[Citation] = ()
 
 
 def retrieve(
     viewpoint: Viewpoint, question: str, *, limit: int = PASSAGES, filters: Any = None
 ) -> Retrieved:
     question = checked_query(question)
+    if not filters and (since := session_asked_since(question)) is not None:
+        lines = [line for account in accounts_since(viewpoint, since) for line in account.lines]
+        return retold(viewpoint, question, lines, limit=limit)
     session = session_question(viewpoint, question)
     topic, where = (session.topic, session.where) if session else (question, Q())
     if topic:
@@ -46,6 +53,18 @@ def retrieve(
     telling = [hit.shard for hit in results.hits if hit.shard.text != hit.shard.title]
     passages = passages_of(telling[:PASSAGES], viewpoint)
     return Retrieved(viewpoint, question, results, passages, topic)
+
+
+def retold(
+    viewpoint: Viewpoint, question: str, lines: Sequence[Line], *, limit: int = PASSAGES
+) -> Retrieved:
+    """For a question that these lines of the viewpoint's canon answer, in their order."""
+    shards = list(dict.fromkeys(line.shard for line in lines))
+    whole = dict(zip(shards, passages_of(shards, viewpoint), strict=True))
+    quotes = [Citation(whole[line.shard], line.quote) for line in lines]
+    passages = [replace(it.passage, text=it.quote) for it in quotes]
+    results = Results([Hit(shard, score=1) for shard in shards[:limit]])
+    return Retrieved(viewpoint, question, results, passages, "", quotes)
 
 
 def passages_of(shards: Sequence[Shard], viewpoint: Viewpoint) -> list[Passage]:

@@ -21,6 +21,11 @@ WHOLE = re.compile(
     r"|me|us|about|please)\b)*\W*",
     re.I,
 )
+SINCE = re.compile(
+    r"(?:\W*\b(?:what|s|has|have|happened|did|i|we|miss|missed|is|new|catch|fill|me|us|up|in|recap"
+    r"|summari[sz]e|everything|please)\b)*\W*\b(?:since|after) session (\d{1,4})\W*",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,12 @@ class SessionQuestion:
     where: Q
     # What is asked about the session, or nothing if it is the whole of it.
     topic: str
+
+
+def session_asked_since(question: str) -> int | None:
+    """The 3 of "What happened since session 3?"."""
+    found = SINCE.fullmatch(question)
+    return int(found[1]) if found else None
 
 
 def session_question(viewpoint: Viewpoint, question: str) -> SessionQuestion | None:

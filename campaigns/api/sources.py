@@ -8,7 +8,7 @@ from campaigns.api.base import Id, Number, Paging, Schema, Success, gm_access, n
 from campaigns.canon_lock import changing_canon
 from campaigns.images import add_image
 from campaigns.limits import checked_choice
-from campaigns.models import Session, Source
+from campaigns.models import NoteType, Session, Source
 
 router = new_router("Sources")
 
@@ -29,6 +29,7 @@ class SourceChanges(Schema):
     note_type: str | None = None
     standing: str | None = None
     position: Number | None = None
+    resolved: bool | None = None
     # The version that the edit began from. If the source has moved on, the answer is 409.
     based_on: int | None = None
 
@@ -40,6 +41,8 @@ class SourceOut(Schema):
     text: str
     session: int | None
     note_type: str | None
+    # Null unless it is a plot hook.
+    resolved: bool | None
     standing: str
     position: int
     version: int
@@ -86,6 +89,7 @@ class ImageOut(Schema):
 def source_out(source: Source) -> SourceOut:
     session = source.session.number if source.session else None
     fields = vars(source) | {"session": session, "note_type": source.note_type or None}
+    fields["resolved"] = source.resolved if source.note_type == NoteType.PLOT_HOOK else None
     return SourceOut.model_validate(fields)
 
 
@@ -115,12 +119,15 @@ def get_source(request: HttpRequest, campaign_id: str, source_id: str) -> Source
 def update_source(
     request: HttpRequest, campaign_id: str, source_id: str, body: SourceChanges
 ) -> SourceOut:
-    access, changes = gm_access(request, campaign_id), body.model_dump(exclude={"position"})
+    access = gm_access(request, campaign_id)
+    changes = body.model_dump(exclude={"position", "resolved"})
     with changing_canon(access.campaign):
         source = sources.access_source(access.campaign, source_id)
         source = sources.update_source(source, user=access.user, **changes)
         if body.position not in (None, source.position):
             sources.move_chapter(source, body.position or 0)
+        if body.resolved is not None:
+            sources.set_resolved(source, body.resolved)
     return source_out(source)
 
 

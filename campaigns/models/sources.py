@@ -33,6 +33,14 @@ class NoteType(models.TextChoices):
     DECISION = "decision"
     PLOT_HOOK = "plot_hook", "Plot hook"
     WORLD_BUILDING = "world_building", "World building"
+    RECAP = "recap"
+
+
+class EndingStep(models.TextChoices):
+    WRAP_UP = "wrap-up", "Wrap-up"
+    TRIAGE = "triage"
+    REVEALS = "reveals"
+    RECAP = "recap"
 
 
 class Session(CampaignOwned):
@@ -41,6 +49,14 @@ class Session(CampaignOwned):
     date = models.DateField(null=True, blank=True)
     world_date = models.CharField(max_length=200, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+    ending_step = models.CharField(
+        max_length=10,
+        choices=EndingStep,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Where the GM left off after ending it.",
+    )
 
     class Meta:
         ordering = ["number"]
@@ -59,6 +75,7 @@ class Source(CampaignOwned):
     title = models.CharField(max_length=255)
     text = models.TextField(blank=True)
     note_type = models.CharField(max_length=20, choices=NoteType, blank=True)
+    resolved = models.BooleanField(default=False, db_default=False, help_text="Of a plot hook.")
     session = models.ForeignKey(Session, models.RESTRICT, null=True, blank=True, related_name="+")
     position = models.IntegerField(default=0, help_text="A chapter's order, or a scene's number.")
     version = models.PositiveIntegerField(default=1)

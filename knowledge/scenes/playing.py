@@ -10,6 +10,7 @@ from django.utils import timezone
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.models import Campaign, Job, Session, Source, SourceKind, Standing
+from campaigns.models.sources import EndingStep
 from campaigns.sources import delete_source, latest_session_number, session_numbered
 from knowledge.models import Scene
 from knowledge.scenes.cast import names_of, party_of
@@ -92,8 +93,9 @@ def end_session(campaign: Campaign, number: int, *, user: User | None = None) ->
         if session is None:
             raise NotFound(f"There is no session {number} in this campaign.")
         _drop_failed_narration(campaign, user)
-        session.ended_at = session.ended_at or timezone.now()
-        session.save(update_fields=["ended_at"])
+        if session.ended_at is None:
+            session.ended_at, session.ending_step = timezone.now(), EndingStep.WRAP_UP
+        session.save(update_fields=["ended_at", "ending_step"])
         request_commit(campaign, Q(source__session__number__lte=number), user=user)
         return session
 

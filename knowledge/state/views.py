@@ -18,7 +18,7 @@ from knowledge.state.scoring import STATES
 from shards.piles import piles_of
 
 
-def _next_session(campaign: Campaign) -> dict[str, Any]:
+def next_session(campaign: Campaign) -> dict[str, Any]:
     """The session under way, or else the first after the last that is over."""
     sessions, texts = Session.objects.of(campaign), written_sources(campaign).exclude(text="")
     played = Q(kind=SourceKind.SESSION_PLAY)
@@ -56,4 +56,4 @@ def campaign_home(request: HttpRequest, visit: Visit) -> HttpResponse:
         "drafts": [(draft, url_of_draft(draft)) for draft in drafts],
         "recent": written_sources(campaign).defer("text").order_by("-updated_at")[:5],
     }
-    return render(request, "state/home.html", context | _next_session(campaign))
+    return render(request, "state/home.html", context | next_session(campaign))

@@ -1,0 +1,49 @@
+"""A shard's sentences, each ready to be shown with a link back to it."""
+
+import re
+from dataclasses import dataclass
+
+from knowledge.wiki.entries import unmarked
+from shards.models import Shard
+from shards.sentences import sentence_spans
+from shards.text import plain_text
+
+_NOT_PROSE = re.compile(r"#|\||!\[|```")
+_ITEM_MARK = re.compile(r"\A(?:\d\d?[.)]|\[[ xX]\]) ")
+_CALLOUT_TITLE = re.compile(r">\s*\[!")
+
+
+@dataclass(frozen=True)
+class Line:
+    shard: Shard
+    text: str
+    # The same words as the shard has them, markup and all.
+    quote: str = ""
+
+    @property
+    def words(self) -> int:
+        """Scripts without spaces count by their length."""
+        return max(len(self.text.split()), len(self.text) // 8)
+
+
+def sentences_of(shard: Shard) -> list[Line]:
+    """Without headings, tables and pictures."""
+    text = unmarked(shard.text) if shard.secret else shard.text
+    quotes = (text[start:end] for start, end in sentence_spans(text))
+    prose = (it for it in quotes if not (_NOT_PROSE.match(it) or _CALLOUT_TITLE.match(it)))
+    lines = (Line(shard, _ITEM_MARK.sub("", " ".join(plain_text(it).split())), it) for it in prose)
+    return [line for line in lines if any(map(str.isalpha, line.text))]
+
+
+def opening_of(shard: Shard, words: int, *, start: int = 0) -> Line | None:
+    """As many whole sentences as fit, and at least a part of the first."""
+    kept: list[Line] = []
+    for line in sentences_of(shard)[start:]:
+        if kept and sum(it.words for it in kept) + line.words > words:
+            break
+        kept.append(line)
+    if not kept:
+        return None
+    text = " ".join(it.text + (";" if it.text[-1].isalnum() else "") for it in kept).rstrip(";")
+    most = words * 10
+    return Line(shard, text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + " …")
