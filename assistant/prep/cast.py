@@ -1,0 +1,157 @@
+"""The people and places of a session: how they stand, what they know, and what is hidden."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from django.db.models import F, Q, QuerySet
+
+from assistant.prep.lines import Line, opening_of, sentences_of
+from campaigns.markdown import wikilinks_in
+from campaigns.models import Standing
+from campaigns.viewpoints import Viewpoint, character_viewpoint, party_viewpoint
+from knowledge.changes.status import statuses_known_to
+from knowledge.directory import Known, directory_of
+from knowledge.models import EntityKind, Fact, FactKind
+from knowledge.models.facts import NAMING
+from knowledge.scenes.cast import party_of
+from knowledge.wiki.entries import readable_facts
+from shards.models import Shard, ShardRole
+from shards.text import plain_text
+
+LINE_WORDS, SECRET_WORDS = 30, 42
+MOST_KNOWN, MOST_SECRETS = 3, 3
+SECRET_PASSAGES_READ = 2000
+_KNOWERS = (EntityKind.CHARACTER, EntityKind.CREATURE)
+# The most telling first.
+_SECRET_KINDS: list[str] = [
+    FactKind.IDENTITY,
+    FactKind.SECRET,
+    FactKind.PRIVATE_STATE,
+    FactKind.RELATIONSHIP,
+    FactKind.LOG_ENTRY,
+]
+_STATE_LABELS: dict[str, str] = {
+    FactKind.DESCRIPTION: "",
+    FactKind.STATUS: "Status",
+    FactKind.STATE: "Now",
+    FactKind.LOG_ENTRY: "Last",
+}
+_NEWEST = F("moment").desc(nulls_last=True), "-id"
+
+
+@dataclass
+class Figure:
+    entity: Known
+    status: str
+    state: list[tuple[str, Line]] = field(default_factory=list)
+    knows: list[Line] = field(default_factory=list)
+    secrets: list[Line] = field(default_factory=list)
+    # How many more lines of these two kinds there was no room for.
+    left_out: int = 0
+
+
+def named_in(gm: Viewpoint, texts: Iterable[str]) -> list[Known]:
+    """Without the party. The most named first, with characters counting double."""
+    directory, party = directory_of(gm), set(party_of(gm.campaign))
+    counts: Counter[Known] = Counter()
+    for text in texts:
+        said = [mention.entity for mention in directory.mentions(plain_text(text))]
+        linked = (directory.named(name) for name, _ in wikilinks_in(text))
+        counts.update([*said, *(it[0] for it in linked if len(it) == 1 and it[0] not in said)])
+    others = [known for known in counts if party.isdisjoint(known.member_ids)]
+    return sorted(others, key=lambda it: -counts[it] * (2 if it.kind == "character" else 1))
+
+
+def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -> list[Figure]:
+    """No line is given twice, nor any of the shards that are `shown` already."""
+    seen, statuses = set(shown), statuses_known_to(gm)
+    told = Shard.objects.canon(party_viewpoint(gm.campaign), history=True).values("id")
+    hidden = Shard.objects.canon(gm).exclude(id__in=told)
+    members = [pk for known in entities for pk in known.member_ids]
+    about = readable_facts(gm).filter(Q(entity__any=members) | Q(target__any=members))
+    facts = list(about.order_by(F("shard__moment").desc(nulls_last=True), "-pk"))
+    hidden_ids = set(hidden.filter(id__any=[it.pk for it in facts]).values_list("id", flat=True))
+    secret_facts = [it for it in facts if it.pk in hidden_ids and it.kind in _SECRET_KINDS]
+    secret_facts.sort(key=lambda fact: _SECRET_KINDS.index(fact.kind))
+    passages = _secret_passages(gm, hidden, entities)
+
+    figures = []
+    for known in entities:
+        figure = Figure(known, statuses.get(known.id, ""))
+        figure.state = _state(known, facts)
+        seen.update(line.shard.pk for _, line in figure.state)
+        if known.kind in _KNOWERS:
+            figure.knows = _take(figure, _knowledge(gm, known, told), MOST_KNOWN, set())
+        figures.append(figure)
+    # A relationship goes to its subject if they are here, before any goes to its target.
+    for figure in figures:
+        ids = figure.entity.member_ids
+        own = [
+            fact
+            for fact in secret_facts
+            if fact.entity_id in ids or (fact.target_id in ids and fact.entity_id not in members)
+        ]
+        lines = [line for fact in own if (line := opening_of(fact.shard, SECRET_WORDS))]
+        seen.update(line.shard.pk for line in figure.knows if line.shard.pk not in hidden_ids)
+        unsaid = [it for it in (*lines, *passages[figure.entity]) if it not in figure.knows]
+        figure.secrets = _take(figure, unsaid, MOST_SECRETS, seen)
+    return figures
+
+
+def _take(figure: Figure, lines: Sequence[Line], most: int, seen: set[int]) -> list[Line]:
+    fresh = [line for line in lines if line.shard.pk not in seen]
+    figure.left_out += len(fresh[most:])
+    seen.update(line.shard.pk for line in fresh[:most])
+    return fresh[:most]
+
+
+def _state(known: Known, newest_first: Sequence[Fact]) -> list[tuple[str, Line]]:
+    own = [fact for fact in newest_first if fact.entity_id in known.member_ids]
+    # What is said of the entity itself comes before what is said of one merged into it.
+    own.sort(key=lambda fact: fact.entity_id != known.id and fact.kind == FactKind.DESCRIPTION)
+    chosen = [
+        (label, next((fact for fact in own if fact.kind == kind), None))
+        for kind, label in _STATE_LABELS.items()
+    ]
+    places = (it for it in own if it.type and it.type.name == "located_at" and not it.ended)
+    chosen.insert(2, ("Where", next(places, None) if known.kind != EntityKind.LOCATION else None))
+    lines = ((label, fact and opening_of(fact.shard, LINE_WORDS)) for label, fact in chosen)
+    return [(label, line) for label, line in lines if line]
+
+
+def _knowledge(gm: Viewpoint, known: Known, told: QuerySet[Shard, dict[str, int]]) -> list[Line]:
+    """Their canon less the party's, and less what only says who they are."""
+    viewpoint = replace(character_viewpoint(gm.campaign, known.id), knows_self=False)
+    themselves = Q(kind=FactKind.DESCRIPTION, entity__any=known.member_ids)
+    idle = Fact.objects.canon(viewpoint).filter(
+        Q(kind__in=(*NAMING, FactKind.PORTRAIT)) | themselves
+    )
+    shards = Shard.objects.canon(viewpoint).exclude(id__in=told).exclude(id__in=idle.values("shard"))
+    lines = ((it, opening_of(it, SECRET_WORDS)) for it in shards.order_by(*_NEWEST)[:50])
+    return [_under_its_name(line, known) for _, line in lines if line]
+
+
+def _under_its_name(line: Line, known: Known) -> Line:
+    """A fact about someone else may call them only "he"."""
+    title = line.shard.title
+    if line.shard.role != ShardRole.FACT or title in line.text or title == known.name:
+        return line
+    return replace(line, text=f"{title}: {line.text}")
+
+
+def _secret_passages(
+    gm: Viewpoint, hidden: QuerySet[Shard], entities: Sequence[Known]
+) -> dict[Known, list[Line]]:
+    """Secret blocks that name them, each from the sentence that does, then their own notes."""
+    directory, found = directory_of(gm), defaultdict(list)
+    prose = hidden.exclude(role=ShardRole.FACT).exclude(standing=Standing.REFERENCE)
+    for shard in prose.filter(secret=True).order_by(*_NEWEST)[:SECRET_PASSAGES_READ]:
+        first: dict[Known, int] = {}
+        for at, sentence in enumerate(sentences_of(shard)):
+            for mention in directory.mentions(sentence.text):
+                first.setdefault(mention.entity, at)
+        for known in (known for known in entities if known in first):
+            if line := opening_of(shard, SECRET_WORDS, start=first[known]):
+                found[known].append(line)
+    return found

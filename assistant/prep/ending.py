@@ -1,0 +1,146 @@
+"""After a session: wrap-up, triage, reveals and recap. Each can be skipped, or left for later."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from assistant.prep.accounts import IS_RECAP
+from assistant.prep.hooks import plot_hooks
+from assistant.prep.views import CHANGED_ELSEWHERE, recap_context, save_posted_recap
+from campaigns import sources
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import BadInput, NotFound, TooLarge
+from campaigns.limits import parse_id, parse_ids
+from campaigns.models import NoteType, Session, Source, SourceKind, Standing
+from campaigns.models.sources import EndingStep
+from campaigns.moments import end_of, moment_at
+from campaigns.pages import Visit, gm_page
+from campaigns.sessions import access_session
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
+from knowledge.models import Fact, FactKind
+from knowledge.reveals.offers import names_offered
+from knowledge.reveals.selection import Selection
+from shards.models import Shard, ShardRole
+
+MOST_SHOWN = 60
+_EVENTS = (FactKind.LOG_ENTRY, FactKind.STATUS, FactKind.STATE, FactKind.RELATIONSHIP)
+
+
+def leave_off_at(session: Session, step: str) -> None:
+    """No step means that the GM has finished."""
+    Session.objects.of(session.campaign).filter(pk=session.pk).update(ending_step=step)
+
+
+@gm_page
+def resume(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
+    step = access_session(visit.campaign, number).ending_step or EndingStep.WRAP_UP
+    return redirect("ending-step", visit.campaign.pk, number, step)
+
+
+@gm_page
+def step_page(request: HttpRequest, visit: Visit, number: int, step: str) -> HttpResponse:
+    session, steps = access_session(visit.campaign, number), EndingStep.values
+    if step not in steps:
+        raise NotFound("Ending a session has no such step.")
+    refused: dict[str, Any] = {}
+    if request.method == "POST":
+        if "skip" not in request.POST and step in _ACTIONS:
+            refused = _ACTIONS[step](request, visit, session)
+        if not refused:
+            following = [*steps, ""][steps.index(step) + 1]
+            leave_off_at(session, following)
+            if following:
+                return redirect("ending-step", visit.campaign.pk, number, following)
+            return redirect("prep", visit.campaign.pk)
+    context = {"session": session, "step": step, "steps": EndingStep.choices}
+    context |= _CONTEXTS[step](session) if step in _CONTEXTS else {}
+    return render(request, f"prep/ending/{step.replace('-', '_')}.html", context | refused)
+
+
+def _wrap_up_of(session: Session) -> Source | None:
+    written = sources.written_sources(session.campaign).filter(session=session)
+    return written.filter(kind=SourceKind.SESSION_WRAP_UP).order_by("id").last()
+
+
+def _wrap_up_context(session: Session) -> dict[str, Any]:
+    saved = _wrap_up_of(session)
+    played = Shard.objects.canon(gm_viewpoint(session.campaign)).filter(
+        source__session=session,
+        source__kind__in=(SourceKind.SESSION_PLAY, SourceKind.SCENE),
+        role=ShardRole.PASSAGE,
+    )
+    return {
+        "saved": saved,
+        "text": saved.text if saved else "",
+        "played": played.order_by("moment", "source_id", "position")[:MOST_SHOWN],
+        "hooks": plot_hooks(session.campaign).filter(resolved=False).order_by("id")[:MOST_SHOWN],
+    }
+
+
+def _save_wrap_up(request: HttpRequest, visit: Visit, session: Session) -> dict[str, Any]:
+    text, kind = request.POST.get("text", "").replace("\r\n", "\n"), SourceKind.SESSION_WRAP_UP
+    try:
+        with changing_canon(visit.campaign):
+            saved = _wrap_up_of(session)
+            if saved and saved.text.strip() != text.strip():
+                based_on = parse_id(request.POST.get("based_on"))
+                sources.update_source(saved, user=visit.user, text=text, based_on=based_on)
+            elif not saved and text.strip():
+                title, number = sources.part_title(kind, session.number), session.number
+                sources.create_source(
+                    visit.campaign, kind=kind, title=title, text=text, session=number, user=visit.user
+                )
+    except sources.StaleEdit:
+        return {"text": text, "problem": CHANGED_ELSEWHERE}
+    except (BadInput, TooLarge) as refusal:
+        return {"text": text, "problem": str(refusal)}
+    return {}
+
+
+def _reveals_context(session: Session) -> dict[str, Any]:
+    """What happened in it that the party cannot read yet. Plans and secret blocks are not offered."""
+    campaign, gm = session.campaign, gm_viewpoint(session.campaign)
+    told = Shard.objects.canon(party_viewpoint(campaign), history=True).values("id")
+    hidden = Shard.objects.canon(gm).exclude(id__in=told).exclude(secret=True).exclude(IS_RECAP)
+    passages = hidden.filter(source__in=_accounts_of(session), role=ShardRole.PASSAGE)
+    shown = list(passages.order_by("source_id", "position", "id"))
+    events = Fact.objects.canon(gm).filter(kind__in=_EVENTS).values("shard")
+    dated = Q(moment__range=(moment_at(session.number, 0), moment_at(session.number)))
+    facts = hidden.filter(dated, id__in=events).exclude(standing=Standing.PLANNED)
+    return {
+        "passages": shown,
+        "facts": facts.order_by("id")[:MOST_SHOWN],
+        "offers": names_offered(campaign, [it.text for it in shown], unless_known_to=["main"]),
+    }
+
+
+def _accounts_of(session: Session) -> list[Source]:
+    written = sources.written_sources(session.campaign).filter(session=session).defer("text")
+    return list(written.filter(standing=Standing.HAPPENED).exclude(note_type=NoteType.RECAP))
+
+
+def _reveal(request: HttpRequest, visit: Visit, session: Session) -> dict[str, Any]:
+    source_ids, fact_ids, names = (
+        parse_ids(request.POST.getlist(name)) for name in ("sources", "facts", "names")
+    )
+    chosen = [source for source in _accounts_of(session) if source.pk in source_ids]
+    if chosen or fact_ids:
+        selection = Selection(visit.campaign, sources=chosen, shard_ids=list(fact_ids))
+        selection.reveal(["main"], moment=end_of(session.number), names=names)
+        messages.success(request, "Revealed to the party.")
+    return {}
+
+
+_CONTEXTS: dict[str, Any] = {
+    EndingStep.WRAP_UP: _wrap_up_context,
+    EndingStep.REVEALS: _reveals_context,
+    EndingStep.RECAP: recap_context,
+}
+_ACTIONS: dict[str, Any] = {
+    EndingStep.WRAP_UP: _save_wrap_up,
+    EndingStep.REVEALS: _reveal,
+    EndingStep.RECAP: save_posted_recap,
+}

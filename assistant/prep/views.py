@@ -1,0 +1,123 @@
+"""The prep sheet, a session's recap, and catching up."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_GET, require_POST
+
+from assistant.prep import recaps
+from assistant.prep.accounts import MOST_SESSIONS, accounts_since, sessions_known_to
+from assistant.prep.sheet import prep_sheet
+from campaigns.errors import BadInput, TooLarge
+from campaigns.limits import parse_id
+from campaigns.models import Session
+from campaigns.pages import Visit, gm_page, member_page
+from campaigns.sessions import access_session
+from campaigns.sources import StaleEdit, access_source, set_resolved
+from campaigns.usage.settings import chat_config
+from campaigns.viewpoints import party_viewpoint
+from knowledge.desk.reading import SourceLinker, laid_out
+from knowledge.reveals.audience import session_in
+
+CHANGED_ELSEWHERE = (
+    "Not saved: this was changed elsewhere since you opened it. "
+    "Save again to replace that version, which stays in the history."
+)
+
+
+@require_GET
+@gm_page
+def sheet_page(request: HttpRequest, visit: Visit) -> HttpResponse:
+    sheet = prep_sheet(visit.campaign, session_in(request.GET.get("session")))
+    sessions = Session.objects.of(visit.campaign)
+    shown = sheet.setup if sheet.shows_setup else []
+    context = {
+        "sheet": sheet,
+        "session": sheet.session,
+        "stretches": laid_out(shown, SourceLinker(visit.viewpoint)),
+        "unfinished": sessions.exclude(ending_step="").exclude(ended_at=None).last(),
+        "has_model": chat_config() is not None,
+    }
+    return render(request, "prep/sheet.html", context)
+
+
+@require_POST
+@gm_page
+def resolve_hook(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
+    hook = access_source(visit.campaign, source_id)
+    set_resolved(hook, request.POST.get("resolved") == "yes")
+    return render(request, "prep/_hook_state.html", {"source": hook})
+
+
+def recap_context(session: Session) -> dict[str, Any]:
+    saved, draft = recaps.saved_recap(session), recaps.drafted_recap(session)
+    return {
+        "session": session,
+        "saved": saved,
+        "draft": draft,
+        "text": saved.text if saved else draft.markdown,
+        "is_revealed": recaps.is_revealed(saved),
+        "has_model": chat_config() is not None,
+    }
+
+
+def save_posted_recap(request: HttpRequest, visit: Visit, session: Session) -> dict[str, Any]:
+    """Nothing if it is saved. Otherwise the reason, and the text to put back in the editor."""
+    text, reveal = request.POST.get("text", ""), "reveal" in request.POST
+    based_on = parse_id(request.POST.get("based_on"))
+    try:
+        recaps.save_recap(session, text, user=visit.user, reveal=reveal, based_on=based_on)
+    except StaleEdit:
+        return {"text": text, "problem": CHANGED_ELSEWHERE}
+    except (BadInput, TooLarge) as refusal:
+        return {"text": text, "problem": str(refusal)}
+    messages.success(request, "The party can read the recap." if reveal else "The recap is saved.")
+    return {}
+
+
+@gm_page
+def recap_page(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
+    session, refused = access_session(visit.campaign, number), {}
+    if request.method == "POST" and not (refused := save_posted_recap(request, visit, session)):
+        return redirect(request.path)
+    return render(request, "prep/recap.html", recap_context(session) | refused)
+
+
+@require_POST
+@gm_page
+def stream_prose(request: HttpRequest, visit: Visit, number: int) -> StreamingHttpResponse:
+    """For the party, unless it is for the GM's own sheet."""
+    is_recap = request.POST.get("for") != "sheet"
+    viewpoint = party_viewpoint(visit.campaign) if is_recap else visit.viewpoint
+    growing = recaps.in_prose(viewpoint, number)
+
+    def lines() -> Iterator[str]:
+        for answer in growing:
+            is_usable = is_recap and answer.by_model and not answer.is_growing
+            context = {"answer": answer, "backed": is_usable and recaps.backed_text(answer)}
+            yield json.dumps(render_to_string("prep/_prose.html", context, request)) + "\n"
+
+    headers = {"X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers=headers)
+
+
+@require_GET
+@member_page
+def catch_up(request: HttpRequest, visit: Visit) -> HttpResponse:
+    known = sessions_known_to(visit.viewpoint)
+    choices = sorted({0, *known[:-1]}, reverse=True)
+    since = session_in(request.GET.get("since"))
+    since = choices[0] if since is None else since
+    context = {
+        "since": since,
+        "choices": sorted({since, *choices}, reverse=True) if known else [],
+        "accounts": accounts_since(visit.viewpoint, since),
+        "left_out": max(0, sum(number > since for number in known) - MOST_SESSIONS),
+        "has_model": chat_config() is not None,
+    }
+    return render(request, "prep/catch_up.html", context)
