@@ -32,6 +32,7 @@ ROUTERS = [
     "knowledge.scenes.api.router",
     "assistant.answers.api.router",
     "assistant.chat.api.router",
+    "assistant.prep.api.router",
 ]
 
 

@@ -24,6 +24,7 @@ CAMPAIGN_URLS = [
     "assistant.search.urls",
     "assistant.answers.urls",
     "assistant.chat.urls",
+    "assistant.prep.urls",
     "knowledge.tokens.urls",
     "transfer.urls",
     "transfer.exports.urls",

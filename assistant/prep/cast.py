@@ -127,7 +127,9 @@ def _knowledge(gm: Viewpoint, known: Known, told: QuerySet[Shard, dict[str, int]
     idle = Fact.objects.canon(viewpoint).filter(
         Q(kind__in=(*NAMING, FactKind.PORTRAIT)) | themselves
     )
-    shards = Shard.objects.canon(viewpoint).exclude(id__in=told).exclude(id__in=idle.values("shard"))
+    shards = (
+        Shard.objects.canon(viewpoint).exclude(id__in=told).exclude(id__in=idle.values("shard"))
+    )
     lines = ((it, opening_of(it, SECRET_WORDS)) for it in shards.order_by(*_NEWEST)[:50])
     return [_under_its_name(line, known) for _, line in lines if line]
 

@@ -91,7 +91,12 @@ def _save_wrap_up(request: HttpRequest, visit: Visit, session: Session) -> dict[
             elif not saved and text.strip():
                 title, number = sources.part_title(kind, session.number), session.number
                 sources.create_source(
-                    visit.campaign, kind=kind, title=title, text=text, session=number, user=visit.user
+                    visit.campaign,
+                    kind=kind,
+                    title=title,
+                    text=text,
+                    session=number,
+                    user=visit.user,
                 )
     except sources.StaleEdit:
         return {"text": text, "problem": CHANGED_ELSEWHERE}
@@ -101,7 +106,7 @@ def _save_wrap_up(request: HttpRequest, visit: Visit, session: Session) -> dict[
 
 
 def _reveals_context(session: Session) -> dict[str, Any]:
-    """What happened in it that the party cannot read yet. Plans and secret blocks are not offered."""
+    """What happened that the party cannot read yet, without plans and secret blocks."""
     campaign, gm = session.campaign, gm_viewpoint(session.campaign)
     told = Shard.objects.canon(party_viewpoint(campaign), history=True).values("id")
     hidden = Shard.objects.canon(gm).exclude(id__in=told).exclude(secret=True).exclude(IS_RECAP)

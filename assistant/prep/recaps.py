@@ -52,7 +52,9 @@ def is_revealed(recap: Source | None) -> bool:
     if recap is None:
         return False
     shared = party_viewpoint(recap.campaign).datasets
-    return SourcePlacement.objects.of(recap.campaign).filter(source=recap, dataset__in=shared).exists()
+    return (
+        SourcePlacement.objects.of(recap.campaign).filter(source=recap, dataset__in=shared).exists()
+    )
 
 
 def save_recap(

@@ -83,7 +83,7 @@ def commit(request: HttpRequest, visit: Visit) -> HttpResponse:
 def end_session(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
     session = playing.end_session(visit.campaign, number, user=visit.user)
     messages.success(request, f"{session} has ended.")
-    return go_to(request, session)
+    return go_to(request, "ending", visit.campaign.pk, number)
 
 
 @require_GET

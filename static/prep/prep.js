@@ -12,9 +12,9 @@ on("click", "[data-copy]", async () => {
   } catch {
     // A page that is served over plain HTTP has no clipboard API.
     editor().select();
-    if (!document.execCommand("copy")) return toast("Select the text, and copy it from there.");
+    if (!document.execCommand("copy")) return toast({ text: "Select the text, and copy it from there." });
   }
-  toast("Copied.");
+  toast({ text: "Copied." });
 });
 
 on("click", "[data-use]", (button) => {
