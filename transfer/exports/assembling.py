@@ -6,6 +6,7 @@ from itertools import groupby
 
 from campaigns.models import Session, SourceKind
 from campaigns.moments import scene_of
+from campaigns.sources import SESSION_KINDS
 from campaigns.viewpoints import Viewpoint
 from knowledge.models import Entity, FactKind
 from knowledge.wiki.article import Article
@@ -15,12 +16,7 @@ from shards.text import plain_text, squeezed
 from transfer.exports.articles import open_articles, write_article
 from transfer.exports.book import Book, Page, Part, heading, text_of
 
-_PARTS: dict[str, str] = {
-    SourceKind.SESSION_SETUP: "Setup",
-    SourceKind.SESSION_PLAY: "Play",
-    SourceKind.SESSION_WRAP_UP: "Wrap-up",
-    SourceKind.RECAP: "Recap",
-}
+_PARTS: dict[str, str] = dict(zip(SESSION_KINDS, ("Setup", "Play", "Wrap-up"), strict=True))
 _FOLDERS: dict[str, str] = {
     SourceKind.ABOUT: "Overview",
     SourceKind.OVERVIEW: "Overview",
@@ -41,7 +37,7 @@ def book_of(viewpoint: Viewpoint) -> Book:
         kind = shard.source.kind if shard.source else ""
         if shard.source_id in subjects and (known := book.directory.get(subjects[shard.source_id])):
             notes[known.id].append(shard)
-        elif shard.session is not None and kind in (*_PARTS, SourceKind.SCENE):
+        elif shard.session is not None and kind in (*SESSION_KINDS, SourceKind.SCENE):
             sessions[shard.session].append(shard)
         elif kind in ("", SourceKind.CONVERSATION):
             others[shard.title].append(shard)
