@@ -96,7 +96,7 @@ def test_from_a_saved_wrap_up_through_a_mapped_type_to_the_entitys_page(
     page.get_by_role("button", name="Save and accept").click()
     expect(page.get_by_text("Accepted, as edited")).to_be_visible()
     page.goto(f"/campaigns/{campaign.pk}/search/?q=Ilse+Varn")
-    page.locator("main").get_by_role("link", name="Ilse Varn").first.click()
+    page.locator("main a[href*='/entities/']", has_text="Ilse Varn").first.click()
     expect(page).to_have_url(re.compile("/entities/"))
     expect(page.locator("main")).to_contain_text(re.compile(r"located at\s+Kest", re.I))
 
