@@ -15,6 +15,7 @@ from campaigns.models import Source, SourceKind, Standing
 from campaigns.pages import Visit, member_page
 from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
+from knowledge.desk.titles import pages_titled
 from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
@@ -81,6 +82,9 @@ def _search_context(request: HttpRequest, visit: Visit, limit: int) -> dict[str,
         found = find(viewpoint, query, limit=limit, where=where, as_typed=True)
         rows = result_rows(viewpoint, found)
         context |= {"rows": rows, "shards": [row.shard for row in rows], "found": found}
+        if not where:
+            shown = {row.shard.title for row in rows}
+            context["titled"] = [it for it in pages_titled(viewpoint, query) if it[0] not in shown]
     return context
 
 

@@ -12,6 +12,7 @@ from campaigns.models import Source, SourceKind
 from campaigns.pages import Visit, member_page
 from campaigns.sources import WRITTEN_KINDS
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
+from knowledge.desk.revealed import known_title
 from knowledge.models import Scene
 from shards.models import Status
 
@@ -33,7 +34,7 @@ def source_page(request: HttpRequest, visit: Visit, source_id: int) -> HttpRespo
             "waiting": passages.filter(status=Status.STAGING).count()
         }
     elif first:
-        context = {"title": (first.content.headings or [first.title])[0]}
+        context = {"title": known_title(first)}
     else:
         raise NotFound("There is no such source in this campaign.")
     page = Paginator(passages, PASSAGES_A_PAGE).get_page(request.GET.get("page"))

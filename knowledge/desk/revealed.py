@@ -1,0 +1,32 @@
+"""The list of sources and handouts that a viewpoint knows some part of."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaigns.images import IMAGE_KEY
+from campaigns.models import SourceKind
+from campaigns.pages import Visit, member_page
+from campaigns.sources import WRITTEN_KINDS
+from shards.models import Shard, ShardRole
+from shards.text import plain_text
+
+
+def known_title(first: Shard) -> str:
+    """What a source is called by someone who has only its passages: its name may say more."""
+    return (first.content.headings or [first.title])[0]
+
+
+@member_page
+def revealed(request: HttpRequest, visit: Visit) -> HttpResponse:
+    passages = Shard.objects.canon(visit.viewpoint, history=True).filter(
+        role=ShardRole.PASSAGE, source__kind__in=(*WRITTEN_KINDS, SourceKind.RESOURCE)
+    )
+    firsts = passages.order_by("-source_id", "position", "id").distinct("source_id")
+    page: Page[Any] = Paginator(firsts, 48).get_page(request.GET.get("page"))
+    for first in page:
+        first.known_title, first.excerpt = known_title(first), plain_text(first.text)
+        first.image_url = (found := IMAGE_KEY.search(first.text)) and found[0]
+    return render(request, "desk/revealed.html", {"page": page})
