@@ -22,7 +22,8 @@ export function moveTo(list, index, { focus = true } = {}) {
   if (!focus) return;
   card.tabIndex = -1;
   card.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "nearest" });
+  // A card that may not fit is read from its top.
+  card.scrollIntoView({ block: card.offsetHeight > innerHeight * 0.6 ? "start" : "nearest" });
 }
 
 function activeList() {

@@ -6,6 +6,8 @@ const overlay = document.getElementById("overlay");
 const opener = document.querySelector(".open-overlay");
 const fitsBeside = () => matchMedia("(min-width: 1200px)").matches;
 const state = () => overlay.querySelector("#overlay-state");
+const remember = (open) => sessionStorage.setItem("overlay", open ? "open" : "");
+let lastTotal;
 
 function load(values) {
   return htmx.ajax("GET", overlay.dataset.url, { source: overlay, target: overlay, values });
@@ -14,7 +16,7 @@ function load(values) {
 function show(open) {
   overlay.hidden = !open;
   opener.setAttribute("aria-expanded", open);
-  sessionStorage.setItem("overlay", open ? "open" : "");
+  remember(open);
 }
 
 async function openAt(values) {
@@ -33,6 +35,8 @@ function beat(pulse) {
     toast({ text: note.textContent, url: note.dataset.url, problem: "problem" in note.dataset });
   }
   const { newest, total } = pulse.querySelector("[data-newest]").dataset;
+  if (lastTotal !== undefined && lastTotal !== total) htmx.trigger(document.body, "waiting-changed");
+  lastTotal = total;
   const key = `newest-shard-${overlay.dataset.user}`;
   const arrived = Number(newest) > Number(localStorage.getItem(key));
   if (arrived) localStorage.setItem(key, newest);
@@ -67,6 +71,8 @@ if (overlay) {
   });
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
     if (detail.target.id === "pulse") beat(detail.target);
+    // A panel that has been emptied does not follow the GM to the next page.
+    if (detail.target === overlay && !overlay.hidden) remember(state()?.dataset.total !== "0");
   });
   if (sessionStorage.getItem("overlay") && fitsBeside()) {
     show(true);

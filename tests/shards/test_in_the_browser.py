@@ -16,7 +16,8 @@ CHAPTERS = {
 DROP = """([name, bytes]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.querySelector(".dropzone").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    const drop = new DragEvent("drop", {dataTransfer, bubbles: true});
+    document.querySelector(".dropzone").dispatchEvent(drop);
 }"""
 
 
@@ -77,6 +78,28 @@ def test_a_selection_is_rejected_with_a_reason_of_ones_own(page, log_in, gm, cam
     expect(page.locator("#overlay").get_by_role("status")).to_contain_text("Rejected 2 shards.")
     left = [shard["text"] for shard in api.get("/autorag/staged")["shards"]]
     assert left == [CHAPTERS["Marsh"], CHAPTERS["Crypt"]]
+
+
+def test_approving_all_covers_only_what_the_filters_show(page, log_in, gm, campaign, api):
+    for chapter, text in CHAPTERS.items():
+        make_shard(campaign, text, status=Status.STAGING, headings=[chapter])
+    make_shard(campaign, "B3ll", status=Status.STAGING, headings=["Crypt"], flags=["garbled"])
+    log_in(page, gm)
+    page.goto(campaign.get_absolute_url())
+    overlay = page.locator("#overlay")
+
+    overlay.get_by_label("Chapter", exact=True).select_option(label="Crypt (2)")
+    expect(overlay.locator("[data-card]")).to_have_count(2)
+    overlay.get_by_label("Which shards to show").select_option("doubtful")
+    overlay.get_by_role("button", name="Approve all 1").click()
+    expect(overlay.locator("[data-card]")).to_have_count(4)
+    assert {shard["text"] for shard in api.get("/autorag/staged")["shards"]} == {*CHAPTERS.values()}
+
+    overlay.get_by_role("button", name="Approve all 4").click()
+    expect(overlay).to_contain_text("Nothing waits for review")
+    expect(page.locator("#awaiting")).to_contain_text("No shards wait")
+    page.reload()
+    expect(overlay).to_be_hidden()
 
 
 def test_the_overlay_never_opens_by_itself_over_a_phones_screen(new_page, log_in, gm, campaign):
