@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, get_type_hints
+from functools import cache
+from types import NoneType
+from typing import Annotated, Any, get_args, get_type_hints
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -10,7 +12,7 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja.parser import Parser
 from ninja.security import HttpBearer
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from campaigns.access import Access, access_campaign
@@ -30,6 +32,23 @@ class Schema(BaseModel):
         alias_generator=to_camel,
         populate_by_name=True,
         from_attributes=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not (optional := _never_null(cls)):
+            return given
+        return {k: v for k, v in given.items() if v is not None or to_camel(k) not in optional}
+
+
+@cache
+def _never_null(schema: type[Schema]) -> frozenset[str]:
+    """The optional fields for which null has no meaning of its own."""
+    return frozenset(
+        to_camel(name)
+        for name, field in schema.model_fields.items()
+        if not field.is_required() and NoneType not in get_args(field.annotation)
     )
 
 

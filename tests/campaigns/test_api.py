@@ -90,3 +90,9 @@ def test_openapi_describes_the_routes(api):
     paths = api.client.get("/api/openapi.json").json()["paths"]
 
     assert "/api/campaigns/{campaign_id}/autorag/search" in paths
+
+
+def test_an_optional_field_may_be_null_under_either_spelling(api):
+    for name in ("max_results", "maxResults"):
+        assert api.post("/autorag/search", query="Saltmarch", **{name: None})["results"]
+    assert api.post("/autorag/restage", shardIds=["1"], preview=None)["success"]
