@@ -6,8 +6,9 @@ from typing import Any
 from django.db.models import Q
 
 from campaigns.viewpoints import Viewpoint
+from knowledge.desk.titles import MOST_PAGES, sources_titled
 from knowledge.directory import Known, directory_of
-from shards.models import Shard
+from shards.models import Shard, ShardRole
 from shards.search.engine import Hit, Results, checked_query, search
 from shards.search.filters import filter_condition
 
@@ -43,8 +44,22 @@ def find(
         other_names=other_names[:MOST_OTHER_NAMES],
         as_typed=as_typed,
     )
-    hits = _names_first(viewpoint, named, results.hits, where)[:limit] if named else results.hits
-    return Found(**vars(replace(results, hits=hits)), named=named)
+    hits = _titles_first(viewpoint, query, results.hits, where)
+    hits = _names_first(viewpoint, named, hits, where) if named else hits
+    return Found(**vars(replace(results, hits=hits[:limit])), named=named)
+
+
+def _titles_first(viewpoint: Viewpoint, query: str, hits: list[Hit], where: Q) -> list[Hit]:
+    """The opening passage stands for a source that the query names, if none of it was found."""
+    missing = sources_titled(viewpoint, query) - {hit.shard.source_id for hit in hits}
+    if not missing:
+        return hits
+    top = max((hit.score for hit in hits), default=0) + 1
+    passages = Shard.objects.canon(viewpoint).filter(
+        where, source__any=list(missing), role=ShardRole.PASSAGE
+    )
+    openings = passages.order_by("source_id", "position", "id").distinct("source_id")
+    return [*(Hit(shard, top, coverage=1) for shard in openings[:MOST_PAGES]), *hits]
 
 
 def _names_first(viewpoint: Viewpoint, named: list[Known], hits: list[Hit], where: Q) -> list[Hit]:

@@ -2,8 +2,9 @@
 
 from django.urls import reverse
 
+from campaigns.limits import NAME_CHARACTERS
 from campaigns.models import Session
-from campaigns.sources import written_sources
+from campaigns.sources import SESSION_KINDS, written_sources
 from campaigns.viewpoints import Viewpoint
 from knowledge.desk.reading import sees_the_desk
 from knowledge.names import name_key
@@ -37,3 +38,21 @@ def pages_titled(viewpoint: Viewpoint, typed: str) -> list[tuple[str, str]]:
         (title, reverse("source", args=[campaign.pk, pk])) for title, pk in titled[:MOST_PAGES]
     ]
     return found[:MOST_PAGES]
+
+
+def sources_titled(viewpoint: Viewpoint, query: str) -> set[int]:
+    """Those whose title, or whose session's, is the query or has it as two or more words."""
+    wanted = name_key(query)
+    if not viewpoint.is_gm or not 0 < len(wanted) <= NAME_CHARACTERS:
+        return set()
+
+    def matches(title: str) -> bool:
+        key = name_key(title)
+        return key == wanted or (" " in wanted and f" {wanted} " in f" {key} ")
+
+    rows = written_sources(viewpoint.campaign).values_list("pk", "kind", "title", "session__title")
+    return {
+        pk
+        for pk, kind, title, session_title in rows
+        if matches(title) or (kind in SESSION_KINDS and matches(session_title or ""))
+    }

@@ -60,3 +60,21 @@ def test_a_version_with_no_author_has_no_stray_separator(gm_client, campaign):
     source = update_source(make_source(campaign, "One."), user=None, text="Two.")
     page = gm_client.get(url("source-history", campaign, source.pk)).text
     assert ">Version 2 · current<" in page
+
+
+@pytest.mark.parametrize("query", ["vermilion gate", "Ninety Thousand Jars"])
+def test_the_api_finds_a_title_for_the_gm_alone_and_under_the_filters(api, campaign, query):
+    source = make_source(
+        campaign, "## Arrival\n\nFog.", "session_setup", "The Vermilion Gate", session=2
+    )
+    describe_session(source.session, title="Ninety Thousand Jars", date=None, world_date="")
+    reveal_source(source, datasets_named(campaign, ["main"]))
+
+    def found(**options):
+        results = api.post("/autorag/search", query=query, **options)["results"]
+        return "Fog." in [result["text"] for result in results]
+
+    assert found()
+    assert not found(viewpoint="party")
+    assert not found(asOf={"session": 1})
+    assert not found(filters={"key": "origin", "type": "eq", "value": "resource"})
