@@ -95,4 +95,5 @@ def test_openapi_describes_the_routes(api):
 def test_an_optional_field_may_be_null_under_either_spelling(api):
     for name in ("max_results", "maxResults"):
         assert api.post("/autorag/search", query="Saltmarch", **{name: None})["results"]
-    assert api.post("/autorag/restage", shardIds=["1"], preview=None)["success"]
+    shard = api.post("/autorag/search", query="Saltmarch")["results"][0]
+    assert api.post("/autorag/approve", shardIds=[shard["id"]], stagingKeys=None)["success"]
