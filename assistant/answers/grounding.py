@@ -20,6 +20,9 @@ LONE_REFERENCE = re.compile(
 UNFINISHED = re.compile(r" ?\[(?:\d[^\]\n]*)?\Z|\bNOT(?: IN?(?: C[ANO]*)?)?\Z")
 QUOTED = re.compile(r"[\"“«]([^\"“”«»]{20,})[\"”»]")
 NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
+NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]{2,}")
+# In some other languages a capital marks any noun.
+ENGLISH = re.compile(r"\b(?:the|is|of|and|has|with)\b", re.I)
 LIST_NUMBER = re.compile(r"^\W*\d\d?[.)] ")
 # The share of a sentence's words that canon must hold, if the model names the passage, and if not.
 POINTED_SUPPORT = 0.5
@@ -88,6 +91,8 @@ def _lift_references(reply: str) -> tuple[str, list[tuple[int, re.Match[str]]]]:
 def _citations(
     sentence: str, references: list[re.Match[str]], passages: Sequence[Passage]
 ) -> list[Citation]:
+    if _names_a_stranger(sentence, passages):
+        return []
     found: list[Citation | None] = []
     for reference in references:
         numbers = map(int, reference["numbers"].split(","))
@@ -101,6 +106,17 @@ def _citations(
         found = [_quoted(quote, passages) for quote in QUOTED.findall(sentence)]
         found = found or [_supporting(sentence, passages, UNPOINTED_SUPPORT)]
     return [citation for citation in found if citation]
+
+
+def _names_a_stranger(sentence: str, passages: Sequence[Passage]) -> bool:
+    """A true quote cannot vouch for someone whom no passage knows."""
+    names = stems(" ".join(NAME.findall(sentence))) if ENGLISH.search(sentence) else set()
+    for it in passages:
+        if not names:
+            break
+        labels = [it.title, it.place, *it.headings, *(name for dead in it.dead for name in dead)]
+        names -= stems(" ".join([*labels, it.text]))
+    return bool(names)
 
 
 def _quoted(quote: str, passages: Sequence[Passage]) -> Citation | None:

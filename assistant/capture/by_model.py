@@ -11,7 +11,7 @@ from assistant.capture import cues
 from assistant.capture.by_code import own_words, unordered_text
 from assistant.capture.candidates import DECIDED, Candidate, ContextType, title_for
 from assistant.capture.choices import CHOOSING, LIKING, REFUSING
-from assistant.capture.rules import asserts
+from assistant.capture.rules import asserts, is_small_talk
 from assistant.capture.staging import stage
 from assistant.models import Message
 from campaigns.limits import NAME_CHARACTERS
@@ -42,7 +42,9 @@ class Captured(Saved):
 
 class CaptureTools:
     def __init__(self, message: Message, earlier: Sequence[Message]) -> None:
-        self.uses = 0
+        # Whether the model has weighed something that the GM said. A garbled call has not.
+        self.has_judged = False
+        self._uses = 0
         self._message = message
         self._open_text = unordered_text(message, earlier).replace("’", "'")
         recent = earlier[-RECENT_MESSAGES:]
@@ -75,10 +77,11 @@ class CaptureTools:
         return self._stage(found, DECIDED, is_requested=is_requested)
 
     def _stage(self, found: Saved, confidence: float, *, is_requested: bool) -> str:
-        self.uses += 1
+        self._uses += 1
         text = REFERENCE.sub("", found.content).strip()
-        if self.uses > MOST_CAPTURES or not self._was_said(text, is_requested):
+        if self._uses > MOST_CAPTURES or not self._was_said(text, is_requested):
             return NOT_DECIDED
+        self.has_judged = True
         title = " ".join(found.title.split())[:NAME_CHARACTERS]
         title = title or title_for(found.context_type, text)
         outcome = stage(
@@ -89,7 +92,8 @@ class CaptureTools:
     def _was_said(self, text: str, is_requested: bool) -> bool:
         asserted = [sentence for sentence in sentences(self._open_text) if asserts(sentence)]
         adopts = any(self._trusts_model or _adopts(sentence) for sentence in asserted)
-        said = " ".join([self._open_text] if is_requested else asserted)
+        meant = [sentence for sentence in asserted if not is_small_talk(sentence)]
+        said = " ".join([self._open_text] if is_requested else meant)
         if is_requested or adopts:
             said += f" {self._recent_text}"
         words = stems(text)

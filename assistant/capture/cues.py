@@ -42,12 +42,22 @@ HEDGE = any_of(
 )
 # Too common in settled statements to overrule a model, but enough to hold the rules back.
 CONDITIONAL = any_of(r"could|would(?! like| love| prefer| rather)")
+# Unlike the rest of OUT_OF_GAME, this is sure enough to overrule a model.
+_DAILY_LIFE = r"""pizza|snacks?|takeaway|running late|can't make it|order(?:ed|ing)? \w+ food
+    my (?:friend|wife|husband|partner|kids?|son|daughter|cat|dog|boss|job|mum|mom|dad)(?:'s)?"""
+DAILY_LIFE = any_of(_DAILY_LIFE)
+PLEASANTRY = any_of(
+    r"""thanks?(?: you)?(?: a lot| (?:so|very) much)?|cheers|sorry|(?:hello|hi|hey)(?: there)?
+    (?:good)?bye|good (?:morning|afternoon|evening|night)|see you(?: \w+)?|(?:ha)+|lol|ok(?:ay)?
+    (?:(?:that|this|it)(?:'s| is| was| sounds) )?(?:so |really )?(?:great|cool|nice|helpful)"""
+)
 OUT_OF_GAME = any_of(
-    r"""(?:mon|tues|wednes|thurs|fri|satur|sun)days?|today|tomorrow|tonight|yesterday|weekend
-    pizza|snacks?|coffee|takeaway|lunch|laptop|computer|keyboard|phone|wifi|internet|battery|car
+    _DAILY_LIFE
+    + r"""|my notes
+    (?:mon|tues|wednes|thurs|fri|satur|sun)days?|today|tomorrow|tonight|yesterday|weekend
+    coffee|lunch|laptop|computer|keyboard|phone|wifi|internet|battery|car
     pdf|upload\w*|download\w*|app|video|podcast|youtube|reddit|discord|e-?mail|canon|shards?
-    my (?:friend|wife|husband|partner|kids?|son|daughter|cat|dog|boss|job|mum|mom|dad|notes)(?:'s)?
-    running late|can't make it|(?:at|from|after) work|order(?:ed|ing)? \w+ food|weather here
+    (?:at|from|after) work|weather here
     I (?:read|watched|saw|heard)|(?:some|other) (?:tables|gms|dms|people)|first time"""
 )
 ABOUT_THE_CHAT = any_of(
@@ -107,6 +117,7 @@ MECHANICS = any_of(
 )
 PLOT = any_of(
     r"""villain|big bad|bbeg|antagonist|traitor|killer|murderer|culprit|mastermind|twist|finale
+    (?:final|last|main) (?:boss|battle|fight)
     climax|plot|storyline|arc|act (?:\d|one|two|three)|(?:next|this|last) session|session \d+
     secretly|in disguise|turns? out|(?:is|are) (?:actually|really) (?:an?|the)|betrays?|all along
     the (?:party|players|pcs|heroes)|(?:campaign|story|adventure) (?:ends|opens|begins|starts)"""

@@ -64,6 +64,20 @@ def is_statement(sentence: str) -> bool:
     return not (cues.OUT_OF_GAME.search(plain) or cues.ABOUT_THE_CHAT.search(plain))
 
 
+def is_pleasantry(text: str) -> bool:
+    """Whether it is all greetings, thanks and praise."""
+    rest, found = cues.PLEASANTRY.subn("", text.replace("’", "'"))
+    return bool(found) and not any(character.isalnum() for character in rest)
+
+
+def is_small_talk(sentence: str) -> bool:
+    """Whether it plainly has nothing to do with the campaign."""
+    plain = _plain(sentence)
+    in_game = (cues.DECISION, cues.HOUSE_RULE, cues.AT_THE_TABLE, cues.MY_WORLD, cues.TASTE)
+    is_in_game = any(cue.search(plain) for cue in (*in_game, cues.PLOT, cues.WORLD))
+    return is_pleasantry(sentence) or bool(cues.DAILY_LIFE.search(plain) and not is_in_game)
+
+
 def classify(sentence: str) -> tuple[ContextType, float] | None:
     plain = _plain(sentence)
     if len(plain.split()) < FEWEST_WORDS or not is_statement(sentence) or POINTER.search(plain):

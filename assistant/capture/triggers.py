@@ -11,7 +11,7 @@ from shards.sentences import sentence_spans, sentences
 PHRASE = re.compile(
     r"\b(?:remember (?:this|that)(?: for later)?\b(?!')|remember(?=[:,] )"
     r"|add (?:this|that|it) to (?:the |my |our )?(?:campaign|canon)\b"
-    r"|(?:don'?t|do not) forget(?: (?:that|this|about)\b(?!'))?"
+    r"|(?:don'?t|do not) forget(?: (?:that|this|about|to)\b(?!'))?"
     r"|save (?:this|that|it) for later\b)",
     re.I,
 )

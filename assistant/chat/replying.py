@@ -10,14 +10,15 @@ from django.db import transaction
 
 from ai.chat import ChatModel
 from ai.errors import ModelError
-from assistant.answers.answer import Answer, Part
+from assistant.answers.answer import NOTHING_IN_CANON, Answer, Part
 from assistant.answers.quoting import quoted_answer
 from assistant.answers.retrieval import Retrieved, retrieve
 from assistant.capture import cues
 from assistant.capture.by_code import capture_by_rules, unordered_text
 from assistant.capture.by_model import CaptureTools
 from assistant.capture.candidates import IMPLIED
-from assistant.capture.rules import asks
+from assistant.capture.choices import REFERENCE
+from assistant.capture.rules import asks, is_pleasantry
 from assistant.chat.conversations import add_message, messages_before, reopen_reply
 from assistant.chat.talking import talk
 from assistant.models import Capture, Message, ReplyCitation
@@ -34,7 +35,11 @@ from shards.sentences import sentences
 
 NOTHING_DECIDED = "Nothing there read as a decision. To save it anyway, say “remember that”."
 NO_IDEAS = "With no model set, I can quote canon and capture decisions, but not make things up."
+NO_SUCH_IDEA = "No idea here has that number. Say it in full, after “remember that”."
+AT_YOUR_SERVICE = "Ask about your campaign, or tell me what you have decided."
 INVENTING = cues.any_of(r"give me|suggest|ideas?|write|generate|create|invent|come up|brainstorm")
+ASKING_A_FACT = cues.any_of(r"who|whose|what|where|when|which|how (?:many|much|old|far|long)")
+ASKING_A_VIEW = cues.any_of(r"you|your|I|should|could|would|might|if|about|good|best")
 PRONOUN = re.compile(r"\b(?:he|she|they|him|her|them|his|their|its?)\b", re.I)
 LOOK_UP_WORDS = 3
 
@@ -63,23 +68,26 @@ def retry_reply(message: Message) -> None:
         write_reply(message)
 
 
-def write_reply(message: Message) -> None:
+def write_reply(message: Message, *, use_model: bool = True) -> None:
     """Never raises for a model's sake: the quoted answer and the rules stand in for it."""
     earlier = messages_before(message)
     text = unordered_text(message, earlier)
     questions = " ".join(sentence for sentence in sentences(text) if asks(sentence))
     retrieved = retrieve(gm_viewpoint(message.campaign), _query(questions or message.text, earlier))
-    is_look_up = bool(questions) or 0 < len(text.split()) <= LOOK_UP_WORDS
+    is_short = 0 < len(text.split()) <= LOOK_UP_WORDS
+    is_look_up = bool(questions) or (is_short and not is_pleasantry(text))
     quoted = quoted_answer(retrieved) if is_look_up else Answer()
     if not questions and not quoted.citations:
         quoted = Answer()
-    model = chat_model_for(message.campaign)
+    model = chat_model_for(message.campaign) if use_model else None
     tools = CaptureTools(message, earlier)
     with suppress(Stopped):
         answer = (
             _models_answer(model, message, earlier, retrieved, tools, quoted) if model else quoted
         )
-        if not tools.uses:
+        if model and _hides_silence(answer, quoted, questions):
+            answer.parts.insert(0, Part("remark", NOTHING_IN_CANON))
+        if not tools.has_judged:
             # A model that could have captured and did not is overruled only by a plain statement.
             is_trusted = model and model.has_tools and not answer.notice
             note = capture_by_rules(message, text, least=IMPLIED if is_trusted else 0)
@@ -115,13 +123,25 @@ def _models_answer(
     return answer
 
 
+def _hides_silence(answer: Answer, quoted: Answer, questions: str) -> bool:
+    """Whether a model answered a question of fact without saying that canon does not."""
+    is_of_fact = ASKING_A_FACT.search(questions) and not (
+        ASKING_A_VIEW.search(questions) or INVENTING.search(questions)
+    )
+    is_all_invented = {part.kind for part in answer.parts} == {"invented"}
+    return bool(is_of_fact) and is_all_invented and not quoted.citations
+
+
 def _explained(answer: Answer, message: Message, questions: str) -> Answer:
     if INVENTING.search(questions) and not answer.citations:
         return Answer([Part("remark", NO_IDEAS)])
     has_captured = Capture.objects.of(message.campaign).filter(message=message).exists()
-    if not (answer.parts or has_captured or message.capture_note):
-        return Answer([Part("remark", NOTHING_DECIDED)])
-    return answer
+    if answer.parts or has_captured or message.capture_note:
+        return answer
+    if is_pleasantry(message.text):
+        return Answer([Part("remark", AT_YOUR_SERVICE)])
+    is_choice = REFERENCE.search(message.text) and cues.DECISION.search(message.text)
+    return Answer([Part("remark", NO_SUCH_IDEA if is_choice else NOTHING_DECIDED)])
 
 
 def _query(text: str, earlier: Sequence[Message]) -> str:

@@ -199,3 +199,32 @@ def test_only_a_gm_may_chat_and_only_within_limits(api, campaign, player):
     api.post("/chat", 400, message=" \n")
     api.post("/chat", 404, message="Hello", conversationId="999999")
     assert "20,000" in api.post("/chat", 413, message="x" * 20_001)["error"]
+
+
+@pytest.mark.parametrize("content", ["", "example content", "The moon is made of glass."])
+def test_a_garbled_tool_call_does_not_cost_a_decision(api, scripted_model, content):
+    scripted_model.reply(capturing(content), "Noted.")
+
+    assert [it["text"] for it in say(api, MAGIC)["captured"]] == [MAGIC]
+
+
+@pytest.mark.parametrize(
+    ("message", "captures"),
+    [
+        ("thanks, that is great", 0),
+        ("Good morning!", 0),
+        ("My dog ate a miniature", 0),
+        ("Thanks, and Orla sleeps in a barrel", 1),
+        ("My wife's wizard is the lost heir", 1),
+    ],
+)
+def test_an_eager_model_cannot_capture_small_talk(api, scripted_model, message, captures):
+    scripted_model.reply(capturing(message), "Noted.")
+
+    assert len(say(api, message)["captured"]) == captures
+
+
+def test_a_reminder_is_saved_as_a_whole_sentence(api):
+    [shard] = say(api, "Don't forget to give Orla the key")["captured"]
+
+    assert shard["text"] == "Give Orla the key"

@@ -139,3 +139,22 @@ def test_a_long_conversation_costs_no_more_queries(campaign, gm, gm_client, tave
     conversation, few = queries_after(0)
 
     assert [queries_after(number, conversation)[1] for number in (1, 2)] == [few, few]
+
+
+@pytest.mark.parametrize(
+    ("question", "says_so"), [("Who rules Zog?", True), ("Who should rule Zog?", False)]
+)
+def test_canons_silence_is_told_even_if_the_model_guesses(api, scripted_model, question, says_so):
+    scripted_model.reply("A toad does.")
+
+    reply = api.post("/chat", message=question)["reply"]
+
+    assert reply.startswith("Canon has nothing") == says_so
+    assert "Not canon: A toad does." in reply
+
+
+@pytest.mark.parametrize(
+    ("message", "hint"), [("Hi there!", "Ask about"), ("Let's go with idea 3", "that number")]
+)
+def test_with_no_model_the_reply_says_what_to_do_next(api, message, hint):
+    assert hint in api.post("/chat", message=message)["reply"]

@@ -36,6 +36,7 @@ def test_a_quote_is_given_in_the_passages_own_words(reply):
     "reply",
     [
         'Grett is a spy [1: "Grett spies for the duke"].',
+        'It is run by the dragon Zog [1: "A tavern on the quay"].',
         'Smugglers burn it [7: "Smugglers burn the tavern"].',
         'Smugglers burn it [1: "Smugglers burn the tavern"].',
         "The queen hides a dragon egg [1].",
