@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 from django.urls import reverse
 
@@ -107,10 +108,15 @@ def access_entity(viewpoint: Viewpoint, entity_id: object) -> Known:
 
 def _load(viewpoint: Viewpoint) -> Directory:
     facts = Fact.objects.canon(viewpoint).filter(kind__in=(*NAMING, FactKind.IDENTITY))
+    rows = facts.values_list("pk", "kind", "entity", "entity__kind", "target", "value")
+    return _directory(viewpoint.campaign.pk, viewpoint.campaign.language, frozenset(rows))
+
+
+@lru_cache(maxsize=24)
+def _directory(campaign_id: int, language: str, facts: frozenset[tuple[Any, ...]]) -> Directory:
+    """Most changes leave the names alone, and then the finder need not be built again."""
     names, kinds, merges = defaultdict(list), {}, {}
-    for pk, kind, entity_id, entity_kind, target_id, value in facts.values_list(
-        "pk", "kind", "entity", "entity__kind", "target", "value"
-    ):
+    for pk, kind, entity_id, entity_kind, target_id, value in sorted(facts):
         if kind == FactKind.IDENTITY:
             merges[entity_id] = target_id
         else:
@@ -131,8 +137,6 @@ def _load(viewpoint: Viewpoint) -> Directory:
         name, *aliases = dict.fromkeys(value for _, _, value in rows)
         shard_ids = tuple(pk for _, pk, _ in rows)
         entities.append(
-            Known(
-                root, viewpoint.campaign.pk, name, kinds[root], (*aliases,), (*ordered,), shard_ids
-            )
+            Known(root, campaign_id, name, kinds[root], (*aliases,), (*ordered,), shard_ids)
         )
-    return Directory(entities, viewpoint.campaign.language)
+    return Directory(entities, language)
