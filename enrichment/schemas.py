@@ -119,6 +119,7 @@ class Acceptance(Selection):
 
 
 class DecidedOut(Success):
+    left_count: int = 0
     count: int
     batch: uuid.UUID
 

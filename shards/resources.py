@@ -21,8 +21,8 @@ from shards.models import Flag, Shard, Status, Upload
 from shards.passages import PassageChanges, sync_passages
 from shards.readers.document import UnreadableFile
 from shards.readers.isolation import read_passages
-from shards.review import Outcome, approve_shards, withdraw
-from shards.staging import NEEDS_OWN_LOOK, of_resource, shards_for_review, staging_shards
+from shards.review import Outcome, approve_in_bulk, withdraw
+from shards.staging import of_resource, shards_for_review, staging_shards
 from shards.store import set_flag, update_shards
 
 ANALYSE_AFTER_SHARDS = 500
@@ -110,7 +110,9 @@ def read_resource(run: Run, *, user_id: int | None) -> None:
     with run.finishing():
         changes = sync_passages(upload.source, passages, user=user, as_edit=False)
         if upload.source.pre_approved:
-            approve_resource(upload, gm=user)
+            outcome = approve_resource(upload, gm=user)
+            if outcome.left:
+                notify(upload.campaign, outcome.note, url=upload.get_absolute_url())
         with changing_canon(run.campaign):
             mark_read(
                 upload, format=document.format, pages=document.pages, warnings=document.warnings
@@ -144,8 +146,8 @@ def approve_resource(upload: Upload, *, gm: User | None, as_reference: bool = Fa
     with changing_canon(campaign):
         if as_reference:
             set_standing(upload, Standing.REFERENCE)
-        waiting = staging_shards(campaign).filter(~NEEDS_OWN_LOOK, of_resource(upload.pk))
-        return approve_shards(campaign, waiting.values_list("id", flat=True), gm=gm)
+        waiting = staging_shards(campaign).filter(of_resource(upload.pk))
+        return approve_in_bulk(campaign, waiting, gm=gm)
 
 
 def set_standing(upload: Upload, standing: str) -> None:

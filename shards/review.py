@@ -2,11 +2,11 @@
 
 import uuid
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
 from django.db import connection
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from campaigns.canon_lock import changing_canon
 from campaigns.limits import checked_line
@@ -14,6 +14,7 @@ from campaigns.models import Campaign
 from shards import signals
 from shards.evidence import dependents_of, forget_quotes, names_used_by, users_of_names
 from shards.models import Decision, Rejection, Shard, ShardRole, ShardText, Status
+from shards.staging import NEEDS_OWN_LOOK
 from shards.store import announce, delete_shards
 from shards.text import cut_hash
 
@@ -33,6 +34,13 @@ class Outcome:
 
     shard_ids: list[int]
     batch: uuid.UUID
+    left: int = 0  # by a bulk approval, for a look of their own
+
+    @property
+    def note(self) -> str:
+        if not self.left:
+            return ""
+        return f"Left {self.left:,} at odds with canon in Review, for a separate look."
 
     @property
     def count(self) -> int:
@@ -51,6 +59,15 @@ def approve_shards(
         if ids:
             announce(campaign, ids)
         return Outcome(ids, batch)
+
+
+def approve_in_bulk(campaign: Campaign, shards: QuerySet[Shard], *, gm: User | None) -> Outcome:
+    """Approve those of these that wait, except what conflicts with canon or was overruled."""
+    with changing_canon(campaign):
+        waiting = shards.filter(status=Status.STAGING)
+        ids = waiting.filter(~NEEDS_OWN_LOOK).values_list("id", flat=True)
+        outcome = approve_shards(campaign, ids, gm=gm)
+        return replace(outcome, left=waiting.filter(NEEDS_OWN_LOOK).count())
 
 
 def reject_shards(

@@ -18,6 +18,8 @@ def quick_passwords(settings):
 def no_automatic_enrichment(monkeypatch):
     """Or every saved source would leave a job behind, and use up a scripted model's replies."""
     monkeypatch.setattr("enrichment.receivers.enrich_once_settled", lambda source: None)
+    monkeypatch.setattr("enrichment.conflicts.receivers.check_soon", lambda *_: None)
+    monkeypatch.setattr("enrichment.conflicts.receivers.judge_unasked", lambda *_, **__: None)
 
 
 @pytest.fixture(scope="session")

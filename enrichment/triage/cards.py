@@ -8,6 +8,7 @@ from django.db.models import F, Q
 from django.db.models.lookups import Contains
 
 from campaigns.models import Campaign
+from enrichment.conflicts.statements import Contradiction
 from enrichment.memory import is_outdated
 from enrichment.models import Proposer, Suggestion, SuggestionKind
 from enrichment.roster import End, Roster, Tie, pending_suggestions
@@ -25,6 +26,7 @@ class Card:
     tie: Tie | None = None
     # What is dismissed with it: a proposed type's uses, or the facts about a new entity.
     dependents: list["Card"] = field(default_factory=list)
+    conflicts: list[Contradiction] = field(default_factory=list)  # see `mark_conflicts`
 
     @property
     def id(self) -> int:

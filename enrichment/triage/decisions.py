@@ -10,6 +10,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.limits import parse_ids
 from campaigns.models import Campaign
+from enrichment.conflicts.suggestions import acceptable
 from enrichment.memory import Memory, is_outdated
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.proposing import changing_triage
@@ -35,6 +36,7 @@ class Decided:
 
     count: int
     batch: uuid.UUID
+    left_count: int = 0  # conflicts with canon, which a bulk accept leaves
 
 
 def accept_suggestions(
@@ -54,7 +56,8 @@ def accept_suggestions(
         if edits and edits != Edits():
             edit_suggestion(campaign, ids[0], edits)
         triage = Triage(campaign)
-        cards = _waiting(triage, ids, Status.ACCEPTED)
+        chosen = _waiting(triage, ids, Status.ACCEPTED)
+        cards = acceptable(campaign, chosen, in_bulk=len(ids) > 1)
         # Entities first, so that a description is added to the one that they start with.
         for card in sorted(cards, key=lambda card: (card.kind != Kind.ENTITY, card.id)):
             if card.suggestion.status == Status.PENDING:
@@ -65,7 +68,7 @@ def accept_suggestions(
             raise Conflict("This rests on a secret. Accept it, and reveal it from its own page.")
         for card in open_cards if datasets else []:
             reveal_accepted(card.suggestion, datasets)
-        return _decided(campaign, batch)
+        return Decided(_decided(campaign, batch).count, batch, len(chosen) - len(cards))
 
 
 def dismiss_suggestions(campaign: Campaign, ids: Iterable[object]) -> Decided:

@@ -12,6 +12,7 @@ from campaigns.limits import parse_id
 from campaigns.models import Job
 from campaigns.pages import Visit, gm_page
 from enrichment.cleanup import REVERSED, type_choices
+from enrichment.conflicts.suggestions import mark_conflicts
 from enrichment.forms import EditForm
 from enrichment.roster import pending_suggestions
 from enrichment.runs import enrichment_jobs
@@ -59,6 +60,8 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
         decided = decisions.accept_suggestions(campaign, ids, gm=visit.user, datasets=datasets)
         verb = "Accepted and revealed" if datasets else "Accepted"
         said = f"{verb} {decided.count} suggestion{pluralize(decided.count)}."
+        if decided.left_count:
+            said += f" Left {decided.left_count} at odds with canon, for a separate look."
     elif outcome == "dismiss":
         decided = decisions.dismiss_suggestions(campaign, ids)
         said = f"Dismissed {decided.count} suggestion{pluralize(decided.count)}."
@@ -126,6 +129,7 @@ def _changed(visit: Visit, said: str) -> HttpResponse:
 
 def _board(visit: Visit, editing: int = 0, form: EditForm | None = None) -> dict[str, Any]:
     request, waiting = visit.request, Triage(visit.campaign)
+    mark_conflicts(visit.campaign, waiting.cards)
     state = request.POST or request.GET
     unfolded = set(state.getlist("unfolded")) ^ set(state.getlist("toggle"))
     types = waiting.roster.book.types

@@ -11,6 +11,7 @@ from campaigns.api.base import (
     member_access,
     new_router,
 )
+from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, NotFound
 from campaigns.limits import checked_count, parse_id, parse_ids
 from campaigns.models import Campaign, Source
@@ -60,6 +61,7 @@ class Restaging(Selection):
 
 class Approved(Success):
     approved_count: int
+    left_count: int  # at odds with canon, and approved only by their own ids
 
 
 class Rejected(Success):
@@ -116,8 +118,18 @@ def approve(request: HttpRequest, campaign_id: str, body: Approval) -> Approved:
         if body.resource_id is None:
             raise BadInput("A standing is given to a whole resource: add its resourceId.")
         set_standing(access_resource(access.campaign, body.resource_id), body.standing)
-    outcome = review.approve_shards(access.campaign, ids, gm=access.user)
-    return Approved(approved_count=outcome.count)
+    if body.resource_id is None:
+        outcome = review.approve_shards(access.campaign, ids, gm=access.user)
+        return Approved(approved_count=outcome.count, left_count=0)
+    named = [
+        *parse_ids(body.shard_ids or []),
+        *ids_at_paths(access.campaign, body.staging_keys or []),
+    ]
+    with changing_canon(access.campaign):
+        count = review.approve_shards(access.campaign, named, gm=access.user).count
+        rest = staging_shards(access.campaign).filter(id__any=ids)
+        outcome = review.approve_in_bulk(access.campaign, rest, gm=access.user)
+    return Approved(approved_count=count + outcome.count, left_count=outcome.left)
 
 
 @router.post("/{campaign_id}/autorag/reject")

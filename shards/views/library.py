@@ -1,5 +1,6 @@
 """The library, and the page of one resource."""
 
+from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -82,7 +83,9 @@ def resource(request: HttpRequest, visit: Visit, resource_id: int) -> HttpRespon
 def change(request: HttpRequest, visit: Visit, resource_id: int) -> HttpResponse:
     upload = resources.access_resource(visit.campaign, resource_id)
     if request.POST.get("change") == "reference":
-        resources.approve_resource(upload, gm=visit.user, as_reference=True)
+        outcome = resources.approve_resource(upload, gm=visit.user, as_reference=True)
+        if outcome.left:
+            messages.warning(request, outcome.note)
     elif request.POST.get("change") == "keep":
         resources.settle_vanished(upload, gm=visit.user, remove=False)
     else:

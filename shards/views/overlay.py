@@ -22,7 +22,7 @@ from shards.editing import edit_shard
 from shards.models import Shard, Status
 from shards.piles import DOUBTFUL, Chapter, Pile, chapters_of, piles_of, shards_in
 from shards.resources import access_resource, approve_resource
-from shards.staging import staging_in
+from shards.staging import staging_in, staging_shards
 from shards.store import ENTITY_TYPES
 
 PAGE = 20
@@ -107,6 +107,8 @@ def _decided(
         feedback = f"{verb} {outcome.count:,} shard{pluralize(outcome.count)}."
         if verb != "Brought back":
             view.undo.append(f"{campaign.pk}:{outcome.batch.hex}")
+    if outcome.left:
+        feedback = f"{feedback} {outcome.note}" if outcome.count else outcome.note
     response = _panel(request, view, feedback)
     response["HX-Trigger-After-Swap"] = "reviewed"
     return response
@@ -147,7 +149,11 @@ def decide(request: UserRequest, visit: Visit) -> HttpResponse:
         return _decided(request, view, campaign, "Approved as reference:", outcome)
     ids = _chosen_ids(request, campaign, view)
     if request.POST.get("outcome") == Status.APPROVED:
-        outcome = review.approve_shards(campaign, ids, gm=visit.user)
+        if request.POST.get("scope") == "all":
+            chosen = staging_shards(campaign).filter(id__any=ids)
+            outcome = review.approve_in_bulk(campaign, chosen, gm=visit.user)
+        else:
+            outcome = review.approve_shards(campaign, ids, gm=visit.user)
         return _decided(request, view, campaign, "Approved", outcome)
     reason = request.POST.get("preset") or request.POST.get("reason", "")
     outcome = review.reject_shards(campaign, ids, gm=visit.user, reason=reason)

@@ -77,6 +77,9 @@ TABLES = [
     Table(enrichment.EnrichmentSettings),
     Table(enrichment.EnrichmentHistory),
     Table(enrichment.SeenText),
+    Table(enrichment.KeptConflict),
+    Table(enrichment.Judgement),
+    Table(enrichment.ConflictNotice),
     Table(
         enrichment.Suggestion, ids={"made": hidden_ids.in_made, "unedited": hidden_ids.in_unedited}
     ),

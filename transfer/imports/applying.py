@@ -24,7 +24,7 @@ from shards.models import Decision, Upload
 from shards.readers.document import UnreadableFile
 from shards.readers.isolation import run_isolated
 from shards.resources import ANALYSE_AFTER_SHARDS, mark_failed, mark_read, tidy_tables, uploads
-from shards.review import approve_shards
+from shards.review import approve_in_bulk
 from shards.staging import of_resource, shards_for_review, staging_shards
 from transfer.formats.archive import open_archive
 from transfer.formats.bundle import Bundle, Note, Skipped
@@ -203,4 +203,6 @@ class _Application:
         waiting = staging_shards(self.campaign).filter(of_resource(self.ledger.parent.pk))
         decided = Decision.unfiltered.filter(shard=OuterRef("pk"))
         waiting = waiting.exclude(source__origin_key__in=drafts).exclude(Exists(decided))
-        approve_shards(self.campaign, waiting.values_list("id", flat=True), gm=self.ledger.user)
+        outcome = approve_in_bulk(self.campaign, waiting, gm=self.ledger.user)
+        if outcome.left:
+            notify(self.campaign, outcome.note, url=self.ledger.parent.get_absolute_url())

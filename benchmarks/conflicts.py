@@ -1,0 +1,136 @@
+"""The contradiction rules: `python -m benchmarks.conflicts [VAULT]`.
+
+Prints precision and recall on the model-labelled pairs. With a folder, it imports that too, lists
+every alarm in it, and compares the check's CPU time with the import's.
+"""
+
+import argparse
+import time
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchmarks.scratch import new_campaign, scratch_canonkeep
+
+if TYPE_CHECKING:
+    from enrichment.conflicts.statements import Statement
+
+PAIRS = Path(__file__).parent / "data" / "conflict_pairs.tsv"
+CAST = {
+    "character": ["Aldric", "Mara", "Tobin", "Ilse"],
+    "item": ["The Tide Blade", "The Salt Crown"],
+    "location": ["Kest", "Vell", "The Gull"],
+    "faction": ["The Lamplighters", "The Reavers"],
+}
+
+
+class SmallCanon:
+    """The cast, and a few sentences, each a statement of its own."""
+
+    def __init__(self, text: str, *, is_house_rule: bool = False) -> None:
+        from knowledge.directory import Directory, Known
+        from shards.sentences import sentences
+
+        cast = enumerate(((name, kind) for kind in CAST for name in CAST[kind]), 1)
+        self.directory = Directory([Known(pk, 0, *who, (), (pk,), ()) for pk, who in cast])
+        text, at, session = text.partition(" @")
+        self.statements = [
+            statement(pk, each + at + session, is_canon=True, is_house_rule=is_house_rule)
+            for pk, each in enumerate(sentences(text), 1)
+        ]
+
+    def saying(self, cue: str, entity_ids: Collection[int]) -> list["Statement"]:
+        return self.statements
+
+    def about(self, entity_id: int) -> list["Statement"]:
+        known = self.directory.get(entity_id)
+        return [each for each in self.statements if known and each.text.startswith(known.name)]
+
+    def house_rules(self) -> list["Statement"]:
+        return self.statements
+
+
+def statement(
+    pk: int, text: str, *, is_canon: bool = False, is_house_rule: bool = False
+) -> "Statement":
+    from campaigns.moments import end_of
+    from enrichment.conflicts.statements import Statement
+
+    text, _, session = text.partition(" @")
+    moment = end_of(int(session)) if session else None
+    return Statement(
+        id=pk, order=pk, text=text, moment=moment, is_canon=is_canon, is_house_rule=is_house_rule
+    )
+
+
+def raises_alarm(canon: str, candidate: str, *, is_house_rule: bool = False) -> bool:
+    from enrichment.conflicts.rules.comparing import contradictions_by_rule
+
+    small = SmallCanon(canon, is_house_rule=is_house_rule)
+    return bool(contradictions_by_rule([statement(99, candidate)], small))
+
+
+def outcomes() -> Iterator[tuple[str, bool, bool, str]]:
+    """Each pair's kind, its label, whether the rules raise an alarm, and its texts."""
+    for line in PAIRS.read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            kind, label, canon, candidate = line.split("\t")
+            alarm = raises_alarm(canon, candidate, is_house_rule=kind == "rule")
+            yield kind, label == "yes", alarm, f"{canon} | {candidate}"
+
+
+def score_pairs() -> None:
+    tallies: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    for kind, label, alarm, texts in outcomes():
+        tallies[kind][label, alarm] += 1
+        if label != alarm:
+            print(f"{'false alarm' if alarm else 'missed'}: {texts}")
+    tallies["all"] = sum(tallies.values(), Counter())
+    for kind, tally in tallies.items():
+        right, false, missed = tally[True, True], tally[False, True], tally[True, False]
+        print(
+            f"{kind}: {tally.total()} pairs, precision {right / max(right + false, 1):.2f}, "
+            f"recall {right / (right + missed):.2f}",
+            flush=True,
+        )
+
+
+def read_vault(folder: Path) -> None:
+    from campaigns.accounts import instance_owner
+    from campaigns.jobs.lanes import Lane
+    from campaigns.jobs.running import claim, execute
+    from campaigns.models import Job
+    from enrichment.conflicts.canon import checked_canon
+    from enrichment.conflicts.finding import conflicts_in_canon
+    from transfer.intake import receive_folder
+
+    campaign, began = new_campaign(folder.name), time.process_time()
+    receive_folder(campaign, folder, user=instance_owner(), approve=True)
+    while job := claim(Job.objects.filter(campaign=campaign, lane=Lane.FILES)):
+        execute(job)
+    imported = time.process_time()
+    found = conflicts_in_canon(campaign)
+    checked = time.process_time()
+    for each in found:
+        print(each.headline)
+        for side in (each.old, each.new):
+            print(f"    {side.statement.origin}: {side.text}")
+    print(
+        f"{folder.name}: {len(found)} alarms in {checked_canon(campaign).count():,} shards. CPU: "
+        f"{imported - began:.1f} s to import, {checked - imported:.1f} s to check all of it"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vault", nargs="?", type=Path)
+    vault = parser.parse_args().vault
+    with scratch_canonkeep():
+        score_pairs()
+        if vault:
+            read_vault(vault)
+
+
+if __name__ == "__main__":
+    main()

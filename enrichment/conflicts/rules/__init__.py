@@ -1,0 +1,1 @@
+"""The checks that need no model: pure functions, which prefer a miss to a false alarm."""

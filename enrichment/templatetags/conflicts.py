@@ -1,0 +1,16 @@
+from django import template
+
+from campaigns.pages import Visit
+from campaigns.sources import latest_session_number
+from enrichment.conflicts.settling import default_session
+from enrichment.conflicts.statements import Contradiction
+
+register = template.Library()
+
+
+@register.simple_tag
+def replacing_from(conflict: Contradiction, visit: Visit) -> int | str:
+    if "latest_session" not in visit.memo:
+        visit.memo["latest_session"] = latest_session_number(visit.campaign)
+    session = default_session(conflict, visit.memo["latest_session"])
+    return "" if session is None else session
