@@ -15,7 +15,7 @@ from knowledge.models import Fact, FactKind
 from shards.models import Shard, ShardRole
 from shards.readers.syntax import escape_inline
 
-RECAP_WORDS = 240
+RECAP_WORDS = 280
 MOST_EVENTS = 6
 MOST_SESSIONS = 20
 # A wrap-up shorter than this many words is filled out from play.

@@ -1,16 +1,19 @@
 """Choosing, without a model, the few sentences that tell a long account."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from assistant.answers.wording import stems
 from assistant.prep.lines import Line
 
-USUAL_SENTENCE, LONG_SENTENCE, FRAGMENT = 22, 38, 6  # in words
+USUAL_SENTENCE, LONG_SENTENCE, FRAGMENT = 28, 38, 6  # in words
 # A sentence with this share of its words in another adds nothing to it.
 REPEATED = 0.6
+# What a sentence loses for each one already chosen from the same stretch of the account.
+CROWDING = 1.0
+CANDIDATES, SLACK = 300, 15
 
 _NAME = re.compile(r"(?<=[^\s.!?\"“] )[A-ZÀ-Þ]\w+")
 # Taken out of its paragraph, such a sentence has lost what it points at.
@@ -21,56 +24,76 @@ _LEANING = re.compile(
 )
 _PRONOUN = re.compile(r"\b(?:he|she|they|him|them|it)\b", re.I)
 _OUTCOME = re.compile(
-    r"\b(?:learn(?:ed|t)|found|discovered|revealed|agreed?|promised|offered|hired|decided|warned"
-    r"|killed|died|defeated|escaped|fled|rescued|captured|arrested|stole|met|arrived|attacked"
-    r"|confessed|betrayed|accepted|refused|gave|won|lost|told|explained|asked)\b",
+    r"\b(?:learn(?:ed|t|s)|f(?:ound|inds)|discover(?:ed|s)|reveal(?:ed|s)|agree[ds]?|promise[ds]"
+    r"|hire[ds]|decide[ds]|warn(?:ed|s)|cautioned|kill(?:ed|s)|die[ds]|dead|defeat(?:ed|s)|fled"
+    r"|escape[ds]|rescue[ds]|capture[ds]|arrest(?:ed|s)|stole|met|meets|attack(?:ed|s)|missing"
+    r"|confess(?:ed|es)|betray(?:ed|s)|accept(?:ed|s)|refuse[ds]|won|lost|told|tells|begged|heard"
+    r"|explain(?:ed|s)|introduce[ds]|confirm(?:ed|s)|admit(?:ted|s)|shared|mentioned|rumou?rs?"
+    r"|earn(?:ed|ing|s)|plans?|threaten(?:ed|s))\b",
+    re.I,
+)
+# Getting from one scene to the next.
+_PASSAGE_OF_TIME = re.compile(
+    r"\b(?:headed|walk(?:ed)?|set out|their way|(?:his|her|their) leave|farewell|good-?bye"
+    r"|returned|resumed|breakfast)\b",
     re.I,
 )
 _SPEECH = re.compile(r"[\"“”«»]")
 
 
 def digest(lines: Sequence[Line], words: int) -> list[Line]:
-    """All of them if they fit. Otherwise the best of each stretch, so that the end is told too."""
+    """All of them if they fit. Otherwise the best, spread out so that the end is told too."""
     total = sum(line.words for line in lines)
     if total <= words:
         return list(lines)
-    said = [stems(line.text) for line in lines]
-    counts = Counter(stem for each in said for stem in each)
-    scores = [_score(line, each, counts) for line, each in zip(lines, said, strict=True)]
-    wanted = max(1, words // USUAL_SENTENCE)
-    stretches: list[list[int]] = [[] for _ in range(wanted)]
-    passed = 0
-    for at, line in enumerate(lines):
-        stretches[passed * wanted // total].append(at)
-        passed += line.words
-
-    best = [max(stretch, key=scores.__getitem__) for stretch in stretches if stretch]
+    scores, stretches = _scores(lines), max(1, words // USUAL_SENTENCE)
+    starts = accumulate((line.words for line in lines), initial=0)
+    stretch_of = [start * stretches // total for start in starts]
+    waiting = sorted(range(len(lines)), key=lambda at: -scores[at])[:CANDIDATES]
     chosen: list[int] = []
-    for at in sorted(best, key=lambda at: (at not in (best[0], best[-1]), -scores[at])):
-        fits = sum(lines[it].words for it in (*chosen, at)) <= words * 1.2
+    used: Counter[int] = Counter()
+    while waiting and words >= FRAGMENT:
+        at = max(waiting, key=lambda at: scores[at] - CROWDING * used[stretch_of[at]])
+        waiting.remove(at)
+        fits = lines[at].words <= words + SLACK and scores[at] > 0
         if not chosen or (fits and not repeats(lines[at], [lines[it] for it in chosen])):
             chosen.append(at)
+            used[stretch_of[at]] += 1
+            words -= lines[at].words
     return [lines[at] for at in sorted(chosen)]
 
 
 def repeats(line: Line, others: Sequence[Line]) -> bool:
     own = stems(line.text)
-    return any(len(own & stems(other.text)) >= REPEATED * len(own) for other in others)
-
-
-def _score(line: Line, said: set[str], counts: Counter[str]) -> float:
-    """High for a sentence that stands by itself, names people, and says what came of something."""
-    text = line.text
-    centrality = sum(math.log(counts[stem]) for stem in said) / max(len(said), FRAGMENT)
-    return (
-        centrality
-        + 0.35 * min(len(set(_NAME.findall(text))), 4)
-        + 0.7 * min(len(_OUTCOME.findall(text)), 2)
-        - 2.0 * bool(_LEANING.match(text))
-        - 0.2 * len(_PRONOUN.findall(text))
-        - 1.0 * bool(_SPEECH.search(text))
-        - 0.4 * text.count("(")
-        - 2.0 * (text.count("(") != text.count(")") or text[0].islower() or text.endswith(":"))
-        - 2.0 * (line.words < FRAGMENT)
-        - 0.06 * max(0, line.words - LONG_SENTENCE)
+    return any(
+        len(own & said) >= REPEATED * min(len(own), max(len(said), FRAGMENT))
+        for said in (stems(other.text) for other in others)
     )
+
+
+def _scores(lines: Sequence[Line]) -> list[float]:
+    """High for a sentence that stands by itself, brings someone in, and says what came of it."""
+    said = [stems(line.text) for line in lines]
+    counts = Counter(stem for each in said for stem in each)
+    met: set[str] = set()
+    scores = []
+    for line, own in zip(lines, said, strict=True):
+        text, names = line.text, set(_NAME.findall(line.text))
+        recurring = sum(counts[stem] > 1 for stem in own) / max(len(own), FRAGMENT)
+        is_broken = text.count("(") != text.count(")") or text[0].islower() or text.endswith(":")
+        scores.append(
+            1
+            + 0.6 * recurring
+            + 0.4 * min(len(names - met), 3)
+            + 0.15 * min(len(names), 3)
+            + 0.9 * min(len(_OUTCOME.findall(text)), 2)
+            - 0.6 * len(_PASSAGE_OF_TIME.findall(text))
+            - 1.8 * bool(_LEANING.match(text))
+            - 0.1 * len(_PRONOUN.findall(text))
+            - 0.6 * bool(_SPEECH.search(text))
+            - 0.3 * text.count("(")
+            - 2.0 * (is_broken or line.words < FRAGMENT)
+            - 0.04 * max(0, line.words - LONG_SENTENCE)
+        )
+        met |= names
+    return scores

@@ -9,7 +9,7 @@ from shards.sentences import sentence_spans
 from shards.text import plain_text
 
 _NOT_PROSE = re.compile(r"#|\||!\[|```")
-_ITEM_MARK = re.compile(r"\A(?:\d\d?[.)]|\[[ xX]\]) ")
+_ITEM_MARK = re.compile(r"\A(?:\d\d?[.)]|\[[ xX]\]|Secret:) ")
 _CALLOUT_TITLE = re.compile(r">\s*\[!")
 
 

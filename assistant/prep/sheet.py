@@ -12,7 +12,7 @@ from knowledge.directory import Known
 from knowledge.state.views import next_session
 from shards.models import Shard, ShardRole
 
-LAST_TIME_WORDS = 130
+LAST_TIME_WORDS = 180
 MOST_HOOKS, MOST_FIGURES, MOST_OTHERS = 6, 8, 24
 # A longer setup is a document of its own, and is only linked.
 SETUP_CHARACTERS, SETUP_LINES = 1500, 14
