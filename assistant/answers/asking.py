@@ -43,7 +43,7 @@ def answers(retrieved: Retrieved) -> Iterator[Answer]:
         return
     if written.citations:
         yield written
-    elif any(part.kind == "remark" for part in written.parts):
+    elif not retrieved.quotes and any(part.kind == "remark" for part in written.parts):
         yield Answer.of_nothing()
     else:
         yield replace(quoted, notice=UNBACKED)

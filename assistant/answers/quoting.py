@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from ai.embeddings import EmbeddingUnavailable
-from assistant.answers.answer import Answer, Citation, Part, Passage
+from assistant.answers.answer import Answer, Citation, Part, Passage, unmarked
 from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
 from shards.sentences import sentence_spans
@@ -102,15 +102,11 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
 def _by_session(retrieved: Retrieved) -> Answer:
     """A paragraph for each session, with one citation for each run of a passage's sentences."""
     answer = Answer()
-    for session, quotes in groupby(retrieved.quotes, attrgetter("passage.session")):
+    for session, quotes in groupby(retrieved.quotes, lambda it: it[1].passage.session):
         said = []
-        for passage, run in groupby(quotes, attrgetter("passage")):
-            own = list(run)
-            words = " ".join(readable(it.quote) for it in own)
-            # A log entry leaves out whose it is.
-            is_entry = own[0].quote == passage.text and passage.title not in words
-            label = f"{passage.title}: " if is_entry and not passage.headings else ""
-            said.append(f"{label}“{words}”{answer.cite(own[0])}")
+        for _, run in groupby(quotes, lambda it: it[1].passage):
+            texts, citations = zip(*run, strict=True)
+            said.append(f"“{unmarked(' '.join(texts))}”{answer.cite(citations[0])}")
         answer.parts.append(Part("quote", f"Session {session}: {' '.join(said)}"))
     return answer
 

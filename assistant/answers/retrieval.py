@@ -30,7 +30,7 @@ class Retrieved:
     # The words that were searched for. None were if a whole session was asked for.
     topic: str
     # The sentences that answer without a model, where they are chosen already.
-    quotes: Sequence[Citation] = ()
+    quotes: Sequence[tuple[str, Citation]] = ()
 
 
 def retrieve(
@@ -61,8 +61,8 @@ def retold(
     """For a question that these lines of the viewpoint's canon answer, in their order."""
     shards = list(dict.fromkeys(line.shard for line in lines))
     whole = dict(zip(shards, passages_of(shards, viewpoint), strict=True))
-    quotes = [Citation(whole[line.shard], line.quote) for line in lines]
-    passages = [replace(it.passage, text=it.quote) for it in quotes]
+    quotes = [(line.text, Citation(whole[line.shard], line.quote)) for line in lines]
+    passages = [replace(it.passage, text=it.quote) for _, it in quotes]
     results = Results([Hit(shard, score=1) for shard in shards[:limit]])
     return Retrieved(viewpoint, question, results, passages, "", quotes)
 
