@@ -12,7 +12,15 @@ from shards.readers.markdown import split_secrets
 from shards.readers.syntax import HEADING, plain_words
 from transfer.formats.bundle import Note
 from transfer.formats.markup import SECRET_HEADING, paragraphs
-from transfer.formats.vocabulary import SESSION_HINTS, SESSION_PARTS, bare, fold, look_up
+from transfer.formats.vocabulary import (
+    RECAP_HEADINGS,
+    SESSION_HINTS,
+    SESSION_PARTS,
+    SESSION_PHRASES,
+    bare,
+    fold,
+    look_up,
+)
 
 PARTS = ("setup", "play", "wrap_up")
 OPENING = "(before the first heading)"
@@ -88,7 +96,7 @@ def sections(text: str) -> list[Section]:
         for index, line in enumerate(lines)
         if not line.is_code and (found := HEADING.match(line.visible))
     }
-    main_level = min((level for level, _ in headings.values()), default=1)
+    main_level = _main_level(list(headings.values()))
     starts = [(0, OPENING)]
     nested = {index for index, (level, _) in headings.items() if level > main_level}
     secret_level, part_level, main_heading = 0, 0, OPENING
@@ -99,7 +107,7 @@ def sections(text: str) -> list[Section]:
         if level == main_level:
             starts.append((index, heading))
             part_level, main_heading = 0, heading
-        elif look_up(SESSION_PARTS, heading):
+        elif look_up(SESSION_PARTS, heading) or _phrase_in(heading) == "setup":
             starts.append((index, heading))
             part_level = level
         elif level <= part_level:
@@ -124,10 +132,14 @@ def guess_parts(note: Note) -> list[tuple[Section, str]]:
     answers = any(s.is_nested for s, part in zip(found, named, strict=True) if part == "play")
     is_plan = "setup" in title_parts or "setup" in named or answers
     rest = "setup" if is_plan else "play"
-    return [
-        (section, part or look_up(SESSION_HINTS, section.heading) or rest)
-        for section, part in zip(found, named, strict=True)
-    ]
+    first_plan = named.index("setup") if "setup" in named else len(named)
+    guesses = []
+    for at, (section, part) in enumerate(zip(found, named, strict=True)):
+        # Above the plans, a recap is of the session before.
+        recap = "wrap_up" if at > first_plan and section.label in RECAP_HEADINGS else ""
+        hint = look_up(SESSION_HINTS, section.heading) or _phrase_in(section.heading)
+        guesses.append((section, part or recap or hint or rest))
+    return guesses
 
 
 def split_session(note: Note, chosen: Mapping[str, str]) -> dict[str, str]:
@@ -137,6 +149,23 @@ def split_session(note: Note, chosen: Mapping[str, str]) -> dict[str, str]:
         texts[chosen.get(section.label, guess)].append(section.text)
     prefix = [SECRET_HEADING] if note.text.startswith(SECRET_HEADING + "\n") else []
     return {part: paragraphs(prefix + found) for part, found in texts.items() if found}
+
+
+def _main_level(headings: list[tuple[int, str]]) -> int:
+    """A `# Title` over the whole note is not one of its sections."""
+    levels = [level for level, _ in headings]
+    if len(levels) > 1 and levels[0] == 1 and 1 not in levels[1:]:
+        title = headings[0][1]
+        if not (look_up(SESSION_PARTS, title) or _phrase_in(title)):
+            return min(levels[1:])
+    return min(levels, default=1)
+
+
+def _phrase_in(heading: str) -> str:
+    """The part that a phrase in the heading means. A plan wins, since it is the safer guess."""
+    padded = f" {fold(heading)} "
+    parts = {part for phrase, part in SESSION_PHRASES.items() if f" {phrase} " in padded}
+    return next((part for part in PARTS if part in parts), "")
 
 
 def _open_letters(text: str) -> int:

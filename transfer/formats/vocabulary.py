@@ -125,7 +125,8 @@ RELATIONSHIPS = table(
     friend_of="friend, friend of, friends with, best friend, ami, amie, freund, freunde, amigo,"
     "друг, друзья",
     enemy_of="enemy, enemy of, foe, nemesis, ennemi, feind, feinde, enemigo, nemico, враг, враги",
-    allied_with="ally, allied with, ally of, allié, verbündete, aliado, alleato, союзник, союзники",
+    allied_with="ally, allied with, ally of, allié, verbündet, verbündete, verbündeter, aliado,"
+    "alleato, союзник, союзники",
 )
 # What a relationship's other end must be, where the bundle has no note about it.
 TARGET_KINDS = {
@@ -143,14 +144,28 @@ SESSION_PARTS = table(
     "strong start, secrets and clues, secrets clues, vorbereitung, mögliche szenen,"
     "scènes possibles, preparación, preparazione, подготовка, план",
     play="play, log, session log, play log, log details, what happened, session notes, live notes,"
-    "déroulement, protokoll, verlauf, ход игры",
+    "actual play, during the session, during play, session events, déroulement, protokoll,"
+    "verlauf, spielbericht, ход игры",
     wrap_up="wrap up, wrapup, summary, session summary, aftermath, outcome, debrief, résumé,"
-    "bilan, zusammenfassung, resumen, riassunto, resumo, итоги",
+    "post session, after the session, compte rendu, nachbereitung, bilan, zusammenfassung,"
+    "resumen, riassunto, resumo, итоги",
 )
 # These only suggest one, and only as a note's main headings.
 SESSION_HINTS = table(
     setup="housekeeping, to do, todo, agenda, idea, hook, encounter, monster, fantastic location,"
-    "next session, next time, previously",
-    play="event, notes, scene",
-    wrap_up="loot, reward, xp, experience, loose end, open thread",
+    "previously, ideen, idée, идеи",
+    play="event, notes, scene, ereignisse, notizen, événement, notas, события",
+    wrap_up="loot, reward, xp, experience, loose end, open thread, beute, belohnung, butin,"
+    "récompense, botín, bottino, добыча",
 )
+# These mean the same inside a longer heading, such as "Ideas for next time".
+SESSION_PHRASES = table(
+    setup="prep, next session, next time, next week, future session, future sessions,"
+    "nächste sitzung, nächstes mal, nächste mal, prochaine séance, prochaine session,"
+    "prochaine fois, próxima sesión, prossima sessione, próxima sessão, следующая сессия,"
+    "следующую сессию, следующий раз",
+    play="what happened, what actually happened, what really happened, was geschah,"
+    "was ist passiert, was passiert ist, was passierte, ce qui s'est passé, lo que pasó, qué pasó,"
+    "cosa è successo, o que aconteceu, что произошло, что случилось",
+)
+RECAP_HEADINGS = words("recap, session recap, récap, rückblick")

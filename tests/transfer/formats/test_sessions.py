@@ -78,3 +78,31 @@ def test_one_file_with_a_heading_for_each_session_is_split():
         (1, "Wet."),
         (2, "Dry."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("## Vorbereitung\nRegen.\n## Was geschah\nbrawl", "play"),
+        ("## Prep\nRain.\n## What actually happened tonight\nbrawl", "play"),
+        ("## Prep\nRain.\n## Recap\nbrawl", "wrap_up"),
+        ("## Recap\nbrawl\n## Prep\nRain.", "setup"),
+        ("We fled.\n## Ideas for next time\nbrawl", "setup"),
+        ("Wir flohen.\n## Nächstes Mal\nbrawl", "setup"),
+        ("## The ferry\nWe fled.\n### Next session\nbrawl", "setup"),
+        ("## The ferry\nbrawl\n### Next session\nRain.", "play"),
+        ("# The Mill\nWe fled.\n## Ideas\nbrawl", "setup"),
+        ("# The Mill\nbrawl\n## Ideas\nRain.", "play"),
+        ("# Prep for Friday\n## The ferry\nbrawl", "setup"),
+    ],
+)
+def test_plans_and_play_are_told_apart_however_they_are_headed(text, part):
+    assert "brawl" in split_session(Note("a", "a", text), {})[part]
+
+
+def test_a_log_under_one_title_is_still_a_note_for_each_session():
+    log = "# Our tale\n## Session 1\nRain.\n## Session 2\nSnow."
+
+    notes = notes_in({"Log.md": log})
+
+    assert [notes[f"Session {number}"].session for number in (1, 2)] == [1, 2]
