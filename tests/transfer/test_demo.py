@@ -27,6 +27,14 @@ def test_the_demo_has_a_secret_that_only_some_know(gm_client):
         assert secret in read_by(gm) and secret not in read_by(party)
     wren = character_viewpoint(campaign, directory_of(gm).named("Wren")[0].id)
     assert "holding a grey glove" in read_by(wren)
+    nan, hask = (
+        character_viewpoint(campaign, directory_of(gm).named(name)[0].id)
+        for name in ("Nan", "Hask")
+    )
+    assert "An inn on the lowest dry street" in read_by(nan)
+    assert directory_of(nan).named("The Cuckoo")[0].name == "Odile Varne"
+    assert directory_of(hask).named("The Cuckoo")[0].name == "The Cuckoo"
+    assert "He opened the sluice" not in read_by(nan) + read_by(hask)
     assert assess(campaign).state.threshold >= 60
     assert not Job.objects.filter(campaign=campaign, kind__icontains="enrich").exists()
 

@@ -2,6 +2,8 @@
 
 from itertools import groupby
 
+from django.db.models import Q
+
 from campaigns.models import Standing
 from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint
@@ -11,6 +13,7 @@ from knowledge.merging import merge_entities
 from knowledge.models import Fact, FactKind
 from knowledge.relationships import NewRelationship, relate_all
 from knowledge.scenes.cast import set_in_party
+from shards.placements import datasets_named, reveal_shards
 from transfer.demo.parts import Demo, read_data, unwrapped
 
 
@@ -45,6 +48,24 @@ def add_relationships(demo: Demo) -> None:
     known = sorted((row[3], fact.pk) for row, (fact, _) in zip(rows, made, strict=True) if row[3:])
     for session, pairs in groupby(known, lambda pair: pair[0]):
         demo.tell([fact_id for _, fact_id in pairs], session)
+    _add_local_knowledge(demo, [fact_id for _, fact_id in known])
+
+
+def _add_local_knowledge(demo: Demo, open_ties: list[int]) -> None:
+    """So that "View as" and "Talk to" meet people who know their own town."""
+    data, ids = read_data("world"), demo.entities
+    facts = Fact.objects.canon(gm_viewpoint(demo.campaign)).filter(shard__secret=False)
+
+    def about(names: list[str]) -> list[int]:
+        among = [ids[name] for name in names]
+        told = Q(target=None) | Q(target__in=among, pk__in=open_ties)
+        return list(facts.filter(told, entity__in=among).values_list("pk", flat=True))
+
+    common = about(data["common_knowledge"])
+    reveal_shards(demo.campaign, common, datasets_named(demo.campaign, ["world"]))
+    for name, known in data["acquaintances"].items():
+        own = set(about([name, *known, *data["common_knowledge"]])).difference(common)
+        demo.tell(own, 0, [name])
 
 
 def add_log(demo: Demo) -> None:

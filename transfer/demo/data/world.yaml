@@ -6,6 +6,17 @@ description: >-
 
 party: [Wren Ashby, Brother Calloway]
 
+# What everyone in town knows of.
+common_knowledge: [Vesper Lock, Old Tallow, The Tithe Office, The Night of the Sluice]
+
+# Whom and what each local knows of besides, with the open ties between them.
+acquaintances:
+  Nan Pellow: [The Late Arms, The Idlers, Tobit Reed, Odile Varne, The Cuckoo, Aldous Thrane]
+  Odile Varne: [The Hourhouse, Jar 4417, Nan Pellow, The Late Arms, Aldous Thrane, Sergeant Hask, The Cuckoo]
+  Sergeant Hask: [The Hourhouse, Minute moths, Odile Varne, The Cuckoo, Aldous Thrane]
+  Tobit Reed: [The Late Arms, Nan Pellow, The Cuckoo]
+  Aldous Thrane: [The Hourhouse, Odile Varne, The Cuckoo]
+
 entities:
   - name: Wren Ashby
     kind: character
@@ -183,7 +194,7 @@ relationships:
 
 # The party sees two people. The GM, and whoever is listed, see one.
 secret_identities:
-  - {mask: The Cuckoo, face: Odile Varne, known_to: [Nan Pellow]}
+  - {mask: The Cuckoo, face: Odile Varne, known_to: [Nan Pellow, Odile Varne]}
 
 log:
   - {entity: Odile Varne, session: 1, text: "Hired the party at six shillings a day, receipts required."}
