@@ -1,15 +1,18 @@
 """The "View as" control: whose eyes the reading pages are seen through, and as of when."""
 
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 
 from campaigns.limits import parse_id
 from campaigns.models import Session, Source, SourceKind
 from campaigns.moments import scene_of, session_of
 from campaigns.pages import Visit, gm_page, go_to
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import directory_of
 from knowledge.reveals.audience import characters_of
 
 # Pages that exist for every viewpoint. Any other may be one that it has never heard of.
@@ -23,7 +26,7 @@ def view_as(request: HttpRequest, visit: Visit) -> HttpResponse:
         when = [parse_id(number) if unit == each else None for each in ("session", "scene")]
         viewpoint = visit.access.viewpoint(request.POST.get("who"), *when)
         request.session[visit.view_as_key] = [viewpoint.key, *when]
-        return go_to(request, *_page_to_return_to(request, visit, viewpoint.is_gm and not unit))
+        return go_to(request, *_page_to_return_to(request, viewpoint))
     chosen = Visit(request, visit.access, reading=True).viewpoint
     scenes = Source.objects.of(visit.campaign).filter(kind=SourceKind.SCENE)
     context = {
@@ -37,11 +40,15 @@ def view_as(request: HttpRequest, visit: Visit) -> HttpResponse:
     return render(request, "reveals/_view_as.html", context)
 
 
-def _page_to_return_to(request: HttpRequest, visit: Visit, sees_all: bool) -> tuple[object, ...]:
+def _page_to_return_to(request: HttpRequest, viewpoint: Viewpoint) -> tuple[object, ...]:
     here = urlsplit(request.headers.get("HX-Current-URL", ""))
-    try:
-        if resolve(here.path).url_name in _ALWAYS_THERE or sees_all:
+    with suppress(Resolver404):
+        if _exists_for(viewpoint, resolve(here.path)):
             return (here._replace(scheme="", netloc="").geturl(),)
-    except Resolver404:
-        pass
-    return "wiki", visit.campaign.pk
+    return "wiki", viewpoint.campaign.pk
+
+
+def _exists_for(viewpoint: Viewpoint, page: ResolverMatch) -> bool:
+    if page.url_name == "entity":
+        return directory_of(viewpoint).get(page.kwargs["entity_id"]) is not None
+    return page.url_name in _ALWAYS_THERE or (viewpoint.is_gm and viewpoint.moment is None)

@@ -19,6 +19,7 @@ from knowledge.reveals.offers import names_offered, telltale_links
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
 from shards.models import Placement, Shard, ShardRole, SourcePlacement
 from shards.staging import access_shard
+from shards.text import plain_text
 
 
 def _reveal(request: HttpRequest, visit: Visit, selection: Selection) -> str:
@@ -68,9 +69,8 @@ def reveal_shard(request: HttpRequest, visit: Visit, shard_id: int) -> HttpRespo
     if request.method == "POST":
         return _changed(_reveal(request, visit, selection))
     placements = Placement.objects.canon(visit.viewpoint, history=True)
-    return _dialog(
-        request, visit, selection, placements.filter(shard=shard, innate=False), shard=shard
-    )
+    told = placements.filter(shard=shard, innate=False)
+    return _dialog(request, visit, selection, told, shard=shard, excerpt=plain_text(shard.text))
 
 
 @gm_page

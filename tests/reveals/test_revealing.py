@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from campaigns.viewpoints import party_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import directory_of
 from shards.models import Shard
 from tests.api import Api
@@ -115,3 +117,34 @@ def test_view_as_applies_to_reading_pages_until_it_is_ended(gm_client, campaign)
 
     gm_client.post(f"{base}/view-as/")
     assert "cursed" in gm_client.get(f"{base}/search/?q=bell").text
+
+
+def test_view_as_stays_on_an_entity_only_if_they_have_heard_of_it(gm_client, api, campaign):
+    mayor, base = make_entity(campaign, "Aldric"), f"/campaigns/{campaign.pk}"
+    page = f"{base}/entities/{mayor.pk}/"
+
+    def view_as_party():
+        headers = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{page}"}
+        return gm_client.post(f"{base}/view-as/", {"who": "party"}, headers=headers)["HX-Redirect"]
+
+    assert view_as_party() == f"{base}/entities/"
+    name_id = directory_of(gm_viewpoint(campaign)).get(mayor.pk).shard_ids[0]
+    api.post(f"/shards/{name_id}/reveal", datasets=["main"])
+    assert view_as_party() == page
+
+
+def test_the_dialog_quotes_words_without_their_markup(gm_client, campaign):
+    shard = make_shard(campaign, "> [!tip]\n> The **bell** is cursed.")
+
+    dialog = gm_client.get(f"/campaigns/{campaign.pk}/reveal/shards/{shard.pk}/")
+
+    assert ">The bell is cursed.<" in dialog.text
+
+
+def test_no_stray_key_can_reveal_a_whole_preview(gm_client, campaign):
+    make_source(campaign, "Docks", folder="places")
+
+    page = gm_client.get(f"/campaigns/{campaign.pk}/reveal/?folder=places").text
+
+    (button,) = re.findall(r'<button[^>]*value="main"[^>]*>', page)
+    assert "autofocus" not in button and "data-key" not in button
