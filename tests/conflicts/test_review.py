@@ -15,6 +15,7 @@ from shards.staging import access_shard, staging_shards
 from tests.api import Api
 from tests.making import finish_jobs, make_entity, make_shard, make_source
 
+PLACES = ("The Gull", "Eelside", "Kest", "Vell")
 MODULE = "# Gate\n\nAldric greets the party at the gate.\n\n# Bell\n\nThe bell rings at dusk."
 
 
@@ -110,7 +111,13 @@ def test_a_place_within_a_place_is_one_location(api, campaign):
     assert {each["new"]["sentence"] for each in conflicts(api)} == {"Mara is located at Vell."}
 
 
-PLACES = ("The Gull", "Eelside", "Kest", "Vell")
+def test_one_note_may_give_two_places(api, campaign):
+    mara, note = make_entity(campaign, "Mara"), make_source(campaign, "A pilot.")
+    for name in PLACES:
+        relate(
+            campaign, mara.pk, "located_at", make_entity(campaign, name, "location").pk, source=note
+        )
+    assert conflicts(api) == []
 
 
 def test_triage_leaves_a_conflict_out_of_a_bulk_accept_and_can_replace(api, gm_client, campaign):

@@ -115,8 +115,8 @@ def clash(new: Tie, old: Tie, is_within: Nesting) -> bool:
     one, other = new.line.statement, old.line.statement
     if new.answer == old.answer or one is other:
         return False
-    # One text may tell of a change, and what happened outranks what was planned.
-    is_one_story = one.source_id and one.source_id == other.source_id and not one.is_fact
+    # One source may tell of a change, or list both. What happened outranks what was planned.
+    is_one_story = one.source_id and one.source_id == other.source_id
     if is_one_story or (other.standing, one.standing) == (Standing.PLANNED, Standing.HAPPENED):
         return False
     if new.kind == Kind.STANCE:
