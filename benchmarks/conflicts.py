@@ -8,15 +8,18 @@ import argparse
 import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchmarks.scratch import new_campaign, scratch_canonkeep
+from benchmarks.scratch import new_campaign, scratch_canonkeep, seconds
 
 if TYPE_CHECKING:
+    from campaigns.models import Campaign
     from enrichment.conflicts.statements import Statement
 
 PAIRS = Path(__file__).parent / "data" / "conflict_pairs.tsv"
+STAGED = 2_400
 CAST = {
     "character": ["Aldric", "Mara", "Tobin", "Ilse"],
     "item": ["The Tide Blade", "The Salt Crown"],
@@ -120,6 +123,22 @@ def read_vault(folder: Path) -> None:
         f"{folder.name}: {len(found)} alarms in {checked_canon(campaign).count():,} shards. CPU: "
         f"{imported - began:.1f} s to import, {checked - imported:.1f} s to check all of it"
     )
+    time_staging(campaign)
+
+
+def time_staging(campaign: "Campaign") -> None:
+    """The worst case: a long file in which every passage is about the campaign's own entities."""
+    from enrichment.conflicts.canon import checked_canon
+    from enrichment.conflicts.receivers import check_candidates
+    from shards.store import NewShard, add_shards
+
+    passages = checked_canon(campaign).filter(role="passage")
+    drafts = [NewShard(title=s.title, text=s.text) for s in islice(cycle(passages), STAGED)]
+    began = time.perf_counter()
+    ids = [shard.pk for shard in add_shards(campaign, drafts)]
+    staging = time.perf_counter() - began
+    checking = seconds(check_candidates, campaign, ids)
+    print(f"Staging {STAGED:,} of its passages: {staging:.1f} s, {checking:.1f} s of it the check")
 
 
 def main() -> None:
