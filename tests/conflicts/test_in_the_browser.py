@@ -81,7 +81,6 @@ def test_replacing_in_the_overlay_approves_the_candidate(page, log_in, gm, campa
     make_shard(campaign, "Aldric greets the party at the gate.", Status.STAGING)
     log_in(page, gm)
     page.goto(reverse("continuity", args=[campaign.pk]))
-    page.locator(".open-overlay").click()
     page.get_by_label("from session").fill("6")
     page.get_by_role("button", name="Replace the old").click()
 
