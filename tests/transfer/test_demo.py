@@ -43,7 +43,10 @@ def test_the_demo_has_a_secret_that_only_some_know(gm_client):
 def test_the_command_leaves_shards_to_review(gm, capsys):
     call_command("demo", "--user", "gm", "--json")
     campaign = Campaign.objects.get(pk=json.loads(capsys.readouterr().out)["id"])
-    assert staging_shards(campaign).count() == 4
+    waiting = staging_shards(campaign)
+    assert len(waiting) == 5
+    conflicting = [shard.title for shard in waiting if "conflict" in shard.content.flags]
+    assert conflicting == ["Who pays for the revolution"]
 
 
 def test_only_wrapped_lines_are_joined():
