@@ -5,7 +5,8 @@ import unicodedata
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
+from django.db.models.functions import Coalesce
 from django.template.defaultfilters import pluralize
 
 from campaigns.canon_lock import changing_canon
@@ -164,6 +165,13 @@ def vanished_shards(upload: Upload) -> QuerySet[Shard]:
     """Approved passages that the file's latest version no longer has."""
     shards = shards_for_review(upload.campaign).filter(of_resource(upload.pk))
     return shards.filter(content__flags__contains=[Flag.VANISHED])
+
+
+def vanished_counts(campaign: Campaign) -> dict[int, int]:
+    """How many passages have vanished from each resource, by its id."""
+    shards = shards_for_review(campaign).filter(content__flags__contains=[Flag.VANISHED])
+    by_resource = shards.order_by().values_list(Coalesce("source__parent", "source"))
+    return dict(by_resource.annotate(Count("id")))
 
 
 def settle_vanished(upload: Upload, *, gm: User, remove: bool) -> int:

@@ -10,8 +10,8 @@ from campaigns.images import IMAGE_KEY
 from campaigns.models import SourceKind
 from campaigns.pages import Visit, member_page
 from campaigns.sources import WRITTEN_KINDS
+from knowledge.desk.shelves import excerpt_of
 from shards.models import Shard, ShardRole
-from shards.text import plain_text
 
 
 def known_title(first: Shard) -> str:
@@ -27,6 +27,6 @@ def revealed(request: HttpRequest, visit: Visit) -> HttpResponse:
     firsts = passages.order_by("-source_id", "position", "id").distinct("source_id")
     page: Page[Any] = Paginator(firsts, 48).get_page(request.GET.get("page"))
     for first in page:
-        first.known_title, first.excerpt = known_title(first), plain_text(first.text)
+        first.known_title, first.excerpt = known_title(first), excerpt_of(first.text)
         first.image_url = (found := IMAGE_KEY.search(first.text)) and found[0]
     return render(request, "desk/revealed.html", {"page": page})

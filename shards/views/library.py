@@ -33,9 +33,15 @@ def library(request: HttpRequest, visit: Visit) -> HttpResponse:
         resources.uploads(visit.campaign).filter(source__parent=None).order_by("-source_id")
     )
     rates, jobs = review_rates(visit.campaign), _reading_jobs(visit.campaign)
+    vanished = resources.vanished_counts(visit.campaign)
     context = {
         "resources": [
-            {"upload": u, "tally": rates.by_resource.get(u.pk), "job": jobs.get(str(u.pk))}
+            {
+                "upload": u,
+                "tally": rates.by_resource.get(u.pk),
+                "job": jobs.get(str(u.pk)),
+                "vanished": vanished.get(u.pk),
+            }
             for u in uploads
         ],
         "processing": any(upload.state == Upload.State.PROCESSING for upload in uploads),

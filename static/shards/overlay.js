@@ -45,7 +45,10 @@ function beat(pulse) {
     show(true);
     load({});
   } else if (!overlay.hidden && !busy && state() && state().dataset.total !== total) {
-    load(Object.fromEntries(new FormData(state())));
+    // What has just arrived comes to the top, unless the GM has begun on the pile that is shown.
+    const view = Object.fromEntries(new FormData(state()));
+    const begun = view.undo || view.chapter || view.show === "doubtful" || overlay.querySelector(".current");
+    load(arrived && !begun ? {} : view);
   }
 }
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from campaigns.accounts import owner_claim_path
 from shards.models import Status
 from tests.files import make_pdf
-from tests.making import make_shard
+from tests.making import make_shard, make_source
 
 CHAPTERS = {
     "Harbour": "The drowned bell rings at dusk.",
@@ -100,6 +100,26 @@ def test_approving_all_covers_only_what_the_filters_show(page, log_in, gm, campa
     expect(page.locator("#awaiting")).to_contain_text("No shards wait")
     page.reload()
     expect(overlay).to_be_hidden()
+
+
+def test_new_shards_come_to_the_top_of_an_open_panel_unless_it_is_in_use(
+    page, log_in, gm, campaign
+):
+    def arrive(title):
+        make_shard(campaign, title, status=Status.STAGING, source=make_source(campaign, ""))
+
+    arrive("Harbour")
+    log_in(page, gm)
+    page.goto("/")
+    cards = page.locator("#overlay [data-card]")
+    expect(cards).to_contain_text(["Harbour"])
+    arrive("Marsh")
+    expect(cards).to_contain_text(["Marsh"])
+
+    page.keyboard.press("j")
+    arrive("Tower")
+    expect(page.locator("#overlay .group")).to_have_count(2)
+    expect(cards).to_contain_text(["Marsh"])
 
 
 def test_the_overlay_never_opens_by_itself_over_a_phones_screen(new_page, log_in, gm, campaign):

@@ -97,3 +97,11 @@ def test_only_a_pdf_original_opens_in_the_browser(api, gm_client, campaign):
 
     assert original(pdf)["Content-Disposition"].startswith("inline")
     assert original(html)["Content-Disposition"].startswith("attachment")
+
+
+def test_the_library_says_when_an_earlier_version_is_still_in_canon(api, gm_client, campaign):
+    library = f"{campaign.get_absolute_url()}library/"
+    api.upload("tower.md", "An astronomer hoards lenses.", approve=True)
+    assert "earlier version" not in gm_client.get(library).text
+    api.upload("tower.md", "Herons guard the causeway.")
+    assert "1 passage from an earlier version" in gm_client.get(library).text
