@@ -12,7 +12,7 @@ from campaigns.models import Standing
 from campaigns.viewpoints import Viewpoint, character_viewpoint, party_viewpoint
 from knowledge.changes.status import statuses_known_to
 from knowledge.directory import Known, directory_of
-from knowledge.models import EntityKind, Fact, FactKind
+from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.scenes.cast import party_of
 from knowledge.wiki.entries import readable_facts
@@ -33,7 +33,6 @@ _SECRET_KINDS: list[str] = [
 ]
 _STATE_LABELS: dict[str, str] = {
     FactKind.DESCRIPTION: "",
-    FactKind.STATUS: "Status",
     FactKind.STATE: "Now",
     FactKind.LOG_ENTRY: "Last",
 }
@@ -73,6 +72,7 @@ def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -
     facts = list(about.order_by(F("shard__moment").desc(nulls_last=True), "-pk"))
     hidden_ids = set(hidden.filter(id__any=[it.pk for it in facts]).values_list("id", flat=True))
     secret_facts = [it for it in facts if it.pk in hidden_ids and it.kind in _SECRET_KINDS]
+    secret_facts = [fact for fact in secret_facts if not _is_geography(gm, fact)]
     secret_facts.sort(key=lambda fact: _SECRET_KINDS.index(fact.kind))
     passages = _secret_passages(gm, hidden, entities)
 
@@ -84,19 +84,30 @@ def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -
         if known.kind in _KNOWERS:
             figure.knows = _take(figure, _knowledge(gm, known, told), MOST_KNOWN, set())
         figures.append(figure)
-    # A relationship goes to its subject if they are here, before any goes to its target.
     for figure in figures:
         ids = figure.entity.member_ids
-        own = [
-            fact
-            for fact in secret_facts
-            if fact.entity_id in ids or (fact.target_id in ids and fact.entity_id not in members)
-        ]
-        lines = [line for fact in own if (line := opening_of(fact.shard, SECRET_WORDS))]
-        seen.update(line.shard.pk for line in figure.knows if line.shard.pk not in hidden_ids)
-        unsaid = [it for it in (*lines, *passages[figure.entity]) if it not in figure.knows]
+        own = [fact for fact in secret_facts if fact.entity_id in ids]
+        # A relationship goes to its subject if they are here, and otherwise to its target.
+        others = [it for it in secret_facts if it.target_id in ids and it.entity_id not in members]
+        lines = [*_openings(own), *passages[figure.entity], *_openings(others)]
+        known_to_them = {line.shard.pk for line in figure.knows}
+        unsaid = [line for line in lines if line.shard.pk not in known_to_them]
         figure.secrets = _take(figure, unsaid, MOST_SECRETS, seen)
     return figures
+
+
+def _is_geography(gm: Viewpoint, fact: Fact) -> bool:
+    """That one place lies in another may be unrevealed, but is no secret to play on."""
+    subject = directory_of(gm).get(fact.entity_id)
+    return _is_whereabouts(fact) and bool(subject and subject.kind == EntityKind.LOCATION)
+
+
+def _is_whereabouts(fact: Fact) -> bool:
+    return bool(fact.type and fact.type.name == "located_at" and not fact.ended)
+
+
+def _openings(facts: Iterable[Fact]) -> list[Line]:
+    return [line for fact in facts if (line := opening_of(fact.shard, SECRET_WORDS))]
 
 
 def _take(figure: Figure, lines: Sequence[Line], most: int, seen: set[int]) -> list[Line]:
@@ -114,8 +125,8 @@ def _state(known: Known, newest_first: Sequence[Fact]) -> list[tuple[str, Line]]
         (label, next((fact for fact in own if fact.kind == kind), None))
         for kind, label in _STATE_LABELS.items()
     ]
-    places = (it for it in own if it.type and it.type.name == "located_at" and not it.ended)
-    chosen.insert(2, ("Where", next(places, None) if known.kind != EntityKind.LOCATION else None))
+    places = filter(_is_whereabouts, own)
+    chosen.insert(1, ("Where", next(places, None)))
     lines = ((label, fact and opening_of(fact.shard, LINE_WORDS)) for label, fact in chosen)
     return [(label, line) for label, line in lines if line]
 
@@ -145,15 +156,21 @@ def _under_its_name(line: Line, known: Known) -> Line:
 def _secret_passages(
     gm: Viewpoint, hidden: QuerySet[Shard], entities: Sequence[Known]
 ) -> dict[Known, list[Line]]:
-    """Secret blocks that name them, each from the sentence that does, then their own notes."""
-    directory, found = directory_of(gm), defaultdict(list)
+    """Secret blocks in their own notes, and those that name them, from the sentence that does."""
+    directory, found = directory_of(gm), defaultdict[Known, list[Line]](list)
     prose = hidden.exclude(role=ShardRole.FACT).exclude(standing=Standing.REFERENCE)
+    noted = Entity.objects.canon(gm).filter(pk__in=[it.id for it in entities], note__isnull=False)
+    subjects = {note: directory.get(pk) for note, pk in noted.values_list("note", "pk")}
     for shard in prose.filter(secret=True).order_by(*_NEWEST)[:SECRET_PASSAGES_READ]:
         first: dict[Known, int] = {}
         for at, sentence in enumerate(sentences_of(shard)):
             for mention in directory.mentions(sentence.text):
                 first.setdefault(mention.entity, at)
+        if subject := subjects.get(shard.source_id or 0):
+            first[subject] = 0
         for known in (known for known in entities if known in first):
-            if line := opening_of(shard, SECRET_WORDS, start=first[known]):
+            line = opening_of(shard, SECRET_WORDS, start=first[known])
+            # An empty section is only its heading.
+            if line and line.text not in shard.content.headings:
                 found[known].append(line)
     return found

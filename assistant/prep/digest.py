@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
+from statistics import median
 
 from assistant.answers.wording import stems
 from assistant.prep.lines import Line
@@ -51,11 +52,12 @@ def digest(lines: Sequence[Line], words: int) -> list[Line]:
     stretch_of = [start * stretches // total for start in starts]
     waiting = sorted(range(len(lines)), key=lambda at: -scores[at])[:CANDIDATES]
     chosen: list[int] = []
+    enough = median(scores)
     used: Counter[int] = Counter()
     while waiting and words >= FRAGMENT:
         at = max(waiting, key=lambda at: scores[at] - CROWDING * used[stretch_of[at]])
         waiting.remove(at)
-        fits = lines[at].words <= words + SLACK and scores[at] > 0
+        fits = lines[at].words <= words + SLACK and scores[at] >= enough
         if not chosen or (fits and not repeats(lines[at], [lines[it] for it in chosen])):
             chosen.append(at)
             used[stretch_of[at]] += 1

@@ -1,10 +1,13 @@
 """The GM's prep sheet. Its caps keep it to about two printed pages."""
 
+import re
 from dataclasses import dataclass
 
 from assistant.prep.accounts import Account, account_of, sessions_known_to
 from assistant.prep.cast import Figure, figures_of, named_in
 from assistant.prep.hooks import Hook, open_hooks
+from assistant.prep.lines import Line
+from assistant.prep.sightings import last_sightings, strangers_in
 from campaigns.models import Campaign, Session, SourceKind
 from campaigns.moments import moment_at
 from campaigns.viewpoints import gm_viewpoint
@@ -12,10 +15,12 @@ from knowledge.directory import Known
 from knowledge.state.views import next_session
 from shards.models import Shard, ShardRole
 
-LAST_TIME_WORDS = 180
+LAST_TIME_WORDS, WHOLE_SESSION_WORDS = 180, 5000
 MOST_HOOKS, MOST_FIGURES, MOST_OTHERS = 6, 8, 24
 # A longer setup is a document of its own, and is only linked.
-SETUP_CHARACTERS, SETUP_LINES = 1500, 14
+SETUP_CHARACTERS, SETUP_LINES = 1500, 20
+# A line of links to other notes, such as "previous" and "next", says nothing on paper.
+_ONLY_LINKS = re.compile(r"(?:[^\w\n\[*-]*\[\[[^\]\n]+\]\])+[^\w\n]*")
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,14 @@ class Sheet:
     session: Session | None
     last_time: Account | None
     setup: list[Shard]
-    shows_setup: bool
+    # What the sheet itself shows of the setup.
+    plan: list[Shard]
     hooks: list[Hook]
     other_hooks: list[Hook]
     figures: list[Figure]
     others: list[Known]
+    # Linked in the setup but not in the wiki, each with where they were last seen.
+    strangers: list[tuple[str, Line | None]]
 
 
 def prep_sheet(campaign: Campaign, number: int | None = None) -> Sheet:
@@ -42,25 +50,36 @@ def prep_sheet(campaign: Campaign, number: int | None = None) -> Sheet:
         source__kind=SourceKind.SESSION_SETUP, source__session__number=number
     )
     setup = list(planned.exclude(role=ShardRole.FACT).order_by("source_id", "position", "id"))
-    written = "\n".join(shard.text for shard in setup)
-    shows_setup = (
+    plan = [shard for shard in setup if not _ONLY_LINKS.fullmatch(shard.text)]
+    written = "\n".join(shard.text for shard in plan)
+    is_short = (
         len(written) <= SETUP_CHARACTERS
         and sum(bool(line.strip()) for line in written.splitlines()) <= SETUP_LINES
     )
     hooks = open_hooks(gm, number)
-    told = [line.text for line in last_time.lines] if last_time else []
-    named = named_in(gm, [shard.text for shard in setup] or told)
+    texts = [shard.text for shard in setup]
+    strangers = strangers_in(gm, texts)[:MOST_FIGURES]
+    if not setup and last is not None:
+        texts = [line.quote for line in account_of(gm, last, WHOLE_SESSION_WORDS).lines]
+    named = named_in(gm, texts)
 
     shown = [line.shard.pk for hook in hooks[:MOST_HOOKS] for line in hook.lines]
-    shown += [shard.pk for shard in setup if shows_setup]
+    shown += [shard.pk for shard in plan if is_short]
+    figures = figures_of(gm, named[:MOST_FIGURES], shown)
+    unlogged = [it for it in figures if not {"Now", "Last"} & dict(it.state).keys()]
+    seen = last_sightings(gm, number, [it.entity for it in unlogged], strangers)
+    for figure in unlogged:
+        if line := seen.get(figure.entity):
+            figure.state.append((f"Session {line.shard.session}", line))
     return Sheet(
         number=number,
         session=Session.objects.of(campaign).filter(number=number).first(),
         last_time=last_time if last_time and last_time.lines else None,
         setup=setup,
-        shows_setup=shows_setup,
+        plan=plan if is_short else [],
         hooks=hooks[:MOST_HOOKS],
         other_hooks=hooks[MOST_HOOKS:],
-        figures=figures_of(gm, named[:MOST_FIGURES], shown),
+        figures=figures,
+        strangers=[(name, seen.get(name)) for name in strangers],
         others=named[MOST_FIGURES : MOST_FIGURES + MOST_OTHERS],
     )

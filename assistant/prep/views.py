@@ -35,11 +35,10 @@ CHANGED_ELSEWHERE = (
 def sheet_page(request: HttpRequest, visit: Visit) -> HttpResponse:
     sheet = prep_sheet(visit.campaign, session_in(request.GET.get("session")))
     sessions = Session.objects.of(visit.campaign)
-    shown = sheet.setup if sheet.shows_setup else []
     context = {
         "sheet": sheet,
         "session": sheet.session,
-        "stretches": laid_out(shown, SourceLinker(visit.viewpoint)),
+        "stretches": laid_out(sheet.plan, SourceLinker(visit.viewpoint)),
         "unfinished": sessions.exclude(ending_step="").exclude(ended_at=None).last(),
         "has_model": chat_config() is not None,
     }

@@ -6,7 +6,7 @@ const editor = () => document.querySelector(".recap textarea");
 
 on("click", "[data-print]", () => print());
 
-on("click", "[data-copy]", async () => {
+on("click", "[data-copy-recap]", async () => {
   try {
     await navigator.clipboard.writeText(editor().value);
   } catch {

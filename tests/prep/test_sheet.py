@@ -98,3 +98,18 @@ def test_an_empty_campaign_has_a_sheet_and_a_bad_number_is_refused(gm_client, ca
     url = reverse("prep", args=[campaign.pk])
     assert "Nothing has happened yet" in gm_client.get(url).text
     assert gm_client.get(url, {"session": "soon"}).status_code == 400
+
+
+def test_someone_with_no_log_is_shown_where_they_were_last_seen(campaign, write):
+    make_entity(campaign, "Odo")
+    write(1, "Odo sold the party a leaky boat. Marta rowed them across the bay.")
+    write(2, "Odo was dragged off by the watch.")
+    write(3, "[[Odo]] and [[Marta]] wait in [[Notes]].", "setup")
+    write(3, "Odo has not been played this far.", "play")
+
+    sheet = prep_sheet(campaign, 3)
+
+    ((label, line),) = sheet.figures[0].state
+    assert (label, line.text) == ("Session 2", "Odo was dragged off by the watch.")
+    ((name, line),) = sheet.strangers
+    assert (name, line.text) == ("Marta", "Marta rowed them across the bay.")
