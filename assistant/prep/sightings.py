@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models.functions import Lower
 
+from assistant.answers.wording import stems
 from assistant.prep.accounts import IS_RECAP, happenings
 from assistant.prep.lines import Line, sentences_of
-from campaigns.markdown import wikilinks_in
 from campaigns.moments import moment_at
 from campaigns.sources import written_sources
 from campaigns.viewpoints import Viewpoint
@@ -16,12 +16,14 @@ from shards.models import ShardRole
 
 PASSAGES_READ = 300
 SHORTEST, LONGEST = 6, 50  # in words
+# Only links without a label: one with a label is as likely to lead to a page as to a person.
+_LINKED = re.compile(r"(?<!!)\[\[([^\[\]|#\n]+)\]\]")
 _LIKE_A_NAME = re.compile(r"[^\W\d_][^\d:/]{1,50}")
 
 
 def strangers_in(gm: Viewpoint, texts: Iterable[str]) -> list[str]:
     """The names that these texts link to, and that have neither an entity nor a note."""
-    linked = dict.fromkeys(name for text in texts for name, _ in wikilinks_in(text))
+    linked = dict.fromkeys(name.strip() for text in texts for name in _LINKED.findall(text))
     directory = directory_of(gm)
     names = [it for it in linked if _LIKE_A_NAME.fullmatch(it) and not directory.named(it)]
     titled = written_sources(gm.campaign).annotate(key=Lower("title"))
@@ -38,7 +40,7 @@ def last_sightings(
         "-moment", "-source", "-position"
     )
     directory, found = directory_of(gm), dict[Known | str, Line]()
-    patterns = {name: re.compile(rf"\b{re.escape(name)}\b") for name in strangers}
+    patterns = {name: _said_as(name) for name in strangers}
     for shard in newest[:PASSAGES_READ]:
         if len(found) == len(entities) + len(strangers):
             break
@@ -47,5 +49,15 @@ def last_sightings(
                 said = (mention.entity for mention in directory.mentions(line.text))
                 named: list[Known | str] = [known for known in said if known in entities]
                 named += [name for name, pattern in patterns.items() if pattern.search(line.text)]
-                found = dict.fromkeys(named, line) | found
+                # One each, or those who travel together would all repeat the same sentence.
+                if unseen := [it for it in named if it not in found]:
+                    found[unseen[0]] = line
     return found
+
+
+def _said_as(name: str) -> re.Pattern[str]:
+    """In full, by a nickname in quotes, or by its first word."""
+    first = name.split()[0]
+    forms = [name, *re.findall(r"\s['\"‘“](\w+)['\"’”]", name)]
+    forms += [first] if stems(first) else []
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, forms))})\b")
