@@ -3,11 +3,14 @@
 import re
 from itertools import pairwise
 
-ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "Mt", "Lt", "Sgt", "Capt", "vs", "ft", "e.g", "i.e")
-NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(short)})" for short in ABBREVIATIONS)
+ABBREVIATIONS = "Mr Mrs Ms Dr Prof St Mt Lt Sgt Capt vs ft incl e.g i.e"
+# Before a full stop that ends no abbreviation or initial, and numbers no item of a list.
+NOT_ABBREVIATED = (
+    "".join(rf"(?<!\b{re.escape(short)})" for short in ABBREVIATIONS.split())
+    + r"(?<!\b[A-Z])(?<!^\d)(?<!^\d\d)"
+)
 BREAK = re.compile(
-    # A full stop, unless it follows an initial or numbers an item of a list.
-    rf"{NOT_ABBREVIATED}(?<!\b[A-Z])(?<!^\d)(?<!^\d\d)\.[\"'”’»)*_]*\s+"
+    rf"{NOT_ABBREVIATED}\.[\"'”’»)*_]*\s+"
     # Speech goes on after its own mark: "Who goes there?" said the guard.
     r"|[!?…]\s+|[!?…][\"'”’»)*_]+\s+(?![a-z\s])"
     r"|[。！？][」』]?\s*"

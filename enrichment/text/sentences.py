@@ -8,6 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from knowledge.words import FUNCTION_WORDS, words_of
+from shards.sentences import sentence_spans
 
 MAX_SENTENCE = 1200
 WRAPPED_WIDTHS = range(60, 102)
@@ -26,10 +27,8 @@ FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)\s*(?P<language>[\w-]*)")
 FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 # Obsidian's admonitions are prose in a code fence, under a few lines of options.
 ADMONITION_OPTION = re.compile(r"\s*(?:title|collapse|icon|color):")
-SENTENCE_END = re.compile(
-    r"(?<![.!?…])[.!?…]+[\"”’')*_]*\s+(?=[\"“‘'(*_\[]*(?P<next>\w))|[。！？]+[」』]?\s*"
-)
-ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Mt|Capt|Lt|Sgt|Prof|vs|incl|e\.g|i\.e|[A-Z])\Z")
+WRAP = re.compile(r"\n[ \t>]*")
+TRAILING_OFF = ("..", "…", "!", "?")
 
 
 class PassageText(NamedTuple):
@@ -57,7 +56,7 @@ class Sentence:
 
 
 def plain_text(markdown: str) -> str:
-    text = re.sub(r"\n[ \t>]*", " ", markdown)
+    text = WRAP.sub(" ", markdown)
     text = LINK.sub(r"\1", WIKILINK.sub(r"\1", EMBED.sub("", text)))
     text = DECORATION.sub("", TAG.sub("", text))
     return " ".join(html.unescape(text).replace("’", "'").split())
@@ -78,19 +77,16 @@ def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
 
 
 def split_sentences(paragraph: str) -> list[str]:
-    masked = paragraph
+    masked = WRAP.sub(lambda match: " " * len(match[0]), paragraph)
     for markup in (WIKILINK, LINK, TAG):
         masked = markup.sub(lambda match: "X" * len(match[0]), masked)
-    cuts = [0]
-    for end in SENTENCE_END.finditer(masked):
-        before = masked[max(0, end.start() - 5) : end.start()]
-        is_abbreviation = end[0][0] == "." and ABBREVIATION.search(before)
-        # "Run!" she said, and a thought that trails off... and goes on.
-        goes_on = (end["next"] or "").islower() and end[0].strip() != "."
-        if not is_abbreviation and not goes_on:
-            cuts.append(end.end())
-    pieces = (paragraph[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True))
-    return [piece.strip() for piece in pieces if piece.strip()]
+    spans: list[tuple[int, int]] = []
+    for start, end in sentence_spans(masked):
+        # In prose, unlike chat, a thought that trails off... and goes on is one sentence.
+        if spans and masked[start].islower() and masked.endswith(TRAILING_OFF, *spans[-1]):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return [paragraph[start:end] for start, end in spans]
 
 
 def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:

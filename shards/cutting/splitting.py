@@ -5,6 +5,7 @@ import re
 from shards.cutting.packing import LONGEST, pack
 from shards.readers.document import Block
 from shards.readers.syntax import FENCE, TABLE_RULE, closes_fence
+from shards.sentences import NOT_ABBREVIATED
 
 # A stat block or an admonition is worth a passage of unusual length.
 LONGEST_FENCE = 4000
@@ -14,7 +15,7 @@ BREAKS = (
     re.compile(r"\n(?=(?:[-*+]|\d{1,9}[.)]) )|\n>?\n"),
     re.compile(r"[.!?…:。！？][\"'”’»)*_]{0,3} {0,2}\n"),
     re.compile(
-        r"(?<!\b[A-Z])(?<!\b(?:Mr|Dr|St|Ms|ft|vs))(?<!\bMrs)(?<!^\d)(?<!^\d\d)"
+        rf"{NOT_ABBREVIATED}"
         r"[.!?…][\"'”’»)*_]{0,3}\s++(?![a-zа-я])|[。！？]++[」』）”]*+",
         re.MULTILINE,
     ),
