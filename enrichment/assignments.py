@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ai.chat import ChatModel
 from campaigns.models import Standing
 from enrichment.agents import SUB_AGENTS
+from enrichment.agents.base import Tally
 from enrichment.briefing import Briefing
 from enrichment.cast import Cast
 from enrichment.findings import Finding
@@ -23,6 +24,7 @@ class Assignment:
         self._source, self._agent, self._run_id = text.source, agent, run_id
         unread, roster = text.unread(agent, chapter), Roster(text.source.campaign)
         self.batches = pack(text.sentences, unread)
+        self.tally = Tally()
         self._unread = {sentence.position for sentence in unread}
         self._terse = is_terse(unread)
         self._cast = Cast(roster.cast_members(), text.sentences)
@@ -36,7 +38,7 @@ class Assignment:
     def find(self, batch: Batch, model: ChatModel | None) -> list[Finding]:
         happened = self._source.standing == Standing.HAPPENED
         briefing = Briefing(batch, self._cast, self._types, happened, self._terse)
-        return SUB_AGENTS[self._agent].find(briefing, model)
+        return SUB_AGENTS[self._agent].find(briefing, model, self.tally)
 
     def store(self, batch: Batch, findings: Sequence[Finding], *, by_model: bool) -> None:
         """What was edited during the call stays unread, and is sent again as it now stands."""

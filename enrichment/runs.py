@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from dataclasses import asdict
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -31,6 +32,8 @@ SETTLE_SECONDS = 5
 LULL_SECONDS = 45
 # After this long, a sub-agent in a long book lets other work for the model go first.
 TURN_SECONDS = 30
+# Even a good model offers the odd thing that the checks refuse.
+TELLING_DISCARDS = 3
 
 
 def enrich_now(source: Source, *, chapter: str | None = None, reread: bool = False) -> Job:
@@ -134,10 +137,23 @@ def run_sub_agent(run: Run, source_id: int, agent: str, run_id: str, chapter: st
             with changing_triage(run.campaign), run.writing():
                 task.store(batch, findings, by_model=model is not None)
     run.progress(len(batches), len(batches))
-    with changing_triage(run.campaign), run.finishing():
+    with changing_triage(run.campaign), run.finishing() as result:
+        result.update(asdict(task.tally))
         others = jobs_of(source).filter(arguments__run_id=run_id).exclude(pk=run.job.pk)
         if batches and not others.exclude(status=Job.Status.DONE).exists():
             _end_run(text, uuid.UUID(run_id), is_whole=chapter is None)
+            _tell_if_all_was_discarded(source, [result, *others.values_list("result", flat=True)])
+
+
+def _tell_if_all_was_discarded(source: Source, results: list[dict[str, int]]) -> None:
+    """An empty triage page must not pass for "nothing found" when the model is at fault."""
+    offered, kept = (sum(it.get(key, 0) for it in results if it) for key in ("offered", "kept"))
+    if offered >= TELLING_DISCARDS and not kept:
+        text = (
+            f"None of the model's {offered} suggestions from “{source.title}” could be traced "
+            "to the text, so they were discarded. A stronger model may do better."
+        )
+        notify(source.campaign, text, url=source.get_absolute_url(), problem=True)
 
 
 def _key(source: Source, what: str, chapter: str | None = None) -> str:

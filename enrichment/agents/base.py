@@ -28,6 +28,14 @@ MAX_TEXT_CHARACTERS = 600
 MIN_GROUNDED_SHARE = 0.3
 
 
+@dataclass
+class Tally:
+    """How many items a model offered, and how many findings the checks left."""
+
+    offered: int = 0
+    kept: int = 0
+
+
 @dataclass(frozen=True)
 class SubAgent:
     """`choices` adds what the model may choose from, and `check` turns its reply into findings."""
@@ -51,7 +59,9 @@ class SubAgent:
     def data(self, briefing: Briefing) -> dict[str, object]:
         return self.choices(briefing) | briefing.as_data()
 
-    def find(self, briefing: Briefing, model: ChatModel | None) -> list[Finding]:
+    def find(
+        self, briefing: Briefing, model: ChatModel | None, tally: Tally | None = None
+    ) -> list[Finding]:
         if model is None:
             return list(self.rules(briefing))
         data = self.data(briefing)
@@ -61,8 +71,12 @@ class SubAgent:
             if len(briefing.sentences) < 2:
                 raise
             parts = (replace(briefing, batch=half) for half in halves(briefing.batch))
-            return [finding for part in parts for finding in self.find(part, model)]
-        return list(self.check(reply, briefing))
+            return [finding for part in parts for finding in self.find(part, model, tally)]
+        findings = list(self.check(reply, briefing))
+        if tally:
+            tally.offered += sum(len(items) for _, items in reply)
+            tally.kept += len(findings)
+        return findings
 
 
 def subject_named(name: str, briefing: Briefing) -> Named | None:

@@ -31,7 +31,8 @@ ARRIVES = re.compile(
 )
 IDIOMS = re.compile(
     r"\b(?:met with|gave (?:\w+ )?(?:a (?:nod|look|smile|shrug)|up|way)|agreed\W*$|"
-    r"knocked (?:on|at)|paid (?:no |close )?(?:attention|heed))"
+    r"knocked (?:on|at)|paid (?:no |close )?(?:attention|heed)|"
+    r"(?:arrived|came|left) (?:late|early)\W*$|level+ed up)"
 )
 # Out of its paragraph, this would not say who or what.
 VAGUE = re.compile(r"\b(?:him|them|it)\b|^\S+ \w+ \w+\W*$")

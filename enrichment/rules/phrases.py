@@ -8,6 +8,7 @@ from knowledge.words import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, is_negation
 ARTICLE = r"(?:an?|the)"
 ADVERBS = r"(?:(?:now|still|also|then|just|once|later|soon|indeed|in fact|[a-z]+ly) ){0,2}"
 PHRASE_ENDS = PREPOSITIONS | (CONJUNCTIONS - {"and"}) | AUXILIARIES | {"who", "that", "which"}
+BEARING = re.compile(r" (?:just )?(?:north|south|east|west|-)+ of .*")
 CLAUSE_END = re.compile(
     r"[;:!?—–]|\.(?:\s|\.|$)| -+ |, (?:and|but|so|though|although|while|as|then|which|who)\b"
     r"| (?:but|because|when|while|so that)\b"
@@ -17,6 +18,7 @@ CLAUSE_END = re.compile(
 def phrase_kind(phrase: str) -> str | None:
     """The kind of thing that "a dark, bawdy tavern in the Dock Ward" is."""
     head: list[str] = []
+    phrase = BEARING.sub("", phrase)
     for word in re.findall(r"[^\W\d_][\w'-]*", re.sub(r"\([^()]*\)", "", phrase))[:9]:
         ends_here = word in PHRASE_ENDS or word == "and" or word.endswith("ing") or is_past(word)
         if word in PHRASE_ENDS or (ends_here and head and kind_of_noun(head[-1])):

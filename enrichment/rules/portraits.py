@@ -39,6 +39,9 @@ LOOKS = re.compile(
     r"(?:scars?|tattoos?|hair|beard|eyes?|limp|accent|voice|arm|leg|fingers?|teeth|grudge|debt)\b"
     r"|(?:is|was) (?:wearing|dressed in)\b"
 )
+CHANGED = re.compile(
+    r"is now (?:under|without|closed|home to|known|wanted|at war|in (?:ruins|debt))\b"
+)
 CORRECTS = re.compile(r"\b(?:no longer|actually|really|in fact|turn(?:ed|s) out)\b|, not\b")
 PASSING_WORDS = word_set("you your i me my we our us here today tonight")
 
@@ -87,7 +90,7 @@ def _statements(reading: Reading) -> Iterator[tuple[int, Portrait]]:
         being = BEING.match(said)
         what = said[being.end() :] if being else ""
         is_identity = bool(re.match(rf"{OWNED} ", what)) and phrase_kind(what) is not None
-        is_state = (what.split() or [""])[0].strip(",") in STATES
+        is_state = (what.split() or [""])[0].strip(",") in STATES or CHANGED.match(said)
         verb = re.sub(rf"^{ADVERBS}", "", said).partition(" ")[0]
         is_trait = verb in TRAIT_VERBS and len(said.split()) > 2
         corrects = CORRECTS.search(reading.text) is not None

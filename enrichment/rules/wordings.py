@@ -24,8 +24,9 @@ VERBS = _wordings(
         "spying for, employed by, hired by, in the pay of, ~employs, ~hired, ~hires",
         "reports_to": "reports to, answers to, takes orders from, ~commands",
         "located_at": "located in, located at, lives in, live in, lives at, lived in, lived at, "
-        "resides in, dwells in, dwelt in, works at, lies in, stands in, hiding in, hiding at",
-        "member_of": "joined, joins",
+        "resides in, dwells in, dwelt in, works at, lies in, stands in, hiding in, hiding at, "
+        "operates in, operate in, kept in, hidden in, imprisoned in",
+        "member_of": "joined, joins, part of",
         "created": "created, built, forged, founded, wrote, crafted, invented, ~created by, "
         "~built by, ~forged by, ~founded by, ~written by, ~made by",
         "rules": "rules, rules over, ruled, ruled over, governs, controls, leads, reigns over, "
@@ -49,7 +50,7 @@ ROLES = _wordings(
         "representative, employee, apprentice, ~employer, ~boss",
         "reports_to": "lieutenant, deputy, second-in-command",
         "parent_of": "father, mother, parent, ~son, ~daughter, ~child",
-        "member_of": "member, initiate",
+        "member_of": "member, initiate, knight, priest, priestess, acolyte, officer",
         "created": "creator, founder, author, maker, builder, inventor",
         "rules": "ruler, king, queen, lord, mayor, duke, duchess, baron, baroness, governor, "
         "emperor, empress, leader, head, chief",

@@ -2,6 +2,7 @@ import pytest
 
 from enrichment.agents import SUB_AGENTS
 from enrichment.findings import KnownType, Named
+from enrichment.text.sentences import split_sentences
 from tests.enrichment.briefings import briefing
 
 KNOWN = [
@@ -35,6 +36,8 @@ def ties(text, **options):
         ("We met Ilse, a smuggler. She lives in Kest.", ("Ilse Varn", "located_at", "Kest")),
         ("The Gull is a tavern in Kest.", ("The Gull", "located_at", "Kest")),
         ("Bram runs the Ashen Hand.", ("Bram", "rules", "The Ashen Hand")),
+        ("The Ashen Hand operates in Kest.", ("The Ashen Hand", "located_at", "Kest")),
+        ("Bram, a knight of the Ashen Hand, slept.", ("Bram", "member_of", "The Ashen Hand")),
         ("Bram and Hope are old friends.", ("Bram", "friend_of", "Hope")),
     ],
 )
@@ -54,6 +57,7 @@ def test_a_stated_relationship_is_found_the_right_way_round(text, tie):
         "Bram is the former owner of the Gull.",
         "Bram and Ilse talked. She owns the Gull.",
         "All hope left Kest.",
+        "Pizza came, Bram left early.",
     ],
 )
 def test_denials_guesses_and_unclear_pronouns_give_no_tie_or_event(text):
@@ -107,3 +111,18 @@ def test_a_clause_that_cannot_stand_alone_is_no_description(text):
 def test_what_is_only_planned_is_not_logged():
     assert found("log_entry", "Bram attacks the party.", happened=False) == []
     assert len(found("log_entry", "Bram attacks the party.")) == 1
+
+
+def test_a_place_is_known_by_its_bearing_and_its_new_state():
+    (fen,) = found("entity", "They rode to Blackfen, a swamp north-east of the city.")
+    (news,) = found("description", "Kest is now under martial law.")
+
+    assert (fen.subject.kind, fen.text) == ("location", "A swamp north-east of the city.")
+    assert news.text == "Kest is now under martial law."
+
+
+@pytest.mark.parametrize(
+    "first", ["Prof. Pell met\n> Bram.", "He waited... and left.", "See [[St. Ives. North]] now."]
+)
+def test_wrapping_abbreviations_and_links_do_not_end_a_sentence(first):
+    assert split_sentences(f"{first} Rain fell.") == [first, "Rain fell."]

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from campaigns.models import Job
+from campaigns.models import Job, Notification
 from campaigns.sources import delete_source, update_source
 from enrichment.budgets import runs_spent
 from enrichment.runs import enrichment_jobs
@@ -176,3 +176,15 @@ def test_a_player_is_refused_everywhere(campaign, player, client):
     client.force_login(player)
     for page in ("triage/", "triage/badge/", f"enrichment/{source.pk}/", "settings/types/cleanup/"):
         assert client.get(f"/campaigns/{campaign.pk}/{page}").status_code == 403
+
+
+@pytest.mark.parametrize(("quote", "is_told"), [("A made-up line.", True), (NOTES[:42], False)])
+def test_the_gm_is_told_when_all_the_model_said_was_discarded(
+    campaign, model, write, quote, is_told
+):
+    event = {"entity": "Ilse Varn", "quote": quote, "event": "Ilse Varn hired the party."}
+    model.finds["events"] = [event] * 3
+
+    write(NOTES)
+
+    assert Notification.objects.of(campaign).filter(problem=True).exists() == is_told
