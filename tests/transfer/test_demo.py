@@ -3,6 +3,7 @@ import json
 import pytest
 from django.core.management import call_command
 
+from assistant.chat.conversations import conversations
 from campaigns.models import Campaign, Job
 from campaigns.viewpoints import character_viewpoint, gm_viewpoint, party_viewpoint
 from knowledge.directory import directory_of
@@ -40,13 +41,15 @@ def test_the_demo_has_a_secret_that_only_some_know(gm_client):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_the_command_leaves_shards_to_review(gm, capsys):
+def test_the_command_leaves_shards_to_review(gm, capsys, scripted_model):
     call_command("demo", "--user", "gm", "--json")
     campaign = Campaign.objects.get(pk=json.loads(capsys.readouterr().out)["id"])
     waiting = staging_shards(campaign)
-    assert len(waiting) == 5
+    assert len(waiting) == 7
     conflicting = [shard.title for shard in waiting if "conflict" in shard.content.flags]
     assert conflicting == ["Who pays for the revolution"]
+    assert conversations(campaign).count() == 1
+    assert scripted_model.requests == []
 
 
 def test_only_wrapped_lines_are_joined():
