@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from campaigns.models import SourceKind
 from knowledge.wiki.entries import unmarked
 from shards.models import Shard
 from shards.sentences import sentence_spans
@@ -10,6 +11,7 @@ from shards.text import plain_text
 
 _NOT_PROSE = re.compile(r"#|\||!\[|```")
 _ITEM_MARK = re.compile(r"\A(?:\d\d?[.)]|\[[ xX]\]|Secret:) ")
+_SCENE_SETTING = re.compile(r"\A\*[^\n]+\*(?:\n\n|\Z)")
 _CALLOUT_TITLE = re.compile(r">\s*\[!")
 
 
@@ -27,8 +29,10 @@ class Line:
 
 
 def sentences_of(shard: Shard) -> list[Line]:
-    """Without headings, tables and pictures."""
+    """Without headings, tables, pictures, and the line that gives a scene's setting."""
     text = unmarked(shard.text) if shard.secret else shard.text
+    if shard.source and shard.source.kind == SourceKind.SCENE:
+        text = _SCENE_SETTING.sub("", text)
     quotes = (text[start:end] for start, end in sentence_spans(text))
     prose = (it for it in quotes if not (_NOT_PROSE.match(it) or _CALLOUT_TITLE.match(it)))
     lines = (Line(shard, _ITEM_MARK.sub("", " ".join(plain_text(it).split())), it) for it in prose)

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from assistant.prep.accounts import RECAP_WORDS
 from enrichment.unread import enrichable_sources
-from tests.making import make_entity
+from tests.making import finish_jobs, make_entity
 from tests.scripted_model import FAULTS
 
 RESCUE = "The party rescued Marta from the flooded mill."
@@ -38,6 +38,14 @@ def test_a_long_account_is_cut_down_from_its_start_to_its_end(api, write):
 
     assert len(text.split()) < RECAP_WORDS
     assert 0 <= text.index(events[0]) < text.index(events[-1])
+
+
+def test_a_scene_is_told_without_the_line_that_sets_it(api, campaign):
+    api.post("/scenes", session=1, location="The mill", narrative=RESCUE)
+    api.post("/sessions/1/end")
+    finish_jobs(campaign)
+
+    assert [it["text"] for it in api.get("/sessions/1/recap")["draft"]["lines"]] == [RESCUE]
 
 
 def test_an_unrevealed_session_says_so(gm_client, campaign, write):
@@ -85,7 +93,7 @@ def test_a_player_asks_what_happened_since(player_api, client, player, campaign,
     assert seen() == before
     client.force_login(player)
     page = client.get(reverse("catch-up", args=[campaign.pk])).text
-    assert "since session 2" in page
+    assert "since session&nbsp;2" in page
     assert "They sailed north." in page
 
 
