@@ -33,6 +33,8 @@ class Passage:
     url: str = ""
     # The names, first the main one, of each entity in it that the viewpoint knows to be dead.
     dead: tuple[tuple[str, ...], ...] = ()
+    # Whether it is the description of what the question asks after.
+    describes: bool = False
 
     @property
     def place(self) -> str:

@@ -80,6 +80,8 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
     for sentence in sentences:
         sentence.share = question.share_in(sentence.words)
         sentence.passage_share = shares[sentence.rank]
+    openings = [next(run) for _, run in groupby(sentences, RANK)]
+    descriptions = [it for it in openings if it.passage.describes]
     _mark_introductions(retrieved.topic, sentences)
     sentences = sorted(sentences, key=lambda it: -it.score)[:SENTENCES_EMBEDDED]
 
@@ -94,9 +96,9 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
     else:
         is_answered = max(shares) >= ENOUGH_WORDS
     if question.names_a_stranger or not is_answered:
-        return Answer.of_nothing()
+        return _quote(descriptions) if descriptions else Answer.of_nothing()
     best = sorted(sentences, key=lambda it: -it.score)[:MOST_QUOTES]
-    return _quote([it for it in best if it.score >= best[0].score - RUNNER_UP])
+    return _quote(descriptions + [it for it in best if it.score >= best[0].score - RUNNER_UP])
 
 
 def _by_session(retrieved: Retrieved) -> Answer:

@@ -1,5 +1,6 @@
 """The passages that a viewpoint has on a question. Answers and prompts hold no others."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,12 +14,18 @@ from assistant.prep.lines import Line
 from assistant.search.finding import find
 from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
+from knowledge.directory import directory_of
+from knowledge.models import Fact, FactKind
 from shards.models import Shard
 from shards.search.engine import Hit, Results, checked_query
 from shards.search.filters import filter_condition
 from shards.text import plain_text
 
 PASSAGES = 10
+MOST_DESCRIPTIONS = 2
+ONLY_WHO = re.compile(
+    r"(?:(?:who|what)(?:'s|’s| is| are| was| were)|tell me about|describe) (.+)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +56,29 @@ def retrieve(
         # Backwards by source: a wrap-up is written last, and says most in the fewest words.
         in_order = shards.order_by(F("source").desc(nulls_last=True), "position", "id")
         results = Results([Hit(shard, score=1) for shard in in_order[:limit]])
+    described = [] if session else _descriptions_asked_for(viewpoint, question, filters)
+    if described:
+        top = max((hit.score for hit in results.hits), default=0) + 1
+        others = [hit for hit in results.hits if hit.shard not in described]
+        results = replace(results, hits=[*(Hit(it, top) for it in described), *others][:limit])
     # A bare name answers nothing.
     telling = [hit.shard for hit in results.hits if hit.shard.text != hit.shard.title]
     passages = passages_of(telling[:PASSAGES], viewpoint)
+    passages[: len(described)] = [replace(it, describes=True) for it in passages[: len(described)]]
     return Retrieved(viewpoint, question, results, passages, topic)
+
+
+def _descriptions_asked_for(viewpoint: Viewpoint, question: str, filters: Any) -> list[Shard]:
+    """A description seldom repeats its entity's name, so every relationship would outrank it."""
+    asked = ONLY_WHO.match(question)
+    named = directory_of(viewpoint).named(asked[1].strip(" .?")) if asked else []
+    if not named:
+        return []
+    members = [member for known in named for member in known.member_ids]
+    facts = Fact.objects.canon(viewpoint).filter(kind=FactKind.DESCRIPTION, entity__any=members)
+    shards = Shard.objects.canon(viewpoint).filter(filter_condition(filters, viewpoint))
+    described = shards.filter(id__any=list(facts.values_list("pk", flat=True)))
+    return list(described.order_by("id")[:MOST_DESCRIPTIONS])
 
 
 def retold(

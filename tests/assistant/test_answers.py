@@ -8,6 +8,7 @@ from django.urls import reverse
 from assistant.answers.answer import NOTHING_IN_CANON
 from campaigns.lifecycle import create_campaign
 from campaigns.moments import end_of
+from knowledge.relationships import relate
 from shards.models import Status
 from tests.api import Api
 from tests.making import make_entity, make_shard, reveal
@@ -200,6 +201,16 @@ def test_who_someone_is_gets_their_introduction_not_a_caption(api, campaign):
     make_shard(campaign, "Rain fell. They met Odo, a fence who works the night market.")
 
     assert ask(api, "Who is Odo?")["answer"].startswith("“They met Odo, a fence")
+
+
+@pytest.mark.parametrize("question", ["Who is Odo?", "Tell me about the Magpie.", "who's odo"])
+def test_who_someone_is_starts_with_their_description(api, campaign, question):
+    odo = make_entity(campaign, "Odo", aliases=["The Magpie"], description="Sells stolen spoons.")
+    for name in ("Ana", "Bo", "Cy", "Di", "Ed", "Fay"):
+        relate(campaign, odo.pk, "friend_of", make_entity(campaign, name).pk)
+
+    assert ask(api, question)["answer"].startswith("“Sells stolen spoons.”")
+    assert "spoons" not in ask(api, question, viewpoint="party")["answer"]
 
 
 def test_last_session_is_the_latest_that_the_viewpoint_knows(api, campaign):
