@@ -53,7 +53,8 @@ def _apply(selection: Selection, body: Reveal) -> None:
 
 def _revealed(selection: Selection, body: Reveal) -> Revealed:
     shards, campaign = list(selection.shards()), selection.campaign
-    offers = names_offered(campaign, (s.text for s in shards), unless_known_to=body.datasets)
+    texts = [*(shard.text for shard in shards), *selection.subjects()]
+    offers = names_offered(campaign, texts, unless_known_to=body.datasets)
     return Revealed(
         shards=shards_out(shards[:PREVIEWED_SHARDS], gm_viewpoint(campaign)),
         total=len(shards),

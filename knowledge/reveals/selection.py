@@ -11,7 +11,7 @@ from campaigns.limits import parse_id
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
 from campaigns.viewpoints import gm_viewpoint
-from knowledge.models import Fact
+from knowledge.models import Entity, Fact, FactKind
 from knowledge.models.facts import NAMING
 from shards.models import Shard, ShardRole
 from shards.placements import (
@@ -41,6 +41,14 @@ class Selection:
         chosen = Q(id__any=self.shard_ids) | (self._passages() & Q(secret=False))
         canon = Shard.objects.canon(gm_viewpoint(self.campaign), history=True)
         return canon.filter(chosen).order_by("moment", "source_id", "position", "id")
+
+    def subjects(self) -> list[str]:
+        """The names of the entities whose whole notes it covers. A note need not say its name."""
+        gm = gm_viewpoint(self.campaign)
+        notes = self.shards().filter(self._passages()).values_list("source", flat=True)
+        entities = Entity.objects.canon(gm).filter(note__any=list(set(notes)))
+        names = Fact.objects.canon(gm).filter(kind=FactKind.NAME, entity__in=entities)
+        return list(names.values_list("value", flat=True))
 
     def secrets_left_out(self) -> int:
         canon = Shard.objects.canon(gm_viewpoint(self.campaign))

@@ -51,7 +51,9 @@ def _dialog(
     context |= {
         "knowers": knowers,
         "characters": characters_of(visit.campaign),
-        "offers": names_offered(visit.campaign, texts, unless_known_to=["main"]),
+        "offers": names_offered(
+            visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"]
+        ),
         "links": telltale_links(texts),
         "secrets": selection.secrets_left_out(),
     }
@@ -142,7 +144,9 @@ def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[s
     return {
         "page": Paginator(shards, 25).get_page(request.GET.get("page")),
         "secrets": selection.secrets_left_out(),
-        "offers": names_offered(visit.campaign, texts, unless_known_to=["main"]),
+        "offers": names_offered(
+            visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"]
+        ),
         "links": telltale_links(texts),
         "characters": characters_of(visit.campaign),
     }

@@ -148,3 +148,19 @@ def test_no_stray_key_can_reveal_a_whole_preview(gm_client, campaign):
 
     (button,) = re.findall(r'<button[^>]*value="main"[^>]*>', page)
     assert "autofocus" not in button and "data-key" not in button
+
+
+def test_a_whole_note_offers_its_subject_though_it_never_says_the_name(api, campaign):
+    for name, text in [
+        ("Mill", "# Rumours\n\nIt grinds bones."),
+        ("Crypt", "> [!secret]\n> Deep."),
+    ]:
+        note = make_source(campaign, text, title=name, folder="places")
+        make_entity(campaign, name, kind="location", note=note)
+
+    def offered(**criteria):
+        answer = api.post("/reveal", datasets=["main"], preview=True, **criteria)
+        return [offer["name"] for offer in answer["offeredNames"]]
+
+    assert offered(folder="places") == ["Mill"]
+    assert offered(heading="Rumours") == []
