@@ -14,6 +14,7 @@ from shards.readers.document import UnreadableFile
 from shards.resources import add_resource
 from transfer.formats.archive import ArchiveTooLarge
 from transfer.formats.recognition import recognise
+from transfer.formats.sessions import named_session_number
 from transfer.imports.receiving import (
     earlier_choices,
     fingerprints_of,
@@ -36,7 +37,7 @@ def receive_file(
     """A document is cut into passages. A file with structure is imported, with no preview."""
     checked_file_size(file.size)
     name = import_name(name or file.name or "")
-    if _has_structure(file, name):
+    if _has_structure(file, name) or (_names_a_session(name) and not standing):
         return _import(campaign, file, name, user=user, approve=approve, standing=standing)
     return add_resource(campaign, file, user=user, approve=approve, standing=standing, name=name)
 
@@ -52,6 +53,14 @@ def receive_folder(
     name = import_name(folder.resolve().name)
     with packed(readable_files(folder), name) as file:
         return _import(campaign, file, name, user=user, approve=approve, standing=standing)
+
+
+def _names_a_session(name: str) -> bool:
+    """As a mere document, `Session 4.md` would have its plans and its play alike taken for lore."""
+    path = Path(name)
+    return (
+        path.suffix.lower() in (".md", ".markdown") and named_session_number(path.stem) is not None
+    )
 
 
 def _has_structure(file: File, name: str) -> bool:

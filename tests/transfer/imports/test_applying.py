@@ -275,3 +275,10 @@ def test_the_command_imports_a_folder_and_goes_on_past_a_bad_file(campaign, tmp_
 
     assert "9 new notes" in printed.getvalue()
     assert "Mira Voss" in entities(campaign)
+
+
+def test_a_lone_file_named_for_a_session_becomes_that_session(api, campaign):
+    api.upload("session-04.md", b"## Prep\nA troll.\n## What happened\nA ford.", approve=True)
+
+    parts = Source.objects.of(campaign).filter(session__number=4).values_list("kind", "standing")
+    assert set(parts) == {("session_setup", "planned"), ("session_play", "happened")}
