@@ -9,7 +9,7 @@ from knowledge.models import Entity, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.wiki.entries import Entry, entries_of, facts_about
 from shards.models import Shard, ShardRole
-from shards.text import squeezed
+from shards.text import plain_text, squeezed
 
 MOST_NOTE_PASSAGES = 80
 
@@ -91,12 +91,17 @@ def note_of(viewpoint: Viewpoint, article: Article) -> list[NotePassage]:
     if not (note_ids := list(notes.values_list("note", flat=True))):
         return []
     passages = Shard.objects.canon(viewpoint).filter(source__any=note_ids, role=ShardRole.PASSAGE)
-    said = {squeezed(part) for e in article.descriptions for part in e.text.split("\n\n")}
+    said = {_words(part) for e in article.descriptions for part in e.text.split("\n\n")}
     shown, headings = [], {name.casefold() for name in article.entity.names}
     for shard in passages.order_by("source", "position")[:MOST_NOTE_PASSAGES]:
         # An import makes the note's first paragraph the description, which stands above it.
-        text = "\n\n".join(part for part in shard.text.split("\n\n") if squeezed(part) not in said)
+        text = "\n\n".join(part for part in shard.text.split("\n\n") if _words(part) not in said)
         is_new = text and shard.title.casefold() not in headings
         shown.append(NotePassage(shard, shard.title if is_new else "", text))
         headings |= {shard.title.casefold()} if is_new else set()
     return shown
+
+
+def _words(paragraph: str) -> str:
+    """A description has lost the note's links and emphasis. A bare image has no words."""
+    return squeezed(plain_text(paragraph)) or paragraph

@@ -168,3 +168,12 @@ def test_the_graph_opens_on_the_best_connected_entity(campaign, gm_client, url):
     data = gm_client.get(url("graph-data", ada)).json()
     assert [node["name"] for node in data["nodes"]] == ["Ada", "Bram", "Cole"]
     assert [edge["label"] for edge in data["edges"]] == ["knows", "employs"]
+
+
+def test_a_description_is_not_repeated_by_the_note_that_links_its_words(gm_client, campaign):
+    note = make_source(campaign, "Sells *eels* in [[Hale]].\n\nKeeps bees.", title="Odo")
+    odo = make_entity(campaign, "Odo", description="Sells eels in Hale.", note=note)
+
+    page = gm_client.get(f"/campaigns/{campaign.pk}/entities/{odo.pk}/")
+
+    assert [passage.text for passage in page.context["note"]] == ["Keeps bees."]

@@ -185,3 +185,12 @@ def test_bad_files_are_skipped_with_reasons_and_stop_nothing():
     assert set(reasons) == {*extra, "Templates/NPC.md"} - {".obsidian/templates.json"}
     assert "line 1" in reasons["data.json"]
     assert len(bundle.notes) == 7
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"), [("NSC", []), ("person", []), ("villain", ["villain"])]
+)
+def test_a_type_is_a_fact_only_if_it_says_more_than_the_kind(written, kept):
+    odo = notes_in({"Odo.md": f"---\ntype: {written}\n---\nA fence."})["Odo"]
+
+    assert [field.value for field in odo.fields if field.label == "Type"] == kept

@@ -27,7 +27,11 @@ from transfer.formats.vocabulary import (
     STATUSES,
     fold,
     look_up,
+    words,
 )
+
+# As a note's type, these add nothing to its kind, where `tavern` or `villain` does.
+BARE_KINDS = ENTITY_KINDS | words("npc, pc, person, place, nsc, ort, pnj, pj, personnage, lieu")
 
 
 def read_vault(pages: list[Page], pictures: list[str]) -> Bundle:
@@ -99,7 +103,7 @@ def _add_field(note: Note, field: Field, index: VaultIndex) -> None:
         note.description = note.description or field.value
         if note.kind not in ENTITY_KINDS:
             note.fields.append(field)
-    elif meaning == "kind" and fold(field.value) in ("npc", "pc", *ENTITY_KINDS):
+    elif meaning == "kind" and fold(field.value) in BARE_KINDS:
         return
     elif meaning != "tags":
         if not field.targets and look_up(RELATIONSHIPS, field.label):

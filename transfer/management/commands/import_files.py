@@ -14,6 +14,7 @@ from shards.api.resources import resource_out
 from shards.models import Upload
 from shards.resources import access_resource
 from shards.staging import of_resource, shards_for_review
+from transfer.doctor.findings import counted
 from transfer.formats.archive import folder_files
 from transfer.imports.receiving import imports_of
 from transfer.imports.report import Report
@@ -57,7 +58,7 @@ class Command(commands.Command):
             for row in report:
                 if row["status"] == Upload.State.READY:
                     summary = f" ({row['summary']})" if "summary" in row else ""
-                    first_line = f"{row['fileName']}: {row['shards']:,} shards{summary}"
+                    first_line = f"{row['fileName']}: {counted(row['shards'], 'shard')}{summary}"
                     self.print_text("\n  ".join([first_line, *row["warnings"]]))
         problems += [f"{u.file_name}: {u.error}" for u in uploads if u.state == Upload.State.FAILED]
         if problems:
