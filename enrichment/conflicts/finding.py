@@ -71,7 +71,6 @@ def conflicts_of_scene(scene: Scene) -> list[Contradiction]:
         standing=Standing.HAPPENED,
         moment=scene.source.moment,
         origin=str(scene),
-        url=scene.get_absolute_url(),
     )
     return conflicts_of(scene.campaign, [statement])
 

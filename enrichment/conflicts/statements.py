@@ -57,7 +57,6 @@ class Statement:
     source_id: int | None = None
     resource_id: int | None = None
     origin: str = ""
-    url: str = ""
 
     @property
     def session(self) -> int | None:
@@ -122,5 +121,4 @@ def statement_of(shard: Shard) -> Statement:
         source_id=shard.source_id,
         resource_id=source.resource_id if source else None,
         origin=shard.title if shard.role == ShardRole.FACT else shard.source_name or shard.title,
-        url=shard.get_absolute_url(),
     )

@@ -98,13 +98,14 @@ class _Comparison:
         return ties.clash(later, earlier, self._is_within)
 
     def _ties(self, statements: Iterable[Statement]) -> list[ties.Tie]:
-        lines = (
-            ln
-            for each in statements
-            if TIE_CUE.search(each.text.lower())
-            for ln in self.lines(each)
-        )
-        return [tie for line in lines if TIE_CUE.search(line.text) for tie in ties.ties_in(line)]
+        return [
+            tie
+            for statement in statements
+            if TIE_CUE.search(f" {statement.text.lower()}")
+            for line in lines_of(statement, self.directory, TIE_CUE)
+            if TIE_CUE.search(line.text)
+            for tie in ties.ties_in(line)
+        ]
 
     def _is_within(self, inner: int, outer: int) -> bool:
         reached = {inner}

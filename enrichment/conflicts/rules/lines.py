@@ -72,13 +72,19 @@ def subject_of(statement: Statement, directory: Directory) -> Known | None:
     return found[0] if len(found) == 1 else None
 
 
-def lines_of(statement: Statement, directory: Directory) -> Iterator[Line]:
+def lines_of(
+    statement: Statement, directory: Directory, cue: re.Pattern[str] | None = None
+) -> Iterator[Line]:
+    """With a `cue`, the sentences after the last that has it are not read."""
     if ELSEWHEN_TITLE.search(statement.title):
         return
     names: Any = _Names(directory)
     subject = subject_of(statement, directory)
     topic = _named(subject) if subject and subject.kind == "character" else None
-    for sentence in statement.sentences:
+    sentences = list(statement.sentences)
+    while cue and sentences and not cue.search(f" {sentences[-1].text.lower()}"):
+        sentences.pop()
+    for sentence in sentences:
         first, space, rest = sentence.text.partition(" ")
         # A fact leaves its subject out: "Hired the party."
         lacks_subject = is_verb(first.lower()) and not directory.named(first)

@@ -12,10 +12,11 @@ from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, THE_SLOT
 
 # A text without one of these states no tie. PostgreSQL reads it too.
 CUE = (
-    "own|carrie|wield|wears|keeps|hold|held|has |belongs|possess|hands of|locat|lives|reside|dwell"
-    "|stands|lies|kept|hid|based|headquarter|imprisoned|currently|home|friend|enem|all[yi]|hates"
-    "|despises|at war|in league|foe"
-)
+    " (?:own[se]|carrie|wield|wears|worn by|keeps|holds|held by|has |belongs to|possess|hands of"
+    "|location of|headquarters of|friend|enem[yi]|all(?:y|ie)|hates|despises|at war|in league|foe"
+    "|(?:lives|resides|dwells|stands|lies|home|located|kept|hidden|hiding|imprisoned|based"
+    "|headquartered|currently) (?:in|at) )"
+).replace(" ", r"\s")
 NOW = r"(?:(?:now|still|currently|also|always) )?"
 A = rf"{CLAUSE_START}(?P<a>{THE_SLOT}){ASIDE} {NOW}"
 B = rf"(?P<b>{THE_SLOT})(?!'s|,? (?:and|or) {THE_SLOT})"
