@@ -68,17 +68,21 @@ def enrich_once_settled(source: Source) -> None:
     budgets = budgets_of(source.campaign)
     if not (budgets.enabled and budgets.allow(source)):
         return
-    is_live = source.kind == SourceKind.SESSION_PLAY and not (
-        source.session and source.session.ended_at
-    )
     enqueue(
         enrich_source,
         source.campaign,
         key=_key(source, "auto"),
         title=f"Enriching {source.title}",
-        delay=LULL_SECONDS if is_live else SETTLE_SECONDS,
+        delay=seconds_to_settle(source),
         source_id=source.pk,
     )
+
+
+def seconds_to_settle(source: Source) -> int:
+    """How long a source must be left alone before a model reads it unasked."""
+    is_over = source.session and source.session.ended_at
+    is_live = source.kind == SourceKind.SESSION_PLAY and not is_over
+    return LULL_SECONDS if is_live else SETTLE_SECONDS
 
 
 def stop_waiting(jobs: QuerySet[Job]) -> None:

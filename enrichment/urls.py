@@ -14,5 +14,5 @@ urlpatterns = [
     path("enrichment/<int:source_id>/start/", sources.enrich, name="enrich"),
     path("enrichment/rates/", settings.rates, name="enrichment-rates"),
     path("settings/enrichment/", settings.budgets, name="enrichment-settings"),
-    path("settings/types/cleanup/", settings.cleanup, name="cleanup-types"),
+    path("settings/relationship-types/cleanup/", settings.cleanup, name="cleanup-types"),
 ]

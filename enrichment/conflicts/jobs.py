@@ -12,6 +12,7 @@ from campaigns.models import Campaign, Job, Source, Standing
 from campaigns.notifications import notify
 from campaigns.usage.chat import chat_model_for, model_errors_in_job
 from campaigns.usage.settings import chat_config
+from enrichment.budgets import budgets_of
 from enrichment.conflicts.canon import checked_canon
 from enrichment.conflicts.finding import conflicts_of_source
 from enrichment.conflicts.judging import batches, judge, unjudged_pairs
@@ -19,9 +20,6 @@ from enrichment.conflicts.keeping import flag_conflicts
 from enrichment.conflicts.statements import statement_of
 from enrichment.models import ConflictNotice, Judgement
 from shards.staging import of_resource, shards_for_review, staging_shards
-
-# The model waits for a pause in the writing.
-LULL_SECONDS = 60
 
 
 @job("Checking continuity", lane=Lane.QUICK)
@@ -56,7 +54,7 @@ def check_soon(campaign: Campaign, source_id: int) -> None:
 
 
 def judge_unasked(campaign: Campaign, source_id: int, *, delay: float = 0) -> None:
-    if chat_config():
+    if chat_config() and budgets_of(campaign).enabled:
         enqueue(judge_continuity, campaign, key=source_id, delay=delay, source_id=source_id)
 
 

@@ -9,9 +9,10 @@ from campaigns.models import Campaign, Source, Standing
 from campaigns.signals import source_changed
 from campaigns.sources import WRITTEN_KINDS
 from enrichment.conflicts.finding import FLAGGED
-from enrichment.conflicts.jobs import LULL_SECONDS, check_soon, judge_unasked
+from enrichment.conflicts.jobs import check_soon, judge_unasked
 from enrichment.conflicts.keeping import flag_conflicts, keep_approved
 from enrichment.models import KeptConflict
+from enrichment.runs import seconds_to_settle
 from shards.models import Origin, Status
 from shards.signals import canon_changed, shards_staged
 from shards.staging import shards_for_review, staging_shards
@@ -43,4 +44,4 @@ def check_own_writing(source: Source, importing: bool = False, **_: Any) -> None
         return
     check_soon(source.campaign, source.pk)
     if not source.resource_id:
-        judge_unasked(source.campaign, source.pk, delay=LULL_SECONDS)
+        judge_unasked(source.campaign, source.pk, delay=seconds_to_settle(source))

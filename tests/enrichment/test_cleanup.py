@@ -77,7 +77,7 @@ def test_the_admins_list_of_all_types_merges_for_staff_who_may_change_them(
 
 
 def test_a_gm_who_is_not_staff_cleans_up_from_a_page(campaign, strays, gm_client):
-    url = f"/campaigns/{campaign.pk}/settings/types/cleanup/"
+    url = f"/campaigns/{campaign.pk}/settings/relationship-types/cleanup/"
     form = gm_client.get(url).context["form"]
     kept = {field.name: field.initial for field in form if field.label == "located_in"}
 

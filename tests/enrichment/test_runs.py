@@ -174,7 +174,12 @@ def test_a_player_is_refused_everywhere(campaign, player, client):
     for path in (f"/sources/{source.pk}/enrich", "/suggestions", "/suggestions/1/accept"):
         api.post(path, status=403, kind="entity")
     client.force_login(player)
-    for page in ("triage/", "triage/badge/", f"enrichment/{source.pk}/", "settings/types/cleanup/"):
+    for page in (
+        "triage/",
+        "triage/badge/",
+        f"enrichment/{source.pk}/",
+        "settings/relationship-types/cleanup/",
+    ):
         assert client.get(f"/campaigns/{campaign.pk}/{page}").status_code == 403
 
 
