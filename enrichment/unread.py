@@ -106,7 +106,7 @@ class SourceText:
 
     @cached_property
     def _seen(self) -> dict[str, tuple[str, ...]]:
-        seen = defaultdict(list)
+        seen: dict[str, list[str]] = defaultdict(list)
         rows = seen_text(self.source).order_by("id").values_list("agent", "sentences")
         for agent, sentences in rows:
             seen[agent] += sentences

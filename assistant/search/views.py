@@ -52,8 +52,9 @@ def result_rows(viewpoint: Viewpoint, found: Found) -> list[Row]:
     shards = [hit.shard for hit in found.hits]
     excerpts = snippets([s.text for s in shards], found.terms, viewpoint.campaign.language)
     facts = Fact.objects.canon(viewpoint).filter(shard__any=[shard.pk for shard in shards])
-    about = {pk: rest for pk, *rest in facts.values_list("pk", "entity", "kind")}
-    directory, rows = directory_of(viewpoint), {}
+    about = {pk: (of, kind) for pk, of, kind in facts.values_list("pk", "entity", "kind")}
+    directory = directory_of(viewpoint)
+    rows: dict[Known | Shard, Row] = {}
     for shard, excerpt, dead in zip(
         shards, excerpts, dead_named_in(viewpoint, shards), strict=True
     ):

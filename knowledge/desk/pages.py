@@ -39,7 +39,10 @@ def source_page(request: HttpRequest, visit: Visit, source_id: int) -> HttpRespo
         raise NotFound("There is no such source in this campaign.")
     page = Paginator(passages, PASSAGES_A_PAGE).get_page(request.GET.get("page"))
     stretches = laid_out(
-        page, SourceLinker(viewpoint), title=context["title"], written=source.text if source else ""
+        page,
+        SourceLinker(viewpoint),
+        title=str(context["title"]),
+        written=source.text if source else "",
     )
     return render(request, "desk/source.html", context | {"page": page, "stretches": stretches})
 

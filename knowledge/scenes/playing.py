@@ -1,6 +1,7 @@
 """Starting, editing and deleting scenes, and ending a session."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -34,10 +35,11 @@ def current_session_number(campaign: Campaign) -> int:
 def carried_over(campaign: Campaign) -> SceneParts:
     """What a new scene starts with: the last one's setting, and the party."""
     last, names = scenes_of(campaign).last(), names_of(campaign)
+    setting: dict[str, Any] = {field: getattr(last, field, "") for field in SETTING}
     return SceneParts(
         session=current_session_number(campaign),
         present=[entity_id for entity_id in party_of(campaign) if entity_id in names],
-        **{field: getattr(last, field, "") for field in SETTING},
+        **setting,
     )
 
 
