@@ -42,7 +42,7 @@ def merge_into_templates(
 
 
 # `knowledge` cannot import this package, so its list of types is given the action from here.
-RelationshipTypeAdmin.actions = [*(RelationshipTypeAdmin.actions or ()), merge_into_templates]  # type: ignore[misc]
+RelationshipTypeAdmin.actions = [*(RelationshipTypeAdmin.actions or ()), merge_into_templates]
 
 
 class ListOnlyAdmin(admin.ModelAdmin):
@@ -60,7 +60,7 @@ class StrayTypeAdmin(ListOnlyAdmin):
     list_display = ["name", "campaign", "inverse_name", "uses"]
     list_filter = ["campaign"]
     list_select_related = ["campaign"]
-    actions = [merge_into_templates]  # type: ignore[misc]
+    actions = [merge_into_templates]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
@@ -131,7 +132,7 @@ def _state(known: Known, newest_first: Sequence[Fact]) -> list[tuple[str, Line]]
     return [(label, line) for label, line in lines if line]
 
 
-def _knowledge(gm: Viewpoint, known: Known, told: QuerySet[Shard, dict[str, int]]) -> list[Line]:
+def _knowledge(gm: Viewpoint, known: Known, told: QuerySet[Shard, Any]) -> list[Line]:
     """Their canon less the party's, and less what only says who they are."""
     viewpoint = replace(character_viewpoint(gm.campaign, known.id), knows_self=False)
     themselves = Q(kind=FactKind.DESCRIPTION, entity__any=known.member_ids)

@@ -71,7 +71,7 @@ def list_conflicts(
 @router.post("/{campaign_id}/conflicts/judge")
 def judge_with_model(request: HttpRequest, campaign_id: str, body: Judging) -> JudgingStarted:
     source = finding.access_any_source(gm_access(request, campaign_id).campaign, body.source_id)
-    return JudgingStarted(job_id=jobs.judge_source(source).pk)
+    return JudgingStarted(job_id=str(jobs.judge_source(source).pk))
 
 
 @router.post("/{campaign_id}/conflicts/{conflict_id}/settle")
@@ -83,7 +83,7 @@ def settle_conflict(
     change = settling.settle_conflict(
         access.campaign, conflict_id, body.choice, gm=access.user, session=body.session
     )
-    return Settled(change_id=change.pk if change else None)
+    return Settled(change_id=str(change.pk) if change else None)
 
 
 @router.post("/{campaign_id}/conflicts/{conflict_id}/reopen")
@@ -105,4 +105,6 @@ def _within(campaign: Campaign, scope: str) -> list[Contradiction]:
 
 def _side(side: Side) -> SideOut:
     it = side.statement
-    return SideOut(type=it.owner, id=it.id, title=it.origin, sentence=side.text, session=it.session)
+    return SideOut(
+        type=it.owner, id=str(it.id), title=it.origin, sentence=side.text, session=it.session
+    )

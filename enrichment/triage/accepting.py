@@ -156,7 +156,8 @@ class Acceptance:
         wording = self.suggestion.type_name
         defaults: dict[str, Any] = {"name": wording, "description": self.suggestion.text}
         symmetric = looks_symmetric(wording) and not details.get("inverse_name")
-        type_ = create_type(self.campaign, **defaults | {"symmetric": symmetric} | details)
+        defaults["symmetric"] = symmetric
+        type_ = create_type(self.campaign, **defaults | details)
         self.made["types"].append(type_.pk)
         if wording not in (type_.name, type_.inverse_name):
             remember_mapping(self.campaign, wording, type_)

@@ -1,7 +1,6 @@
 """A player's note to the GM. It waits for review like any other candidate."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -15,6 +14,7 @@ from shards.store import NewShard, add_shards
 
 NOTE_CHARACTERS = 5_000
 NOTES_AN_HOUR = 30
+_INBOX = "notes from players"
 
 
 @transaction.atomic
@@ -28,9 +28,13 @@ def send_note(campaign: Campaign, user: User, text: str) -> None:
     sent = Notification.objects.of(campaign).filter(text=news, created_at__gt=hour_ago)
     if sent.count() >= NOTES_AN_HOUR:
         raise TooMany(f"You can send {NOTES_AN_HOUR} notes an hour. Keep this one for later.")
-    inbox: dict[str, Any] = {"kind": SourceKind.CONVERSATION, "origin_key": "notes from players"}
-    source = Source.objects.of(campaign).filter(**inbox).first() or Source.objects.create(
-        campaign=campaign, title="Notes from players", pre_approved=False, **inbox
+    inbox = Source.objects.of(campaign).filter(kind=SourceKind.CONVERSATION, origin_key=_INBOX)
+    source = inbox.first() or Source.objects.create(
+        campaign=campaign,
+        kind=SourceKind.CONVERSATION,
+        origin_key=_INBOX,
+        title="Notes from players",
+        pre_approved=False,
     )
     add_shards(campaign, [NewShard(title=f"Note from {user.username}", text=text, source=source)])
     notify(campaign, news)
