@@ -1,0 +1,85 @@
+"""A real `serve` under a table's load: python -m benchmarks.crowd SAMPLES
+
+Twenty people search while five chat replies stream. Then a scene is committed while the longest
+PDF among the samples is being imported.
+"""
+
+import argparse
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks.pdf_import import NOTE, longest_pdf
+from benchmarks.scratch import p95, seconds
+from config.services.process import wait_until
+from tests.config.instance import PATIENCE, Api, Instance
+from tests.scripted_model import Say, ScriptedModel
+
+PEOPLE, SEARCHES_EACH, STREAMS = 20, 15, 5
+QUERY = "where is the key?"
+
+
+def search_beside_streams(api: Api, model: ScriptedModel) -> None:
+    """Any error ends the benchmark with its cause."""
+    model.respond = Say("The mill stands by the ford. " * 20, pause=0.1)
+
+    def one_person(_: int) -> list[float]:
+        return [seconds(api.search, QUERY) for _ in range(SEARCHES_EACH)]
+
+    with ThreadPoolExecutor(PEOPLE + STREAMS) as pool:
+        chats = [
+            pool.submit(api.call, "POST", "/chat", {"message": f"Tell me of mill {number}?"})
+            for number in range(STREAMS)
+        ]
+        wait_until(lambda: len(model.requests) >= STREAMS, 10)
+        searching = pool.map(one_person, range(PEOPLE))
+        open_streams = sum(not request.ended for request in model.requests)
+        times = [took for person in searching for took in person]
+        replies = [chat.result()["reply"] for chat in chats]
+    print(
+        f"{len(times)} searches by {PEOPLE} people, begun with {open_streams} streams open:"
+        f" no error, p95 {p95(times) * 1000:.0f} ms; {sum(map(bool, replies))} replies arrived"
+    )
+
+
+def commit_a_scene(api: Api, session: int) -> None:
+    api.call("POST", "/scenes", {"narrative": "The party crosses the ford.", "session": session})
+    api.call("POST", f"/sessions/{session}/end", {})
+    wait_until(lambda: api.call("GET", "/scenes")["scenes"][-1]["status"] != "open", PATIENCE)
+
+
+def work_beside_import(api: Api, path: Path) -> None:
+    def searches(count: int) -> list[float]:
+        return [(seconds(api.search, QUERY), time.sleep(0.1))[0] for _ in range(count)]
+
+    idle_search, idle_commit = p95(searches(100)), seconds(commit_a_scene, api, 1)
+    wait_until(api.is_idle, PATIENCE, every=0.5)
+    resource = f"/resources/{api.upload(path.name, path.read_bytes())['id']}"
+    busy_commit = seconds(commit_a_scene, api, 2)
+    state = api.call("GET", resource)["status"]
+    print(f"A commit: {idle_commit:.2f} s, then {busy_commit:.2f} s with the PDF still {state}")
+    busy_search = p95(searches(300))
+    print(f"Search p95 during the import and embedding: {busy_search / idle_search:.1f} times idle")
+
+
+def main(samples: Path) -> None:
+    with (
+        ScriptedModel() as model,
+        tempfile.TemporaryDirectory() as home,
+        Instance(Path(home), **model.environment) as instance,
+    ):
+        instance.serve()
+        api = Api(instance.url, instance.output("create_token", "gm")).new_campaign("Crowd")
+        api.call("PATCH", "/enrichment/settings", {"enabled": False})
+        api.upload("mill.md", NOTE, approve="true")
+        wait_until(api.is_idle, PATIENCE, every=0.25)
+        api.search(QUERY)
+        search_beside_streams(api, model)
+        work_beside_import(api, longest_pdf(samples, Path(home)))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("samples", type=Path)
+    main(parser.parse_args().samples)
