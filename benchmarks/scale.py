@@ -35,7 +35,7 @@ def compare_search(corpus: "Corpus", usual: "Built", large: "Built", *, as_gm: b
     ways: dict[str, Callable[[str], list[int]]] = {
         "usual": lambda query: [hit.shard.pk for hit in find(small, query).hits],
         "large": lambda query: [hit.shard.pk for hit in find(big, query).hits],
-        "textbook": lambda query: textbook.search(query, as_gm=as_gm),
+        "textbook": lambda query: textbook.search(big, query),
     }
     times: dict[str, list[float]] = {name: [] for name in ways}
     found: dict[tuple[str, str], list[str | None]] = {}
@@ -140,7 +140,7 @@ def main(samples: Path) -> None:
     corpus = read_corpus(samples)
     usual = build(corpus, "Usual", shards=USUAL, entities=USUAL // 10)
     large = build(corpus, "Large", shards=USUAL * 10, entities=USUAL)
-    textbook.copy_rows(large.campaign)
+    textbook.index_words(large.campaign)
     for as_gm in (True, False):
         compare_search(corpus, usual, large, as_gm=as_gm)
     compare_pages(usual, large)
