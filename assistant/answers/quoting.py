@@ -98,7 +98,23 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
     if question.names_a_stranger or not is_answered:
         return _quote(descriptions) if descriptions else Answer.of_nothing()
     best = sorted(sentences, key=lambda it: -it.score)[:MOST_QUOTES]
-    return _quote(descriptions + [it for it in best if it.score >= best[0].score - RUNNER_UP])
+    best = [it for it in best if it.score >= best[0].score - RUNNER_UP]
+    return _quote(descriptions + _outcome_first(best, sentences))
+
+
+def _outcome_first(best: list[_Sentence], sentences: list[_Sentence]) -> list[_Sentence]:
+    """A plan does not open the answer if what happened has as much of the question."""
+    if best[0].passage.standing != "planned":
+        return best
+    outcomes = [
+        it
+        for it in sentences
+        if it.passage.standing == "happened" and it.share >= best[0].share > 0
+    ]
+    if not outcomes:
+        return best
+    outcome = max(outcomes, key=lambda it: it.score)
+    return [outcome, *(it for it in best if it is not outcome)][:MOST_QUOTES]
 
 
 def _by_session(retrieved: Retrieved) -> Answer:

@@ -135,6 +135,7 @@ def _by_standing(scores: np.ndarray, readable: Readable, keywords: KeywordScores
     for letter, weight in _STANDING_WEIGHTS.items():
         rows = readable.standings == letter
         weighted[rows] += (weight - 1) * np.abs(scores[rows])
+    _lift_account_over_plans(weighted, readable, keywords)
     reference = readable.standings == b"r"
     complete = ~reference & (keywords.words_found >= max(keywords.word_count, 1))
     if reference.any() and complete.any():
@@ -142,6 +143,22 @@ def _by_standing(scores: np.ndarray, readable: Readable, keywords: KeywordScores
         ceiling = np.sort(weighted[complete])[-3:][0] - 0.001
         weighted[reference] -= max(0, weighted[reference].max() - ceiling)
     return weighted
+
+
+def _lift_account_over_plans(
+    scores: np.ndarray, readable: Readable, keywords: KeywordScores
+) -> None:
+    """Plans are terse, so a small weight does not put the longer account of the outcome first."""
+    found = keywords.words_found
+    planned = np.flatnonzero((readable.standings == b"p") & (found > 0))
+    if not len(planned):
+        return
+    plan = planned[scores[planned].argmax()]
+    as_relevant = (found >= found[plan]) & (2 * found > keywords.word_count)
+    accounts = np.flatnonzero((readable.standings == b"h") & as_relevant)
+    if len(accounts):
+        account = accounts[scores[accounts].argmax()]
+        scores[account] = max(scores[account], scores[plan] + 0.001)
 
 
 def _best(scores: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
