@@ -25,6 +25,12 @@ export function toast({ text, url, problem }) {
   note.textContent = text;
   note.addEventListener("click", () => note.remove());
   shelf.append(note);
+  if (document.querySelector("dialog:modal") && shelf.showPopover) {
+    // Only a popover opened after the dialog gets above its backdrop.
+    shelf.popover = "manual";
+    shelf.togglePopover(false);
+    shelf.showPopover();
+  }
   setTimeout(() => note.remove(), problem ? 10000 : 5000);
 }
 
