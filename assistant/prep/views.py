@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET, require_POST
 
 from assistant.prep import recaps
-from assistant.prep.accounts import MOST_SESSIONS, accounts_since, sessions_known_to
+from assistant.prep.accounts import MOST_SESSIONS, accounts_since, sessions_known_to, untold_in
 from assistant.prep.sheet import prep_sheet
 from campaigns.errors import BadInput, TooLarge
 from campaigns.limits import parse_id
@@ -34,12 +34,13 @@ CHANGED_ELSEWHERE = (
 @gm_page
 def sheet_page(request: HttpRequest, visit: Visit) -> HttpResponse:
     sheet = prep_sheet(visit.campaign, session_in(request.GET.get("session")))
-    sessions = Session.objects.of(visit.campaign)
+    ended = Session.objects.of(visit.campaign).exclude(ended_at=None).order_by("number").last()
     context = {
         "sheet": sheet,
         "session": sheet.session,
         "stretches": laid_out(sheet.plan, SourceLinker(visit.viewpoint)),
-        "unfinished": sessions.exclude(ending_step="").exclude(ended_at=None).last(),
+        "untold": untold_in(party_viewpoint(visit.campaign), sheet.last_time),
+        "unfinished": ended if ended and ended.ending_step else None,
         "has_model": chat_config() is not None,
     }
     return render(request, "prep/sheet.html", context)

@@ -113,3 +113,24 @@ def test_someone_with_no_log_is_shown_where_they_were_last_seen(campaign, write)
     assert (label, line.text) == ("Session 2", "Odo was dragged off by the watch.")
     ((name, line),) = sheet.strangers
     assert (name, line.text) == ("Marta", "Marta rowed them across the bay.")
+
+
+def test_last_time_marks_what_must_not_be_read_aloud(campaign, gm_client, write):
+    write(1, "They raised the bell at dawn.\n\nSecret: The bell was a fake all along.")
+
+    page = gm_client.get(reverse("prep", args=[campaign.pk])).text
+
+    told, untold = page.split('id="prose"')[1].split("</div>")[0].split("Secret</b>")
+    assert "raised the bell" in told and "a fake" in untold
+
+
+def test_only_the_last_session_to_end_is_offered_to_be_finished(api, campaign, gm_client, write):
+    for number in (1, 2):
+        write(number, "They raised the bell at dawn.")
+        api.post(f"/sessions/{number}/end")
+    prep = reverse("prep", args=[campaign.pk])
+    assert "wrap-up of session 2" in gm_client.get(prep).text
+
+    gm_client.post(reverse("ending-step", args=[campaign.pk, 2, "recap"]), {"skip": ""})
+
+    assert "You left off" not in gm_client.get(prep).text

@@ -36,6 +36,7 @@ def test_the_demo_has_a_secret_that_only_some_know(gm_client):
     assert directory_of(nan).named("The Cuckoo")[0].name == "Odile Varne"
     assert directory_of(hask).named("The Cuckoo")[0].name == "The Cuckoo"
     assert "He opened the sluice" not in read_by(nan) + read_by(hask)
+    assert "You left off" not in gm_client.get(f"/campaigns/{campaign.pk}/prep/").text
     assert assess(campaign).state.threshold >= 60
     assert not Job.objects.filter(campaign=campaign, kind__icontains="enrich").exists()
 

@@ -5,6 +5,7 @@ import datetime
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from assistant.prep.ending import leave_off_at
 from campaigns.sessions import describe_session
 from campaigns.sources import create_source, part_title, session_numbered
 from knowledge.desk.handouts import add_handout
@@ -44,6 +45,7 @@ def date_sessions(demo: Demo) -> None:
         describe_session(session, title=row["title"], date=date, world_date=row["world_date"])
         if row.get("ended"):
             end_session(demo.campaign, row["number"], user=demo.gm)
+            leave_off_at(session, "")
 
 
 def add_uploads(demo: Demo) -> None:
