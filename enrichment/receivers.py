@@ -15,7 +15,7 @@ from enrichment.unread import enrichable_sources, seen_text
 from knowledge.models import RelationshipType
 
 
-@receiver(signals.source_changed)
+@receiver([signals.source_changed, signals.passages_replaced])
 def keep_suggestions_on_their_quotes(source: Source, **_: Any) -> None:
     follow_quotes(source)
 

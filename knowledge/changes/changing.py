@@ -39,6 +39,7 @@ def change_shard(
     text = checked_text(text, what="The text", limit=SHARD_CHARACTERS).strip()
     with recording(campaign, Change.Kind.CHANGED, user=user, session=session) as recorder:
         old, dataset_ids = canon_shard(campaign, shard_id), datasets_named(campaign, datasets)
+        _check_follows(old, session)
         news = " ".join(sentences_only_in(split_secrets(text)[0], old.text))
         claims = sentences_only_in(old.text, text) or None
         _change_echoes(recorder, old, claims, news, set(echo_ids), dataset_ids)
@@ -59,6 +60,7 @@ def end_relationship(
         is_current = Fact.objects.canon(gm_viewpoint(campaign)).filter(pk=fact.pk).exists()
         if fact.kind != FactKind.RELATIONSHIP or fact.ended or not is_current:
             raise Conflict("Only a relationship that still holds can end.")
+        _check_follows(old, session)
         dataset_ids = datasets_named(campaign, datasets)
         _change_echoes(recorder, old, None, "", set(echo_ids), dataset_ids)
         new = _fact_version(recorder, fact, ended=True)
@@ -113,6 +115,15 @@ def statement_like(old: Shard, text: str, **fields: Any) -> NewShard:
     )
 
 
+def _check_follows(old: Shard, session: int | None) -> None:
+    """A version dated before the one that it replaces would never be the current one."""
+    if session is not None and old.session is not None and session < old.session:
+        raise BadInput(
+            f"What you are changing in “{old.title}” dates from session {old.session}. "
+            "Choose that session or a later one."
+        )
+
+
 def _change_echoes(
     recorder: Recorder,
     shard: Shard,
@@ -126,6 +137,7 @@ def _change_echoes(
         other = echo.shard
         if other.pk not in echo_ids:
             continue
+        _check_follows(other, recorder.change.session)
         # An echo says more than what changed, so only those who knew it get its new version.
         told = [d for d in dataset_ids if placed_in(d, [other.pk]) or placed_in(world, [other.pk])]
         fact = access_fact(recorder.campaign, other.pk) if other.role == ShardRole.FACT else None

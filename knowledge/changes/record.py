@@ -6,14 +6,15 @@ from contextlib import contextmanager
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from campaigns import signals
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import NotFound
 from campaigns.limits import parse_id
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Source
 from campaigns.moments import end_of
 from knowledge.models import Change, ChangeStep
 from shards.evidence import names_used_by, users_of_names
-from shards.models import Placement, Status
+from shards.models import Placement, Shard, Status
 from shards.placements import conceal_shards, reveal_shards
 from shards.review import approve_shards, restage_shards, withdraw
 
@@ -61,6 +62,12 @@ def placed_in(dataset_id: int, shard_ids: Iterable[int]) -> set[int]:
     return set(placed.values_list("shard", flat=True))
 
 
+def announce_replaced(campaign: Campaign, shards: Iterable[Shard]) -> None:
+    """So that what quotes these shards can move to the ones that took their place."""
+    for source in Source.objects.of(campaign).filter(pk__in={it.source_id for it in shards}):
+        signals.passages_replaced.send(Source, source=source)
+
+
 def changes_of(campaign: Campaign) -> QuerySet[Change]:
     """Newest first, without those whose shards have all been deleted since."""
     acting = ChangeStep.objects.of(campaign).filter(effect__in=[Effect.ADDED, Effect.RETRACTED])
@@ -95,4 +102,5 @@ def undo_change(campaign: Campaign, change_id: object, *, user: User | None) -> 
         for step in steps:
             if step.dataset_id and not placed_in(step.dataset_id, users_of_names([step.shard_id])):
                 conceal_shards(campaign, [step.shard_id], [step.dataset_id])
+        announce_replaced(campaign, (step.shard for step in steps))
         change.delete()

@@ -9,7 +9,7 @@ from campaigns.errors import BadInput, Conflict
 from campaigns.models import Campaign
 from knowledge.changes.changing import canon_shard, statement_like
 from knowledge.changes.echoes import Echo, echoes_of, rewritten
-from knowledge.changes.record import Effect, Recorder, recording
+from knowledge.changes.record import Effect, Recorder, announce_replaced, recording
 from knowledge.facts import access_fact, add_fact, draft_of
 from knowledge.models import Change, FactKind
 from shards.evidence import dependents_of, quotes_in, share_evidence
@@ -78,6 +78,7 @@ def retract_shard(
         reject_shards(campaign, ids, gm=user, reason=REASON)
         recorder.note(Effect.RETRACTED, ids)
         recorder.note(Effect.RESTAGED, sorted(set(moved) - set(ids)))
+        announce_replaced(campaign, (cut.shard for cut in plan.cuts))
         return recorder.change
 
 

@@ -12,11 +12,14 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from campaigns.errors import BadInput
 from campaigns.limits import parse_id, parse_ids, storable
 from campaigns.pages import Visit, gm_page, go_to
 from campaigns.sources import latest_session_number
+from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes import changing, retracting
 from knowledge.changes.echoes import echoes_of, sentences_only_in
+from knowledge.changes.history import differences_in
 from knowledge.changes.record import changes_of, steps_of, undo_change
 from knowledge.changes.status import STATUSES, statuses_known_to
 from knowledge.directory import access_entity
@@ -62,6 +65,8 @@ def that_changed(request: HttpRequest, visit: Visit, shard_id: int) -> HttpRespo
         changing.end_relationship(
             visit.campaign, shard.pk, echo_ids=ticked, **_when(request, visit)
         )
+    elif text.split() == shard.text.split():
+        raise BadInput("The text is the same as before. Rewrite it to say what is true now.")
     else:
         changing.change_shard(
             visit.campaign, shard.pk, text, echo_ids=ticked, **_when(request, visit)
@@ -76,6 +81,9 @@ def _status(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
         return _dialog(request, visit, "status", entity=known, statuses=STATUSES, now=now)
     chosen = request.POST.get("status", "")
     _, new = changing.set_status(visit.campaign, known.id, chosen, **_when(request, visit))
+    now = statuses_known_to(gm_viewpoint(visit.campaign)).get(known.id)
+    if now != chosen.strip().lower():
+        return _done(request, visit, f"Recorded, but {known.name} is {now} from a later session.")
     return _done(request, visit, new.text)
 
 
@@ -104,7 +112,7 @@ def changes(request: HttpRequest, visit: Visit) -> HttpResponse:
     steps = defaultdict(list)
     for step in steps_of(visit.campaign, page):
         steps[step.change_id].append(step)
-    rows = [(change, steps[change.pk]) for change in page]
+    rows = [(change, differences_in(steps[change.pk])) for change in page]
     return render(request, "changes/changes.html", {"page": page, "rows": rows})
 
 

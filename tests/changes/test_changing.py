@@ -1,5 +1,7 @@
 import pytest
+from django.urls import reverse
 
+from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.entities import set_description
 from shards.evidence import add_evidence
@@ -121,3 +123,27 @@ def test_an_entitys_page_shows_only_the_versions_that_its_reader_knows(
 
     assert all(words in page(gm) for words in ("How it changed", "A ferryman.", "An innkeeper."))
     assert "How it changed" not in page(player)
+
+
+def test_a_change_cannot_predate_what_it_replaces(api, campaign, tam):
+    early = make_shard(campaign, "Tam rows the ferry at dawn.")
+    late = make_shard(campaign, FERRY, moment=end_of(5))
+    before = canon(campaign)
+
+    refusal = api.post(f"/shards/{late.pk}/replace", 400, text="Tam has retired.", session=3)
+    echoes = {"echoIds": [str(late.pk)], "session": 3}
+    api.post(f"/shards/{early.pk}/replace", 400, text="Tam has retired.", **echoes)
+
+    assert "session 5" in refusal["error"]
+    assert canon(campaign) == before
+    api.post(f"/shards/{late.pk}/replace", text="Tam has retired.", session=5)
+
+
+def test_a_backdated_status_says_which_one_still_holds(api, client, gm, campaign, tam):
+    set_status(api, tam, status="dead", session=5)
+
+    client.force_login(gm)
+    client.post(reverse("set-status", args=[campaign.pk, tam]), {"status": "missing", "session": 3})
+
+    page = client.get(reverse("changes", args=[campaign.pk]))
+    assert "Tam is dead from a later session" in page.text

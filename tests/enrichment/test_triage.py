@@ -277,3 +277,20 @@ def test_deciding_twice_is_harmless_but_not_both_ways(api, campaign):
     api.post(f"{path}/dismiss", status=409)
     api.post("/suggestions/0/accept", status=404)
     assert list(names(campaign)) == ["Bram"]
+
+
+def test_retracting_a_sentence_takes_only_its_own_suggestions(api, campaign, write, waiting):
+    make_entity(campaign, "Ilse")
+    make_entity(campaign, "Odo")
+    make_entity(campaign, "Marta")
+    source = write("Ilse works for Odo. Marta works for Odo.")
+    passage = Shard.objects.canon(gm_viewpoint(campaign)).get(source=source)
+
+    def quotes():
+        return sorted(it["quote"] for it in waiting("relationship"))
+
+    change = api.post(f"/shards/{passage.pk}/retract", sentences=["Ilse works for Odo."])
+    assert quotes() == ["Marta works for Odo."]
+
+    api.post(f"/changes/{change['changeId']}/undo")
+    assert quotes() == ["Ilse works for Odo.", "Marta works for Odo."]
