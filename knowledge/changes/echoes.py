@@ -89,5 +89,9 @@ def _say_the_same(one: tuple[set[int], set[str]], other: tuple[set[int], set[str
     shared = what & other_what
     if not shared or (who and other_who and not (who <= other_who or other_who <= who)):
         return False
+    # One word in common is chance, unless the longer sentence names all whom the shorter does.
+    (short_who, short), (long_who, long) = sorted((one, other), key=lambda gist: len(gist[1]))
+    if len(shared) == 1 and len(short) < len(long) and not short_who <= long_who:
+        return False
     enough = len(shared) + len(who & other_who) >= 2
     return enough and len(shared) / min(len(what), len(other_what)) >= LEAST_OVERLAP

@@ -147,3 +147,14 @@ def test_a_backdated_status_says_which_one_still_holds(api, client, gm, campaign
 
     page = client.get(reverse("changes", args=[campaign.pk]))
     assert "Tam is dead from a later session" in page.text
+
+
+def test_one_word_in_common_is_no_echo_if_it_is_said_of_someone_else(api, campaign, tam):
+    make_entity(campaign, "Ada")
+    trust = make_shard(campaign, "Tam trusts Ada.")
+    make_shard(campaign, "Tam trusts the weather less than his knees.")
+    same = make_shard(campaign, "Tam trusts Ada with the cash box.")
+
+    listed = api.get(f"/shards/{trust.pk}/echoes")["echoes"]
+
+    assert [each["shardId"] for each in listed] == [str(same.pk)]
