@@ -42,7 +42,7 @@ def merge_into_templates(
 
 
 # `knowledge` cannot import this package, so its list of types is given the action from here.
-RelationshipTypeAdmin.actions = [*(RelationshipTypeAdmin.actions or ()), merge_into_templates]
+RelationshipTypeAdmin.actions = [*(RelationshipTypeAdmin.actions or ()), merge_into_templates]  # type: ignore[misc]
 
 
 class ListOnlyAdmin(admin.ModelAdmin):
