@@ -19,7 +19,7 @@ document.addEventListener("revealed", async () => {
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const mark of marks) {
     const now = fresh.querySelector(`[data-who="${mark.dataset.who}"]`);
-    if (now) Object.assign(mark, { className: now.className, textContent: now.textContent });
+    if (now) Object.assign(mark, { className: now.className, textContent: now.textContent, title: now.title });
   }
 });
 
