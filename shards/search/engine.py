@@ -18,6 +18,10 @@ from shards.search.readable import Readable, readable_by
 from shards.vectors import current_embedder, resize_vectors
 
 MEANING_WEIGHT = 0.4
+# In a large campaign nearly every BM25 score is 0, and uncapped, the best would drown out meaning.
+MOST_DEVIATIONS = 7
+# What having every word of the query is worth, beside how rare and how often.
+COVERAGE_BONUS = 2
 CANDIDATES = 200
 SPREAD_SAMPLE = 256
 # Below this, a shard with none of the query's words is not about it.
@@ -73,7 +77,7 @@ def search(
     if vector is not None and len(vector) != readable.dimensions:
         enqueue(resize_vectors, viewpoint.campaign, size=len(vector))
         vector = None
-    by_words = (1 - meaning_weight) * keywords.scores / max(float(keywords.scores.std()), 1e-6)
+    by_words = _by_words(keywords, meaning_weight)
     allowed = _allowed(viewpoint, readable, where)
 
     cosines = np.full(len(readable), np.nan)
@@ -104,6 +108,14 @@ def search(
         if shard_id in shards
     ]
     return Results(hits, keywords.terms, keywords.corrections, by_meaning=vector is not None)
+
+
+def _by_words(keywords: KeywordScores, meaning_weight: float) -> np.ndarray:
+    spread = max(keywords.scores.std(), keywords.scores.max() / MOST_DEVIATIONS, 1e-6)
+    scores = (1 - meaning_weight) * keywords.scores / spread
+    if 0 < meaning_weight < 1:  # either extreme is a pure baseline, for benchmarks
+        scores += COVERAGE_BONUS * keywords.words_found / max(keywords.word_count, 1)
+    return scores
 
 
 def _embed(embedder: Embedder, query: str, readable: Readable) -> np.ndarray | None:
