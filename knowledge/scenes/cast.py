@@ -6,16 +6,24 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict, NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Member, Role
+from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.models import EntityKind, Fact, FactKind, PinnedCharacter
 
 LIVING = (EntityKind.CHARACTER, EntityKind.CREATURE)
 
+_names: ViewpointCache[dict[int, Fact]] = ViewpointCache(size=4)
+
 
 def names_of(campaign: Campaign) -> dict[int, Fact]:
     """Each entity's own name. One that was merged keeps its own, to appear in disguise."""
-    names = Fact.objects.canon(gm_viewpoint(campaign)).filter(kind=FactKind.NAME)
-    return {name.entity_id: name for name in names.select_related("entity").order_by("pk")}
+    viewpoint = gm_viewpoint(campaign)
+
+    def load() -> dict[int, Fact]:
+        names = Fact.objects.canon(viewpoint).filter(kind=FactKind.NAME)
+        return {name.entity_id: name for name in names.select_related("entity").order_by("pk")}
+
+    return dict(_names.get(viewpoint, load))
 
 
 def party_of(campaign: Campaign) -> list[int]:
