@@ -46,9 +46,12 @@ def delete_after_commit(*keys: str) -> None:
 def local_copy(key: str) -> Iterator[Path]:
     if isinstance(default_storage, FileSystemStorage):
         path = Path(default_storage.path(key))
-        with storage_errors():
-            path.open("rb").close()  # or its reader would blame the file for a disk that is away
-        yield path
+        try:
+            yield path
+        except Exception:
+            with storage_errors():
+                path.open("rb").close()  # or the file would be blamed for a disk that went away
+            raise
         return
     with tempfile.NamedTemporaryFile() as copy:
         with storage_errors(), default_storage.open(key) as stored:

@@ -1,6 +1,10 @@
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
+from campaigns.errors import Unavailable
 from campaigns.models import Notification
+from campaigns.storage import local_copy, store_file
 from tests.files import make_pdf, make_scanned_pdf
 
 
@@ -105,3 +109,14 @@ def test_the_library_says_when_an_earlier_version_is_still_in_canon(api, gm_clie
     assert "earlier version" not in gm_client.get(library).text
     api.upload("tower.md", "Herons guard the causeway.")
     assert "1 passage from an earlier version" in gm_client.get(library).text
+
+
+@pytest.mark.parametrize("goes", ["before", "during"])
+def test_a_disk_that_goes_away_is_not_blamed_on_the_file(campaign, goes):
+    key = store_file(campaign, ContentFile(b"The bell rings."))
+    if goes == "before":
+        default_storage.delete(key)
+
+    with pytest.raises(Unavailable, match="storage"), local_copy(key) as path:
+        path.unlink()
+        path.read_bytes()
