@@ -46,11 +46,11 @@ def delete_after_commit(*keys: str) -> None:
 def local_copy(key: str) -> Iterator[Path]:
     if isinstance(default_storage, FileSystemStorage):
         path = Path(default_storage.path(key))
+        _check_readable(path)
         try:
             yield path
         except Exception:
-            with storage_errors():
-                path.open("rb").close()  # or the file would be blamed for a disk that went away
+            _check_readable(path)
             raise
         return
     with tempfile.NamedTemporaryFile() as copy:
@@ -58,6 +58,12 @@ def local_copy(key: str) -> Iterator[Path]:
             shutil.copyfileobj(stored, copy)
         copy.flush()
         yield Path(copy.name)
+
+
+def _check_readable(path: Path) -> None:
+    """Or a reader would blame the file for a disk that has gone away."""
+    with storage_errors():
+        path.open("rb").close()
 
 
 def delete_folder(folder: str) -> None:
