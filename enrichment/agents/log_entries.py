@@ -8,7 +8,7 @@ from enrichment.agents.base import SubAgent, evidence, grounded_text, subject_na
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding
 from enrichment.rules.log_entries import LIKELY, MINOR, SURE, find_log_entries
-from knowledge.words import content_stems
+from knowledge.words import content_stems, words_of
 
 TASK = """List the events in the notes that a game master would want on a timeline: deeds, \
 discoveries, deals, fights and deaths. Leave out descriptions, small talk, rules, plans and \
@@ -38,6 +38,8 @@ def check(reply: Events, briefing: Briefing) -> Iterator[Finding]:
         sentence = evidence(event.quote, event.event, briefing)
         text = grounded_text(event.event, briefing)
         if subject and sentence and text:
+            if text.isascii() and len(words_of(text)) < 2:  # A small model gives only the verb.
+                text = sentence.text
             # Sure entries are accepted together, so the model's word alone is not enough.
             stems = content_stems(text) - content_stems(subject.name)
             is_close = len(stems & content_stems(sentence.text)) >= 0.7 * len(stems)

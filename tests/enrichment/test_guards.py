@@ -71,6 +71,12 @@ def test_a_correction_replaces_only_a_sentence_that_is_in_the_description(answer
     assert (real.replaces, invented.replaces) == ("She is alive and well.", "")
 
 
+@pytest.mark.parametrize("event", ["sold", "Sold."])
+def test_a_log_entry_of_one_word_becomes_its_sentence(answer, event):
+    (found,) = answer("log_entry", {"entity": "Ilse Varn", "quote": QUOTE, "event": event})
+    assert found.text == f"{QUOTE}."
+
+
 def test_text_that_overflows_the_model_is_split_and_all_sent(scripted_model):
     scripted_model.reply(FAULTS["overflow"])
     scripted_model.respond = lambda request: {"events": []}
