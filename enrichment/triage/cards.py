@@ -67,7 +67,7 @@ class Triage:
         )
         needs_no_quote = Q(proposer=Proposer.CALLER) | Q(kind=Kind.RELATIONSHIP_TYPE)
         standing = pending_suggestions(campaign).filter(needs_no_quote | quoted)
-        rows = standing.select_related("source").defer("source__text")
+        rows = standing.select_related("source__session").defer("source__text")
         cards = [
             card_of(suggestion, self.roster)
             for suggestion in rows.order_by("folded", "-score", "id")
