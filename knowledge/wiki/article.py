@@ -3,6 +3,7 @@
 import datetime
 from dataclasses import dataclass
 
+from campaigns.markdown import wikilinks_in
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models import Entity, FactKind
@@ -95,7 +96,9 @@ def note_of(viewpoint: Viewpoint, article: Article) -> list[NotePassage]:
     shown, headings = [], {name.casefold() for name in article.entity.names}
     for shard in passages.order_by("source", "position")[:MOST_NOTE_PASSAGES]:
         # An import makes the note's first paragraph the description, which stands above it.
-        text = "\n\n".join(part for part in shard.text.split("\n\n") if _words(part) not in said)
+        # It stays if it has a labelled link, which the description cannot show.
+        parts = shard.text.split("\n\n")
+        text = "\n\n".join(p for p in parts if _words(p) not in said or wikilinks_in(p))
         is_new = text and shard.title.casefold() not in headings
         shown.append(NotePassage(shard, shard.title if is_new else "", text))
         headings |= {shard.title.casefold()} if is_new else set()
