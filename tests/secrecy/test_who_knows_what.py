@@ -117,6 +117,7 @@ class WhoKnowsWhat(RuleBasedStateMachine):
     @rule(number=PICK, to=st.sets(st.sampled_from(["main", "Tam"])), session=st.integers(1, 3))
     def replace(self, number, to, session):
         if old := self.pick(number, "approved"):
+            session = max(session, old.session or 0)
             new = self.new_item(line=old.line, session=session, placed=dict.fromkeys(to, session))
             datasets = [self.ids.get(name, name) for name in sorted(to)]
             path = f"/shards/{self.id_of(old)}/replace"
