@@ -33,8 +33,8 @@ def search_beside_streams(api: Api, model: ScriptedModel) -> None:
             for number in range(STREAMS)
         ]
         wait_until(lambda: len(model.requests) >= STREAMS, 10)
+        open_streams = len(model.requests) - sum(chat.done() for chat in chats)
         searching = pool.map(one_person, range(PEOPLE))
-        open_streams = sum(not request.ended for request in model.requests)
         times = [took for person in searching for took in person]
         replies = [chat.result()["reply"] for chat in chats]
     print(

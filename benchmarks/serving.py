@@ -4,6 +4,7 @@ import signal
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -24,7 +25,11 @@ def families(instance: Instance) -> dict[str, list[psutil.Process]]:
 
 def processor_seconds(instance: Instance) -> float:
     everyone = [process for family in families(instance).values() for process in family]
-    return sum(sum(process.cpu_times()[:4]) for process in everyone)
+    total = 0.0
+    for process in everyone:
+        with suppress(psutil.NoSuchProcess):  # a database connection that has just closed
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def report_start(label: str, instance: Instance) -> None:
