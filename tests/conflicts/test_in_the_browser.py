@@ -69,8 +69,10 @@ def test_a_secret_death_reaches_each_in_their_time_and_a_later_deed_is_warned_of
     expect(warning).to_contain_text("Aldric is dead.")
     expect(page.locator("#toasts")).to_contain_text("1 conflict with canon", timeout=90_000)
 
+    page.locator(".sidebar").get_by_text("Explore").click()
     page.get_by_role("link", name="Continuity", exact=True).click()
     expect(page.get_by_role("heading", name="Continuity")).to_be_visible()
+    expect(page.locator(".sidebar [aria-current]")).to_be_visible()
     page.get_by_role("button", name="Keep both").click()
     expect(page.get_by_text("No conflicts found in canon")).to_be_visible()
     page.get_by_role("link", name="1 that you waved through").click()
