@@ -6,7 +6,7 @@ from knowledge.state.assessment import assess
 router = new_router("Campaign state")
 
 
-class StepOut(Schema):
+class LinkOut(Schema):
     text: str
     url: str
 
@@ -16,7 +16,7 @@ class Milestone(Schema):
     state: str
     description: str
     actionable_steps: list[str]
-    links: list[StepOut]
+    links: list[LinkOut]
 
 
 class StateOut(Schema):
@@ -35,7 +35,7 @@ def get_state(request: HttpRequest, campaign_id: str) -> StateOut:
         state=found.milestone.name,
         description=found.milestone.aim,
         actionable_steps=[step.text for step in found.steps],
-        links=[StepOut.model_validate(step) for step in found.steps],
+        links=[LinkOut.model_validate(step) for step in found.steps],
     )
     return StateOut(
         state=found.state.name,

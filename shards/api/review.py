@@ -41,21 +41,21 @@ class ShardList(Schema):
     total: int
 
 
-class Selection(Schema):
+class ShardSelection(Schema):
     shard_ids: list[Id] | None = None
     staging_keys: list[str] | None = None
     resource_id: Id | None = None
 
 
-class Approval(Selection):
+class Approval(ShardSelection):
     standing: str | None = None
 
 
-class Rejection(Selection):
+class Rejection(ShardSelection):
     reason: str
 
 
-class Restaging(Selection):
+class Restaging(ShardSelection):
     preview: bool = False
 
 
@@ -85,7 +85,7 @@ def _source_id(campaign: Campaign, resource_id: str) -> int:
     return parse_id(resource_id)
 
 
-def selected_ids(campaign: Campaign, selection: Selection) -> list[int]:
+def selected_ids(campaign: Campaign, selection: ShardSelection) -> list[int]:
     """Unknown ids among known ones are skipped, as another tab may have deleted them."""
     if selection.shard_ids is selection.staging_keys is selection.resource_id is None:
         raise BadInput("Say which shards: give shardIds, stagingKeys or resourceId.")

@@ -1,8 +1,12 @@
+from collections import Counter
+
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.test import Client
 
+from campaigns.api.base import Schema
+from config.api import api as whole_api
 from shards.models import Posting, Shard
 from tests.api import Api
 from tests.making import make_entity
@@ -97,3 +101,15 @@ def test_an_optional_field_may_be_null_under_either_spelling(api):
         assert api.post("/autorag/search", query="Saltmarch", **{name: None})["results"]
     shard = api.post("/autorag/search", query="Saltmarch")["results"][0]
     assert api.post("/autorag/approve", shardIds=[shard["id"]], stagingKeys=None)["success"]
+
+
+def test_no_two_schemas_share_a_name():
+    """The OpenAPI document keys them by name, so one would be described as the other."""
+
+    def below(schema):
+        return {schema}.union(*map(below, schema.__subclasses__()))
+
+    described = whole_api.get_openapi_schema()["components"]["schemas"]
+    names = Counter(schema.__name__ for schema in below(Schema))
+
+    assert [name for name in described if names[name] > 1] == []
