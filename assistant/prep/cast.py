@@ -12,7 +12,7 @@ from campaigns.markdown import wikilinks_in
 from campaigns.models import Standing
 from campaigns.viewpoints import Viewpoint, character_viewpoint, party_viewpoint
 from knowledge.changes.status import statuses_known_to
-from knowledge.directory import Known, directory_of
+from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.scenes.cast import party_of
@@ -65,7 +65,7 @@ def named_in(gm: Viewpoint, texts: Iterable[str]) -> list[Known]:
 
 def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -> list[Figure]:
     """No line is given twice, nor any of the shards that are `shown` already."""
-    seen, statuses = set(shown), statuses_known_to(gm)
+    seen, statuses, directory = set(shown), statuses_known_to(gm), directory_of(gm)
     told = Shard.objects.canon(party_viewpoint(gm.campaign), history=True).values("id")
     hidden = Shard.objects.canon(gm).exclude(id__in=told)
     members = [pk for known in entities for pk in known.member_ids]
@@ -73,7 +73,7 @@ def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -
     facts = list(about.order_by(F("shard__moment").desc(nulls_last=True), "-pk"))
     hidden_ids = set(hidden.filter(id__any=[it.pk for it in facts]).values_list("id", flat=True))
     secret_facts = [it for it in facts if it.pk in hidden_ids and it.kind in _SECRET_KINDS]
-    secret_facts = [fact for fact in secret_facts if not _is_geography(gm, fact)]
+    secret_facts = [fact for fact in secret_facts if not _is_geography(fact, directory)]
     secret_facts.sort(key=lambda fact: _SECRET_KINDS.index(fact.kind))
     passages = _secret_passages(gm, hidden, entities)
 
@@ -97,9 +97,9 @@ def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -
     return figures
 
 
-def _is_geography(gm: Viewpoint, fact: Fact) -> bool:
+def _is_geography(fact: Fact, directory: Directory) -> bool:
     """That one place lies in another may be unrevealed, but is no secret to play on."""
-    subject = directory_of(gm).get(fact.entity_id)
+    subject = directory.get(fact.entity_id)
     return _is_whereabouts(fact) and bool(subject and subject.kind == EntityKind.LOCATION)
 
 
