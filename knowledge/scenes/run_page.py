@@ -15,6 +15,7 @@ from campaigns.pages import Visit, gm_page, go_to
 from campaigns.sources import written_sources
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import gm_viewpoint
+from knowledge.changes.status import statuses_known_to
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, previewed
 from knowledge.models import Fact, FactKind, Scene
 from knowledge.scenes.cast import names_of, party_of, pinned_of, set_in_party, set_pinned
@@ -125,6 +126,8 @@ def _pinned(campaign: Campaign) -> list[Pinned]:
     known: dict[int, dict[str, str]] = defaultdict(dict)
     for entity_id, kind, value in facts.order_by("pk").values_list("entity", "kind", "value"):
         known[entity_id][kind] = plain_text(value)
+    for entity_id, status in statuses_known_to(gm_viewpoint(campaign)).items():
+        known[entity_id][FactKind.STATUS] = status
     return [Pinned(pk, names[pk].value, pk in party, known[pk]) for pk in ids]
 
 

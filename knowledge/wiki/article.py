@@ -46,8 +46,11 @@ class Article:
 
     @property
     def status(self) -> str:
-        statuses = self.of_kind(FactKind.STATUS)
-        return max(statuses, key=lambda entry: entry.fact.pk).fact.value if statuses else ""
+        """After a merge there can be several, and the one of the latest session holds."""
+        statuses = sorted(
+            self.of_kind(FactKind.STATUS), key=lambda e: (e.shard.moment or -1, e.fact.pk)
+        )
+        return statuses[-1].fact.value if statuses else ""
 
     @property
     def states(self) -> list[Entry]:

@@ -4,6 +4,7 @@ from django.urls import reverse
 from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.entities import set_description
+from knowledge.scenes.cast import set_pinned
 from shards.evidence import add_evidence
 from shards.models import Shard
 from tests.making import make_entity, make_shard, reveal
@@ -38,6 +39,22 @@ def test_only_those_who_know_are_told_that_someone_is_dead(api, campaign, tam):
 
     assert told() == (["Tam is dead."], True)
     assert told(viewpoint="party") == told(asOf={"session": 2}) == ([], False)
+
+
+def test_after_a_merge_the_status_of_the_latest_session_holds_everywhere(
+    api, gm_client, campaign, tam
+):
+    ferryman = make_entity(campaign, "Ferryman").pk
+    set_status(api, tam, status="dead", session=5)
+    set_status(api, ferryman, status="alive", session=2)
+    set_pinned(campaign, tam, True)
+
+    merged = api.post(f"/entities/{ferryman}/merge", into=str(tam))
+
+    assert merged["status"] == "dead"
+    assert api.search("Tam")[0]["notices"] == ["Tam is dead."]
+    (pinned,) = gm_client.get(reverse("run", args=[campaign.pk])).context["pinned"]
+    assert pinned.facts["status"] == "dead"
 
 
 def test_undoing_a_change_takes_back_the_name_that_it_revealed(api, campaign, tam):
