@@ -11,7 +11,7 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import EntityKind
 
-SHARED_LABELS = {"world": "Everyone", "main": "The party"}
+SHARED_LABELS = {"world": "Everyone", "main": "The party", "party": "The party"}
 
 
 def dataset_labels(keys: Iterable[str], directory: Directory) -> list[str]:

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.urls import reverse
 
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import directory_of
@@ -37,6 +38,13 @@ def test_a_player_cannot_tell_that_a_scene_is_open(api, campaign, player):
     api.post("/scenes", narrative="The bell rings.")
 
     assert as_player.post("/autorag/search", 404, **asking) == before
+
+
+@pytest.mark.parametrize("key", ["main", "party"])
+def test_the_dialog_takes_either_key_for_the_party(gm_client, campaign, key):
+    url = reverse("reveal-shard", args=[campaign.pk, make_shard(campaign).pk])
+
+    assert "Now known to: The party." in gm_client.post(url, {"to": key})["HX-Trigger"]
 
 
 def test_a_dataset_of_another_campaign_is_unknown(api, campaign):
