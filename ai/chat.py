@@ -1,6 +1,6 @@
 """The one way to a chat model: typed output, streamed text and tools, on any compatible server."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,16 +8,13 @@ from pydantic import BaseModel
 from ai.calls import Message, Meter, Request, call_model, message_tokens
 from ai.config import ChatConfig
 from ai.dialect import dialect_of
-from ai.errors import BadReply, ContextOverflow, TooLong
-from ai.fitting import as_json, count_tokens, split_to_fit
+from ai.errors import BadReply
+from ai.fitting import as_json, count_tokens
 from ai.schemas import Output, parse_output, plain_schema
 from ai.tools import Tool, run_tool_call
 
 Data = Mapping[str, Any]
 
-# Left free in a typed call, for telling the model what was wrong with its first try.
-REPAIR_TOKENS = 130
-SMALLEST_PIECE_TOKENS = 100
 NO_ROOM = "There is no room for more. Go on with what you have."
 
 
@@ -48,48 +45,11 @@ class ChatModel:
             messages[0]["content"] += f"\nYour last try failed. {error}"
             return parse_output(self._complete(messages, output, purpose), output)
 
-    def ask_each(
-        self,
-        prompt: str,
-        *,
-        text: str,
-        data: Data | None = None,
-        output: type[Output],
-        purpose: str,
-    ) -> Iterator[tuple[str, Output]]:
-        """Each piece of a text of any length, sent as `data["text"]`, with its reply.
-
-        A piece is halved when the server's window, or its limit on replies, proves too small.
-        """
-        room = self.room(prompt, data={**(data or {}), "text": ""}, output=output)
-        if room < SMALLEST_PIECE_TOKENS:
-            raise ContextOverflow("The model's context window is too small for this work.")
-        waiting = split_to_fit(text, room)[::-1]
-        while waiting:
-            piece = waiting.pop()
-            try:
-                sent = {**(data or {}), "text": piece}
-                reply = self.ask(prompt, data=sent, output=output, purpose=purpose)
-            except TooLong:
-                if count_tokens(piece) <= SMALLEST_PIECE_TOKENS:
-                    raise
-                waiting += split_to_fit(piece, count_tokens(piece) * 3 // 5)[::-1]
-            else:
-                yield piece, reply
-
-    def room(
-        self,
-        prompt: str,
-        *,
-        data: Data | None = None,
-        output: type[BaseModel] | None = None,
-        history: Sequence[Message] = (),
-        tools: Sequence[Tool] = (),
-    ) -> int:
+    def room(self, prompt: str, *, data: Data, tools: Sequence[Tool] = ()) -> int:
         """How many more tokens, by `ai.fitting.count_tokens`, such a call could hold."""
-        messages = _messages(prompt, data or {}, output, history)
+        messages = _messages(prompt, data, None)
         used = Request("", messages, tools=[tool.definition() for tool in tools]).tokens
-        return self.config.prompt_tokens - used - (REPAIR_TOKENS if output else 0)
+        return self.config.prompt_tokens - used
 
     def stream(
         self,

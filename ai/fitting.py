@@ -2,10 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
+from typing import Any
 
 # No tokenizer fits every model. Three bytes a token overestimates English by a third, and is
 # about right for Cyrillic and Japanese.
@@ -36,22 +33,6 @@ def split_to_fit(text: str, tokens: int) -> list[str]:
         pieces.append(piece)
         start += len(piece)
     return pieces
-
-
-def pack(
-    items: Iterable[Item], tokens: int, size: Callable[[Item], int] = count_tokens
-) -> list[list[Item]]:
-    """Items in order, in as few batches of `tokens` as may be. An oversized one goes alone."""
-    batches: list[list[Item]] = []
-    used = 0
-    for item in items:
-        cost = size(item)
-        if not batches or used + cost > tokens:
-            batches.append([])
-            used = 0
-        batches[-1].append(item)
-        used += cost
-    return batches
 
 
 def _last_break(piece: str) -> int:

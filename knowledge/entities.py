@@ -16,7 +16,6 @@ from knowledge.facts import (
     NewFact,
     add_fact,
     add_facts,
-    add_version,
     delete_fact,
     edit_fact,
     facts_for_review,
@@ -102,18 +101,9 @@ def current_fact(campaign: Campaign, entity_id: int, kind: str) -> Fact | None:
 
 
 def set_description(
-    campaign: Campaign,
-    entity_id: int,
-    text: str,
-    *,
-    user: User | None = None,
-    as_version: bool = False,
-    moment: int | None = None,
+    campaign: Campaign, entity_id: int, text: str, *, user: User | None = None
 ) -> Fact | None:
-    """Returns the open description, or else the secret one.
-
-    An edit replaces both parts in place. A version leaves a part that `text` lacks as it is.
-    """
+    """Replace both parts in place. Returns the open description, or else the secret one."""
     saved = []
     with changing_canon(campaign):
         for kind, part in zip(
@@ -121,15 +111,13 @@ def set_description(
         ):
             old, part = current_fact(campaign, entity_id, kind), part.strip()
             if not part:
-                if old and not as_version:
+                if old:
                     delete_fact(old, user=user)
             elif old is None:
-                draft = NewFact(entity_id=entity_id, kind=kind, value=part, moment=moment)
+                draft = NewFact(entity_id=entity_id, kind=kind, value=part)
                 saved.append(add_fact(campaign, draft, user=user))
             elif part == old.value:
                 saved.append(old)
-            elif as_version:
-                saved.append(add_version(old, moment=moment, user=user, value=part))
             else:
                 saved.append(edit_fact(old, user=user, value=part))
     return saved[0] if saved else None

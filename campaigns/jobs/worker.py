@@ -4,7 +4,6 @@ import itertools
 import logging
 import threading
 import time
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import close_old_connections
@@ -67,10 +66,10 @@ def start_sweeper() -> None:
     threading.Thread(target=keep_sweeping, name="sweeper", daemon=True).start()
 
 
-def run_jobs(campaign: Campaign, *, until: Callable[[], bool] = lambda: False) -> None:
+def run_jobs(campaign: Campaign) -> None:
     """Run the campaign's jobs in this process, beside any worker, until none is left."""
     jobs = Job.objects.filter(campaign=campaign)
-    while not until():
+    while True:
         if job := claim(jobs):
             execute(job)
             continue

@@ -10,7 +10,7 @@ from ai import errors
 from ai.calls import Meter
 from ai.chat import ChatModel
 from ai.config import ChatConfig
-from ai.fitting import count_tokens, pack, split_to_fit
+from ai.fitting import count_tokens, split_to_fit
 from ai.schemas import plain_schema
 from tests.scripted_model import FAULTS, Say, error
 
@@ -170,16 +170,6 @@ def test_a_prompt_too_long_for_the_window_is_not_sent(scripted_model):
     assert scripted_model.requests == []
 
 
-@pytest.mark.parametrize("fault", ["overflow", "cut off"])
-def test_a_long_text_is_split_until_the_server_takes_all_of_it(scripted_model, fault):
-    text = "".join(f'Paragraph {n} says "привет".\n\n' for n in range(600))
-    scripted_model.respond = lambda it: FAULTS[fault] if len(it.prompt) > 3000 else {"names": []}
-
-    replies = scripted_model.client().ask_each("List.", text=text, output=Names, purpose="names")
-
-    assert "".join(piece for piece, _ in replies) == text
-
-
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.text('ab .\n"é語', max_size=400), st.integers(3, 60))
 def test_splitting_loses_nothing_and_every_piece_fits(text, tokens):
@@ -187,10 +177,6 @@ def test_splitting_loses_nothing_and_every_piece_fits(text, tokens):
 
     assert "".join(pieces) == text
     assert all(count_tokens(piece) <= tokens for piece in pieces)
-
-
-def test_packing_keeps_order_and_gives_an_oversized_item_its_own_batch():
-    assert pack([2, 2, 9, 1, 3, 2], 4, size=int) == [[2, 2], [9], [1, 3], [2]]
 
 
 def test_schemas_are_strict_and_plain():

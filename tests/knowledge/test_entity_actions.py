@@ -4,6 +4,7 @@ from campaigns.errors import BadInput, Conflict
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import directory_of
 from knowledge.entities import current_fact, delete_entity, set_description, update_entity
+from knowledge.facts import add_version
 from knowledge.merging import merge_entities, undo_merge
 from knowledge.models import Fact
 from knowledge.relationship_types import TypeBook, create_type, update_type
@@ -94,8 +95,8 @@ def test_an_edit_keeps_who_knows_but_a_version_starts_secret(campaign, pair):
     party = party_viewpoint(campaign)
     reveal(campaign, [set_description(campaign, pair[0], "A rower.").pk])
 
-    set_description(campaign, pair[0], "A strong rower. %%And a spy.%%")
-    set_description(campaign, pair[0], "A retired rower.", as_version=True)
+    edited = set_description(campaign, pair[0], "A strong rower. %%And a spy.%%")
+    add_version(edited, value="A retired rower.")
 
     assert current_fact(campaign, pair[0], "description").value == "A retired rower."
     assert {shard.text for shard in Shard.objects.canon(party)} == {"Ada", "A strong rower."}
