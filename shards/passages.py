@@ -9,10 +9,12 @@ from rapidfuzz import fuzz, process
 
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Campaign, Source, SourceKind
+from shards.cutting import cut
 from shards.evidence import follow_quotes
 from shards.models import Flag, Shard, ShardRole, ShardText, Status
 from shards.placements import place_new_passages
 from shards.readers.document import Passage
+from shards.readers.markdown import read_markdown
 from shards.store import (
     NewShard,
     add_shards,
@@ -37,6 +39,10 @@ class PassageChanges:
     edited: list[Shard] = field(default_factory=list)
     vanished: list[Shard] = field(default_factory=list)
     kept: int = 0
+
+
+def cut_markdown(markdown: str) -> list[Passage]:
+    return cut(read_markdown(markdown)) if markdown.strip() else []
 
 
 def sync_passages(

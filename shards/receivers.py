@@ -7,29 +7,19 @@ from django.contrib.auth.models import User
 from django.dispatch import receiver
 
 from campaigns import signals
-from campaigns.errors import BadInput
 from campaigns.jobs.queue import enqueue
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
 from campaigns.storage import delete_after_commit
-from shards.cutting import cut
 from shards.evidence import names_used_by, users_of_names
 from shards.models import Origin, Upload
-from shards.passages import add_first_passages, sync_passages
-from shards.readers.document import Passage, UnreadableFile
-from shards.readers.markdown import read_markdown
+from shards.passages import add_first_passages, cut_markdown, sync_passages
+from shards.readers.document import Passage
 from shards.reindexing import reindex
 from shards.review import withdraw
 from shards.staging import of_resource, shards_for_review
 from shards.store import update_shards
 from shards.vectors import catch_up
-
-
-def _passages_of(markdown: str) -> list[Passage]:
-    try:
-        return cut(read_markdown(markdown)) if markdown.strip() else []
-    except UnreadableFile as error:
-        raise BadInput(str(error)) from error
 
 
 @receiver(signals.source_changed)
@@ -39,14 +29,14 @@ def cut_written_source(
     if source.kind in WRITTEN_KINDS:
         # An edit changes canon in place, which a file that awaits review must not do.
         as_edit = source.pre_approved or not importing
-        sync_passages(source, _passages_of(source.text), user=user, as_edit=as_edit)
+        sync_passages(source, cut_markdown(source.text), user=user, as_edit=as_edit)
 
 
 @receiver(signals.sources_imported)
 def cut_imported_sources(
     campaign: Campaign, sources: list[Source], user: User | None, **_: Any
 ) -> None:
-    add_first_passages(campaign, [(s, _passages_of(s.text)) for s in sources], user=user)
+    add_first_passages(campaign, [(s, cut_markdown(s.text)) for s in sources], user=user)
 
 
 @receiver(signals.source_deleting)
@@ -68,7 +58,7 @@ def index_campaign(campaign: Campaign, language_changed: bool = False, **_: Any)
     )
     description = [
         replace(passage, headings=passage.headings or ("Campaign description",))
-        for passage in _passages_of(campaign.description)
+        for passage in cut_markdown(campaign.description)
     ]
     sync_passages(about, [Passage(campaign.name, ("Campaign title",)), *description])
     if language_changed:

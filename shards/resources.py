@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from django.template.defaultfilters import pluralize
 
 from campaigns.canon_lock import changing_canon
-from campaigns.errors import BadInput, NotFound
+from campaigns.errors import NotFound
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
 from campaigns.jobs.running import Run
@@ -20,7 +20,6 @@ from campaigns.notifications import notify
 from campaigns.storage import delete_after_commit, local_copy, store_file
 from shards.models import Flag, Shard, Status, Upload
 from shards.passages import PassageChanges, sync_passages
-from shards.readers.document import UnreadableFile
 from shards.readers.isolation import read_passages
 from shards.review import Outcome, approve_in_bulk, withdraw
 from shards.staging import of_resource, shards_for_review, staging_shards
@@ -101,11 +100,8 @@ def read_resource(run: Run, *, user_id: int | None) -> None:
     if upload is None or not upload.incoming_key:
         return
     this_upload.update(state=Upload.State.PROCESSING, error="")
-    try:
-        with local_copy(upload.incoming_key) as path:
-            document, passages = read_passages(path, upload.file_name, run.progress)
-    except UnreadableFile as error:
-        raise BadInput(str(error)) from error
+    with local_copy(upload.incoming_key) as path:
+        document, passages = read_passages(path, upload.file_name, run.progress)
 
     user = User.objects.filter(pk=user_id or 0).first()
     with run.finishing():

@@ -7,10 +7,8 @@ from campaigns.errors import BadInput, TooLarge
 from campaigns.limits import checked_choice, checked_line, checked_text, parse_id
 from knowledge.models import EntityKind, Scene, SceneCharacter
 from knowledge.scenes.cast import names_of
-from shards.cutting import cut
 from shards.editing import SHARD_CHARACTERS
-from shards.readers.document import Passage, UnreadableFile
-from shards.readers.markdown import read_markdown
+from shards.passages import cut_markdown
 
 SETTING = ("time", "location", "weather")
 MOST_OF_A_PART = 200
@@ -53,13 +51,6 @@ class SceneParts:
     states: Sequence[CharacterState] | None = None
 
 
-def passages_of(markdown: str) -> list[Passage]:
-    try:
-        return cut(read_markdown(markdown)) if markdown.strip() else []
-    except UnreadableFile as error:
-        raise BadInput(str(error)) from error
-
-
 def lorebook_of(scene: Scene) -> list[LorebookEntry]:
     return [LorebookEntry(**entry) for entry in scene.lorebook]
 
@@ -90,7 +81,7 @@ def _prose(text: str, what: str) -> str:
 
 def _story(text: str, what: str) -> str:
     text = checked_text(text, what=what).strip()
-    passages_of(text)
+    cut_markdown(text)
     return text
 
 

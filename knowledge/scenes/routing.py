@@ -10,10 +10,11 @@ from knowledge.facts import NewFact
 from knowledge.models import EntityKind, Fact, FactKind, Scene, SceneCharacter, SceneShard
 from knowledge.scenes.cast import names_of
 from knowledge.scenes.lorebook import write_lorebook
-from knowledge.scenes.parts import SETTING, passages_of
+from knowledge.scenes.parts import SETTING
 from knowledge.scenes.story import main_character_shards
 from knowledge.scenes.writer import SceneWriter
 from shards.models import ShardRole
+from shards.passages import cut_markdown
 from shards.readers.document import Passage
 from shards.readers.markdown import split_secrets
 from shards.readers.syntax import escape_inline
@@ -37,7 +38,7 @@ def route_scene(scene: Scene, user: User | None) -> None:
     narrative = _drafts(scene, _with_setting(scene, called), ShardRole.PASSAGE)
     writer.add(Part.NARRATIVE, narrative, [writer.main, *witnesses])
     for row in characters:
-        view = _drafts(scene, passages_of(row.view), ShardRole.STATEMENT)
+        view = _drafts(scene, cut_markdown(row.view), ShardRole.STATEMENT)
         writer.add(Part.VIEW, view, [row.entity_id])
         _write_states(writer, row, names[row.entity_id], masks.get(row.entity_id))
     _write_main_character(writer)
@@ -56,7 +57,7 @@ def _masks(writer: SceneWriter) -> dict[int, str]:
 
 def _with_setting(scene: Scene, present: Sequence[str]) -> list[Passage]:
     """The narrative's passages, the first open one headed by a line with the setting."""
-    passages = passages_of(scene.narrative)
+    passages = cut_markdown(scene.narrative)
     setting = [*open_setting(scene).values(), f"Present: {', '.join(present)}" if present else ""]
     if not (line := escape_inline(" · ".join(filter(None, setting)))):
         return passages

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from campaigns.errors import BadInput
+
 BlockKind = Literal["heading", "paragraph", "list", "table", "quote", "code"]
 
 
-class UnreadableFile(Exception):
+class UnreadableFile(BadInput):
     """The message names the cause and says what to do about it."""
 
 

@@ -97,8 +97,6 @@ def open_backup(file: IO[bytes], *, any_size: bool = False) -> Iterator[Backup]:
             yield backup
     except ArchiveTooLarge as error:
         raise TooLarge(TOO_LARGE) from error
-    except UnreadableFile as error:
-        raise BadInput(str(error)) from error
 
 
 def _manifest_of(archive: Archive) -> Manifest:

@@ -73,10 +73,7 @@ def apply_import(run: Run, *, user_id: int | None) -> None:
 
 
 def read_in_isolation(path: Path, name: str) -> Bundle:
-    try:
-        return run_isolated(read_bundle, path, name)
-    except UnreadableFile as error:
-        raise BadInput(str(error)) from error
+    return run_isolated(read_bundle, path, name)
 
 
 @contextmanager
@@ -84,10 +81,7 @@ def _files_in(path: Path, name: str) -> Iterator[Callable[[str], bytes]]:
     """Reads a picture or a document by its path in the bundle."""
     with ExitStack() as stack:
         file = stack.enter_context(path.open("rb"))
-        try:
-            is_archive = recognise(file, name) == "archive"
-        except UnreadableFile as error:
-            raise BadInput(str(error)) from error
+        is_archive = recognise(file, name) == "archive"
         yield (
             stack.enter_context(open_archive(file)).read
             if is_archive

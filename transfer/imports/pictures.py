@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from campaigns.errors import BadInput, TooLarge
 from campaigns.images import add_image
-from shards.readers.document import UnreadableFile
 from transfer.formats.bundle import Note, Skipped
 from transfer.formats.markup import prepend
 from transfer.formats.vocabulary import ENTITY_KINDS
@@ -42,7 +41,7 @@ class Pictures:
             try:
                 image = add_image(self.ledger.campaign, self.read(path))
                 self._stored[path] = image.get_absolute_url()
-            except (UnreadableFile, BadInput, TooLarge) as error:
+            except (BadInput, TooLarge) as error:
                 self.ledger.report.skipped.append(Skipped(path, str(error)))
                 self._stored[path] = ""
         return self._stored[path]

@@ -14,7 +14,7 @@ from django.core.files import File
 from django.db.models import QuerySet
 
 from campaigns.canon_lock import changing_canon
-from campaigns.errors import BadInput, NotFound
+from campaigns.errors import NotFound
 from campaigns.jobs.queue import enqueue
 from campaigns.limits import parse_id, storable
 from campaigns.models import Campaign, Standing
@@ -112,10 +112,7 @@ def start_import(
 def packed(files: Iterable[tuple[str, Path | IO[bytes]]], name: str) -> Iterator[File]:
     """Several files as one zip."""
     with tempfile.TemporaryFile() as archive:
-        try:
-            pack(files, archive)
-        except UnreadableFile as error:
-            raise BadInput(str(error)) from error
+        pack(files, archive)
         yield File(archive, name=name)
 
 
