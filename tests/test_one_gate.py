@@ -90,7 +90,7 @@ ALLOWED = {
         "shards/search/postings.py",
         "shards/vectors.py",
         "transfer/backup/*",
-        "transfer/doctor/*",
+        "config/doctor/*",
     ],
     "SQL that touches no campaign's content": [
         "campaigns/accounts.py",

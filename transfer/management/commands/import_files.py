@@ -10,11 +10,11 @@ from campaigns.errors import NotFound, Refusal
 from campaigns.lifecycle import create_campaign
 from campaigns.limits import checked_file_size
 from campaigns.models import Campaign, Standing
+from config.doctor.findings import counted
 from shards.api.resources import resource_out
 from shards.models import Upload
 from shards.resources import access_resource
 from shards.staging import of_resource, shards_for_review
-from transfer.doctor.findings import counted
 from transfer.formats.archive import folder_files
 from transfer.imports.receiving import imports_of
 from transfer.imports.report import Report

@@ -9,11 +9,11 @@ from django.db.models.functions import Coalesce
 
 from campaigns.jobs.queue import enqueue
 from campaigns.models import Campaign
+from config.doctor.findings import Finding, Verdict, counted
 from shards.models import Posting, ShardText, Sketch, Term, Vector
 from shards.reindexing import BATCH_SHARDS, reindex
 from shards.search.postings import MOST_COUNT, count_terms
 from shards.vectors import current_embedder, embed_shards, forget_vectors, unembedded
-from transfer.doctor.findings import Finding, Verdict, counted
 
 
 def check_keywords(campaign: Campaign) -> Iterator[Finding]:

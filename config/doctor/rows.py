@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from campaigns.jobs.running import due, requeue_lost_jobs
 from campaigns.models import Campaign, Job
+from config.doctor.findings import Finding, Verdict, counted
 from shards.models import Upload
-from transfer.doctor.findings import Finding, Verdict, counted
 
 OVERDUE = timedelta(minutes=10)
 

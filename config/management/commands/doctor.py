@@ -6,8 +6,8 @@ from django.core.management import CommandError
 from ai.embeddings import EmbeddingUnavailable
 from campaigns import commands
 from campaigns.models import Campaign
-from transfer.doctor.examination import examine
-from transfer.doctor.findings import Finding, Verdict, counted
+from config.doctor.examination import examine
+from config.doctor.findings import Finding, Verdict, counted
 
 
 class Command(commands.Command):

@@ -8,8 +8,8 @@ from campaigns.errors import Unavailable
 from campaigns.jobs.lanes import Lane
 from campaigns.models import Campaign, Job
 from campaigns.storage import storage_errors
-from transfer.doctor import files, index, rows, services
-from transfer.doctor.findings import Finding, Verdict
+from config.doctor import files, index, rows, services
+from config.doctor.findings import Finding, Verdict
 
 ALL_IS_WELL = {
     "index": "Keywords and vectors match the shards.",

@@ -16,11 +16,11 @@ from ai.errors import ModelError
 from campaigns.errors import Unavailable
 from campaigns.storage import storage_errors
 from campaigns.usage.settings import chat_config
+from config.doctor.findings import Finding, Verdict
 from config.health import queue_answers
 from config.services.dumps import dumps_of
 from config.services.embedded import embedded_postgres, embedded_valkey
 from shards.vectors import current_embedder
-from transfer.doctor.findings import Finding, Verdict
 
 LITTLE_ROOM_BYTES = 500 * 2**20
 
