@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect
-from django_htmx.middleware import HtmxDetails
 
 from campaigns.access import Access, access_campaign
 from campaigns.errors import NotFound
@@ -21,7 +20,6 @@ class UserRequest(HttpRequest):
     """For annotations: a request that the login middleware has let through."""
 
     user: User
-    htmx: HtmxDetails
 
 
 class Visit:
