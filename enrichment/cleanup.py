@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.template.defaultfilters import pluralize
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput
 from campaigns.models import Campaign
+from campaigns.wording import counted
 from enrichment.likeness import types_like
 from knowledge.models import RelationshipType
 from knowledge.relationship_types import TypeBook, type_key, use_counts
@@ -70,7 +70,4 @@ def merge_stray_types(campaign: Campaign, choices: Mapping[str, str], *, gm: Use
 
 
 def merged_in_words(types: int, moved: int) -> str:
-    return (
-        f"Merged {types} type{pluralize(types)}, "
-        f"and moved {moved:,} relationship{pluralize(moved)}."
-    )
+    return f"Merged {counted(types, 'type')}, and moved {counted(moved, 'relationship')}."

@@ -7,7 +7,6 @@ from django.core.files import File
 from django.db import connection, transaction
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce
-from django.template.defaultfilters import pluralize
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import NotFound
@@ -18,6 +17,7 @@ from campaigns.limits import checked_choice, checked_file_size, parse_id, storab
 from campaigns.models import Campaign, Job, Source, SourceKind, Standing
 from campaigns.notifications import notify
 from campaigns.storage import delete_after_commit, local_copy, store_file
+from campaigns.wording import counted
 from shards.models import Flag, Shard, Status, Upload
 from shards.passages import PassageChanges, sync_passages
 from shards.readers.isolation import read_passages
@@ -182,7 +182,7 @@ def settle_vanished(upload: Upload, *, gm: User, remove: bool) -> int:
 def _summary(upload: Upload, changes: PassageChanges) -> str:
     count = sum(shard.status != Status.REJECTED for shard in changes.added)
     where = "now in canon" if upload.source.pre_approved else "to review"
-    summary = f"{upload.file_name}: {count:,} new shard{pluralize(count)} {where}"
+    summary = f"{upload.file_name}: {counted(count, 'new shard')} {where}"
     if changes.kept:
         summary += f", {changes.kept:,} unchanged"
     if changes.vanished:

@@ -10,7 +10,8 @@ from django.core.files.storage import default_storage
 from campaigns.jobs.queue import enqueue
 from campaigns.models import Campaign
 from campaigns.storage import delete_folder, storage_folders
-from config.doctor.findings import Finding, Verdict, counted
+from campaigns.wording import counted
+from config.doctor.findings import Finding, Verdict
 from shards.mirror import BATCH_SHARDS, sync_mirror
 from shards.models import MirrorFile, Shard, Upload
 from shards.models.gate import with_text

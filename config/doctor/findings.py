@@ -2,8 +2,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.template.defaultfilters import pluralize
-
 
 class Verdict(StrEnum):
     OK = "ok"
@@ -18,7 +16,3 @@ class Finding:
     text: str
     # May only queue the work: the doctor then waits for every campaign's jobs.
     repair: Callable[[], object] | None = None
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"

@@ -9,7 +9,8 @@ from django.db.models.functions import Coalesce
 
 from campaigns.jobs.queue import enqueue
 from campaigns.models import Campaign
-from config.doctor.findings import Finding, Verdict, counted
+from campaigns.wording import counted
+from config.doctor.findings import Finding, Verdict
 from shards.models import Posting, ShardText, Sketch, Term, Vector
 from shards.reindexing import BATCH_SHARDS, reindex
 from shards.search.postings import MOST_COUNT, count_terms

@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from campaigns.jobs.running import due, requeue_lost_jobs
 from campaigns.models import Campaign, Job
-from config.doctor.findings import Finding, Verdict, counted
+from campaigns.wording import counted
+from config.doctor.findings import Finding, Verdict
 from shards.models import Upload
 
 OVERDUE = timedelta(minutes=10)

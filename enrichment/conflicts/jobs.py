@@ -1,6 +1,5 @@
 """The checks that follow a save, and so never hold it up."""
 
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from campaigns.canon_lock import changing_canon
@@ -12,6 +11,7 @@ from campaigns.models import Campaign, Job, Source, Standing
 from campaigns.notifications import notify
 from campaigns.usage.chat import chat_model_for, model_errors_in_job
 from campaigns.usage.settings import chat_config
+from campaigns.wording import counted
 from enrichment.budgets import budgets_of
 from enrichment.conflicts.canon import checked_canon
 from enrichment.conflicts.finding import conflicts_of_source
@@ -77,5 +77,5 @@ def _announce(campaign: Campaign, source_id: int) -> None:
         (ConflictNotice(campaign=campaign, key=key) for key in news), ignore_conflicts=True
     )
     kinds = "; ".join(sorted({found[key].headline.lower() for key in news}))
-    text = f"“{source.title}” has {len(news)} conflict{pluralize(len(news))} with canon: {kinds}."
+    text = f"“{source.title}” has {counted(len(news), 'conflict')} with canon: {kinds}."
     notify(campaign, text, url=reverse("continuity", args=[campaign.pk]))

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
@@ -11,6 +10,7 @@ from campaigns.errors import BadInput, Conflict, Refusal
 from campaigns.limits import parse_id
 from campaigns.models import Job
 from campaigns.pages import Visit, gm_page
+from campaigns.wording import counted
 from enrichment.cleanup import REVERSED, type_choices
 from enrichment.conflicts.suggestions import mark_conflicts
 from enrichment.forms import EditForm
@@ -59,17 +59,17 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
         datasets = request.POST.getlist("reveal")
         decided = decisions.accept_suggestions(campaign, ids, gm=visit.user, datasets=datasets)
         verb = "Accepted and revealed" if datasets else "Accepted"
-        said = f"{verb} {decided.count} suggestion{pluralize(decided.count)}."
+        said = f"{verb} {counted(decided.count, 'suggestion')}."
         if decided.left_count:
             said += f" Left {decided.left_count} at odds with canon, for a separate look."
     elif outcome == "dismiss":
         decided = decisions.dismiss_suggestions(campaign, ids)
-        said = f"Dismissed {decided.count} suggestion{pluralize(decided.count)}."
+        said = f"Dismissed {counted(decided.count, 'suggestion')}."
     elif outcome == "map":
         choice = request.POST.get("type", "")
         name = choice.removesuffix(REVERSED)
         decided = decisions.map_type(campaign, ids[0], name, reverse=name != choice)
-        said = f"Mapped to {name}, with {decided.count} relationship{pluralize(decided.count)}."
+        said = f"Mapped to {name}, with {counted(decided.count, 'relationship')}."
     else:
         raise BadInput("Say whether to accept, dismiss or map.")
     return _after(visit, decided, said)
@@ -104,7 +104,7 @@ def undo(request: HttpRequest, visit: Visit) -> HttpResponse:
     # Dropped even if it is refused, or the steps before it could never be reached.
     request.session[_undo_key(visit)] = steps[:-1]
     count = decisions.undo_decision(visit.campaign, uuid.UUID(steps[-1]), gm=visit.user)
-    return _changed(visit, f"Put back {count} suggestion{pluralize(count)}.")
+    return _changed(visit, f"Put back {counted(count, 'suggestion')}.")
 
 
 def _undo_key(visit: Visit) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from campaigns.access import access_campaign, memberships
@@ -17,6 +16,7 @@ from campaigns.limits import parse_id, parse_ids
 from campaigns.models import Campaign, Role
 from campaigns.notifications import take_unshown
 from campaigns.pages import UserRequest, Visit, gm_page
+from campaigns.wording import counted
 from shards import review
 from shards.editing import edit_shard
 from shards.models import Shard, Status
@@ -104,7 +104,7 @@ def _decided(
 ) -> HttpResponse:
     feedback = "That had been decided already."
     if outcome.count:
-        feedback = f"{verb} {outcome.count:,} shard{pluralize(outcome.count)}."
+        feedback = f"{verb} {counted(outcome.count, 'shard')}."
         if verb != "Brought back":
             view.undo.append(f"{campaign.pk}:{outcome.batch.hex}")
     if outcome.left:

@@ -6,8 +6,9 @@ from django.core.management import CommandError
 from ai.embeddings import EmbeddingUnavailable
 from campaigns import commands
 from campaigns.models import Campaign
+from campaigns.wording import counted
 from config.doctor.examination import examine
-from config.doctor.findings import Finding, Verdict, counted
+from config.doctor.findings import Finding, Verdict
 
 
 class Command(commands.Command):

@@ -10,7 +10,7 @@ from campaigns.errors import NotFound, Refusal
 from campaigns.lifecycle import create_campaign
 from campaigns.limits import checked_file_size
 from campaigns.models import Campaign, Standing
-from config.doctor.findings import counted
+from campaigns.wording import counted
 from shards.api.resources import resource_out
 from shards.models import Upload
 from shards.resources import access_resource

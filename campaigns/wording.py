@@ -1,0 +1,8 @@
+"""Numbers as the messages of every package word them."""
+
+from django.template.defaultfilters import pluralize
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 shard" and "1,200 shards"."""
+    return f"{number:,} {noun}{pluralize(number)}"
