@@ -131,6 +131,15 @@ def delete_source(source: Source, *, user: User | None) -> None:
         source.delete()
 
 
+def inbox_source(campaign: Campaign, key: str, *, title: str) -> Source:
+    """The source of what is sent in for review with no conversation of its own."""
+    fields = {"kind": SourceKind.CONVERSATION, "origin_key": key}
+    inbox = Source.objects.of(campaign).filter(**fields).first()
+    return inbox or Source.objects.create(
+        campaign=campaign, title=title, pre_approved=False, **fields
+    )
+
+
 def play_log_of(campaign: Campaign, session: int) -> Source | None:
     """The log that quick lines go to. An imported one is left as it came."""
     logs = written_sources(campaign).filter(kind=SourceKind.SESSION_PLAY, parent=None)

@@ -6,8 +6,8 @@ from campaigns.access import Access
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput
 from campaigns.limits import checked_line, checked_text
-from campaigns.models import Source, SourceKind
 from campaigns.notifications import notify
+from campaigns.sources import inbox_source
 from enrichment.proposing import TEXT_CHARACTERS
 from knowledge.members.notes import send_note
 from shards.models import Status
@@ -20,7 +20,6 @@ OUTCOMES: dict[str, str] = {
     Status.APPROVED: "already canon",
     Status.REJECTED: "rejected by the GM before",
 }
-_INBOX = {"kind": SourceKind.CONVERSATION, "origin_key": "proposed through MCP"}
 
 
 def propose_statement(access: Access, title: str, text: str) -> str:
@@ -36,11 +35,7 @@ def propose_statement(access: Access, title: str, text: str) -> str:
     with changing_canon(campaign):
         shard = shards_for_review(campaign).filter(content__cut_hash=cut_hash(text)).first()
         if shard is None:
-            inbox, _ = Source.objects.of(campaign).get_or_create(
-                campaign=campaign,
-                defaults={"title": "Proposed by an AI client", "pre_approved": False},
-                **_INBOX,
-            )
+            inbox = inbox_source(campaign, "proposed through MCP", title="Proposed by an AI client")
             [shard] = add_shards(campaign, [NewShard(title=title, text=text, source=inbox)])
             if shard.status == Status.STAGING:
                 notify(campaign, f"New shard ready for review: {title}")

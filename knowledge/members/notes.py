@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from campaigns.errors import BadInput, TooMany
 from campaigns.limits import checked_text
-from campaigns.models import Campaign, Notification, Source, SourceKind
+from campaigns.models import Campaign, Notification
 from campaigns.notifications import notify
+from campaigns.sources import inbox_source
 from shards.store import NewShard, add_shards
 
 NOTE_CHARACTERS = 5_000
 NOTES_AN_HOUR = 30
-_INBOX = "notes from players"
 
 
 @transaction.atomic
@@ -28,13 +28,6 @@ def send_note(campaign: Campaign, user: User, text: str) -> None:
     sent = Notification.objects.of(campaign).filter(text=news, created_at__gt=hour_ago)
     if sent.count() >= NOTES_AN_HOUR:
         raise TooMany(f"You can send {NOTES_AN_HOUR} notes an hour. Keep this one for later.")
-    inbox = Source.objects.of(campaign).filter(kind=SourceKind.CONVERSATION, origin_key=_INBOX)
-    source = inbox.first() or Source.objects.create(
-        campaign=campaign,
-        kind=SourceKind.CONVERSATION,
-        origin_key=_INBOX,
-        title="Notes from players",
-        pre_approved=False,
-    )
+    source = inbox_source(campaign, "notes from players", title="Notes from players")
     add_shards(campaign, [NewShard(title=f"Note from {user.username}", text=text, source=source)])
     notify(campaign, news)
