@@ -8,7 +8,7 @@ from enrichment.ends import set_subject, set_target
 from enrichment.memory import Memory, says_already
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.roster import Roster, pending_suggestions, suggestions_of
-from enrichment.text.name_index import name_key
+from enrichment.text.name_index import loose_key
 from knowledge.models import EntityKind
 
 Kind, Status = SuggestionKind, SuggestionStatus
@@ -91,7 +91,7 @@ def _propose_type_of(use: Suggestion, memory: Memory) -> None:
 
 def _drop_descriptions_that_repeat(newcomer: Suggestion) -> None:
     """The sub-agents run at once, so the description's may have said this first."""
-    key, names = name_key(newcomer.name), [newcomer.name, *newcomer.aliases]
+    key, names = loose_key(newcomer.name), [newcomer.name, *newcomer.aliases]
     for other in pending_suggestions(newcomer.campaign).filter(kind=Kind.DESCRIPTION, entity=None):
-        if name_key(other.name) == key and says_already(newcomer.text, other.text, names):
+        if loose_key(other.name) == key and says_already(newcomer.text, other.text, names):
             other.delete()

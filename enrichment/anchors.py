@@ -12,7 +12,7 @@ from enrichment.unread import SourceText
 UNDECIDED = (SuggestionStatus.PENDING, SuggestionStatus.STALE)
 
 
-def follow_quotes(source: Source) -> None:
+def anchor_suggestions(source: Source) -> None:
     """A suggestion follows a moved or corrected quote, and is set aside while that is gone."""
     undecided = suggestions_of(source.campaign).filter(source=source, status__in=UNDECIDED)
     suggestions = list(undecided.exclude(proposer=Proposer.CALLER))

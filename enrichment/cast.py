@@ -10,7 +10,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 from enrichment.findings import Named
 from enrichment.rules.lexicon import TITLES, kind_of_noun
 from enrichment.rules.names import Candidate, find_candidates
-from enrichment.text.name_index import NameIndex, name_key
+from enrichment.text.name_index import NameIndex, loose_key
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
 from knowledge.words import FUNCTION_WORDS, is_everyday
@@ -46,7 +46,7 @@ class Cast:
         )
 
     def is_known(self, name: str) -> bool:
-        return name_key(name) in self._known_keys
+        return loose_key(name) in self._known_keys
 
     def mentions(self, text: str) -> Iterator[tuple[int, int, Named]]:
         return self._index.find(text)
@@ -57,7 +57,7 @@ class Cast:
 
     def resolve(self, name: str, *, mistyped: bool = True) -> Named | None:
         """Who a name means, if only one: exactly, by a part of their name, or slightly mistyped."""
-        key = name_key(name)
+        key = loose_key(name)
         if mistyped and key not in self._by_key and len(key) > MIN_NICKNAME:
             near = process.extract(
                 key, list(self._by_key), scorer=DamerauLevenshtein.distance, score_cutoff=1
@@ -89,7 +89,7 @@ class Cast:
             self._forms_by_start[form[:1]].append((form, named))
 
     def _spell(self, spelling: str, named: Named) -> None:
-        self._by_key[name_key(spelling)].append(named)
+        self._by_key[loose_key(spelling)].append(named)
         self._spellings.append((spelling, named))
 
     def _admit(self, candidate: Candidate) -> None:
@@ -107,7 +107,7 @@ class Cast:
 
     def _misspelt(self, candidate: Candidate) -> Named | None:
         """A name seen once that drops or swaps a letter of another. Mara is not Mira, though."""
-        key = name_key(candidate.name)
+        key = loose_key(candidate.name)
         if len(candidate.sentences) > 1 or len(key) < MIN_NICKNAME:
             return None
         for form, named in self._forms_by_start[key[:1]]:
@@ -119,7 +119,7 @@ class Cast:
 
     def _is_fragment(self, candidate: Candidate) -> bool:
         """A word of a longer name that shows no life of its own."""
-        key = name_key(candidate.name)
+        key = loose_key(candidate.name)
         longer = [n for n in self._by_word.get(_stub(key), []) if key in _bare_words(n.name)]
         return bool(longer) and len(candidate.sentences) == 1
 
@@ -148,7 +148,7 @@ class Cast:
 
 
 def _bare_words(name: str) -> list[str]:
-    words = name_key(name).split()
+    words = loose_key(name).split()
     return [word for word in words if word not in TITLES | FUNCTION_WORDS] or words
 
 

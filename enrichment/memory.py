@@ -8,7 +8,7 @@ from campaigns.moments import session_of
 from enrichment.models import Proposer, Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.repeats import repeats, retells
 from enrichment.roster import End, Roster
-from enrichment.text.name_index import name_key
+from enrichment.text.name_index import loose_key
 from enrichment.text.sentences import split_sentences
 from knowledge.models import FactKind
 
@@ -32,7 +32,7 @@ class Memory:
             self._by_key[key].append(suggestion)
         if suggestion.status == SuggestionStatus.DISMISSED:
             if suggestion.kind == Kind.ENTITY and not suggestion.target_name:
-                self._dismissed.add((Kind.ENTITY, name_key(suggestion.name)))
+                self._dismissed.add((Kind.ENTITY, loose_key(suggestion.name)))
             elif suggestion.kind == Kind.RELATIONSHIP_TYPE:
                 self._dismissed.add((Kind.RELATIONSHIP_TYPE, suggestion.type_name))
 
@@ -72,7 +72,7 @@ class Memory:
             return [self._roster.tie(suggestion).identity]
         subject = self._roster.subject(suggestion).key
         if kind == Kind.ENTITY:
-            names = [(kind, name_key(name)) for name in (suggestion.name, *suggestion.aliases)]
+            names = [(kind, loose_key(name)) for name in (suggestion.name, *suggestion.aliases)]
             # A newcomer's first description counts as said, too.
             return [*names, (Kind.DESCRIPTION, subject)]
         quoted = [(kind, suggestion.source_id, suggestion.quote)] if suggestion.quote else []

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from campaigns import signals
 from campaigns.models import Job, NoteType, Session, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
-from enrichment.anchors import follow_quotes, forget_source
+from enrichment.anchors import anchor_suggestions, forget_source
 from enrichment.roster import suggestions_of
 from enrichment.runs import enrich_once_settled, jobs_of, stop_waiting
 from enrichment.unread import enrichable_sources, seen_text
@@ -17,7 +17,7 @@ from knowledge.models import RelationshipType
 
 @receiver([signals.source_changed, signals.passages_replaced])
 def keep_suggestions_on_their_quotes(source: Source, **_: Any) -> None:
-    follow_quotes(source)
+    anchor_suggestions(source)
 
 
 @receiver(signals.source_changed)

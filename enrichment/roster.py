@@ -10,7 +10,7 @@ from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.findings import KnownType, Named
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
-from enrichment.text.name_index import name_key
+from enrichment.text.name_index import loose_key
 from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind, RelationshipType
 from knowledge.relationship_types import TypeBook
@@ -28,7 +28,7 @@ class End:
 
     @property
     def key(self) -> str:
-        return f"#{self.known.id}" if self.known else name_key(self.name)
+        return f"#{self.known.id}" if self.known else loose_key(self.name)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Roster:
         return Fact.objects.canon(gm_viewpoint(self.campaign))
 
     def named(self, name: str) -> list[Known]:
-        return self.directory.named(name) or self._by_key.get(name_key(name), [])
+        return self.directory.named(name) or self._by_key.get(loose_key(name), [])
 
     def end(self, name: str, kind: str = "other", entity_id: int | None = None) -> End:
         known = self.directory.get(entity_id) or next(iter(self.named(name)), None)
@@ -143,6 +143,6 @@ class Roster:
     def _by_key(self) -> dict[str, list[Known]]:
         found = defaultdict(list)
         for known in self.directory:
-            for key in {name_key(name) for name in known.names}:
+            for key in {loose_key(name) for name in known.names}:
                 found[key].append(known)
         return found

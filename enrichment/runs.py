@@ -15,7 +15,7 @@ from campaigns.models import Campaign, Job, Source, SourceKind
 from campaigns.notifications import notify
 from campaigns.usage.chat import chat_model_for, model_errors_in_job
 from enrichment.agents import SUB_AGENTS
-from enrichment.anchors import follow_quotes
+from enrichment.anchors import anchor_suggestions
 from enrichment.assignments import Assignment
 from enrichment.budgets import budgets_of, history_of
 from enrichment.models import EnrichmentHistory
@@ -118,7 +118,7 @@ def enrich_source(
     with changing_triage(run.campaign), run.finishing() as result:
         result["subAgents"] = sum(len(agents) for _, agents in plans)
         for part, agents in plans:
-            follow_quotes(part)
+            anchor_suggestions(part)
             _start_sub_agents(part, agents, chapter)
 
 

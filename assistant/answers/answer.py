@@ -6,7 +6,7 @@ from typing import Literal
 
 NOTHING_IN_CANON = "Canon has nothing on that."
 NOT_CANON = "Not canon"
-# In a part's text, where the citation with this number goes. No text can forge it: see `unmarked`.
+# In a part's text, where the citation with this number goes. `without_marks` stops forgeries.
 MARK = re.compile("\ue000(\\d+)\ue001")
 
 
@@ -14,7 +14,7 @@ def mark(number: int) -> str:
     return f"\ue000{number}\ue001"
 
 
-def unmarked(text: str) -> str:
+def without_marks(text: str) -> str:
     return text.replace("\ue000", "").replace("\ue001", "")
 
 
@@ -77,19 +77,19 @@ class Answer:
 
     @property
     def text(self) -> str:
-        return "\n\n".join([plain_text(self.parts), *self.deaths])
+        return "\n\n".join([_labelled_text(self.parts), *self.deaths])
 
     @property
     def deaths(self) -> list[str]:
         """A line for each of the dead whom the answer names, unless it says so itself."""
         titles = (citation.passage.title for citation in self.citations)
-        said = " ".join([plain_text(self.parts), *titles]).casefold()
+        said = " ".join([_labelled_text(self.parts), *titles]).casefold()
         dead = (names for citation in self.citations for names in citation.passage.dead)
         named = (names[0] for names in dead if any(name.casefold() in said for name in names))
         lines = dict.fromkeys(f"{name} is dead." for name in named)
         return [line for line in lines if line.casefold() not in said]
 
 
-def plain_text(parts: list[Part]) -> str:
+def _labelled_text(parts: list[Part]) -> str:
     labelled = (f"{NOT_CANON}: {it.text}" if it.kind == "invented" else it.text for it in parts)
     return MARK.sub(r" [\1]", "\n\n".join(labelled))

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from assistant.answers.answer import NOTHING_IN_CANON, Answer, Citation, Part, Passage, unmarked
+from assistant.answers.answer import (
+    NOTHING_IN_CANON,
+    Answer,
+    Citation,
+    Part,
+    Passage,
+    without_marks,
+)
 from assistant.answers.wording import locate, negates, stems
 from shards.sentences import sentence_spans
 
@@ -41,7 +48,7 @@ def ground(reply: str, passages: Sequence[Passage]) -> Answer:
     """Passages are numbered from 1. A reference that does not hold is dropped, never shown."""
     answer = Answer(by_model=True)
     is_silent = SILENCE in reply
-    reply = UNFINISHED.sub("", unmarked(re.sub(rf"\**{SILENCE}[.:]?\**", "", reply))).strip()
+    reply = UNFINISHED.sub("", without_marks(re.sub(rf"\**{SILENCE}[.:]?\**", "", reply))).strip()
     reply = LONE_REFERENCE.sub(lambda found: _unwrapped(found, passages), reply)
     text, references = _lift_references(reply)
     starts = [start for start, _ in sentence_spans(text)]

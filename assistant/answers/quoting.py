@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from ai.embeddings import EmbeddingUnavailable
-from assistant.answers.answer import Answer, Citation, Part, Passage, unmarked
+from assistant.answers.answer import Answer, Citation, Part, Passage, without_marks
 from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
 from shards.sentences import sentence_spans
@@ -124,7 +124,7 @@ def _by_session(retrieved: Retrieved) -> Answer:
         said = []
         for _, run in groupby(quotes, lambda it: it[1].passage):
             texts, citations = zip(*run, strict=True)
-            said.append(f"“{unmarked(' '.join(texts))}”{answer.cite(citations[0])}")
+            said.append(f"“{without_marks(' '.join(texts))}”{answer.cite(citations[0])}")
         answer.parts.append(Part("quote", f"Session {session}: {' '.join(said)}"))
     return answer
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import F, Q
 
-from assistant.answers.answer import Citation, Passage, unmarked
+from assistant.answers.answer import Citation, Passage, without_marks
 from assistant.answers.sessions import session_asked_since, session_question
 from assistant.prep.accounts import accounts_since
 from assistant.prep.lines import Line
@@ -63,7 +63,7 @@ def retrieve(
         results = replace(results, hits=[*(Hit(it, top) for it in described), *others][:limit])
     # A bare name answers nothing.
     telling = [hit.shard for hit in results.hits if hit.shard.text != hit.shard.title]
-    passages = passages_of(telling[:PASSAGES], viewpoint)
+    passages = as_passages(telling[:PASSAGES], viewpoint)
     passages[: len(described)] = [replace(it, describes=True) for it in passages[: len(described)]]
     return Retrieved(viewpoint, question, results, passages, topic)
 
@@ -86,14 +86,14 @@ def retold(
 ) -> Retrieved:
     """For a question that these lines of the viewpoint's canon answer, in their order."""
     shards = list(dict.fromkeys(line.shard for line in lines))
-    whole = dict(zip(shards, passages_of(shards, viewpoint), strict=True))
+    whole = dict(zip(shards, as_passages(shards, viewpoint), strict=True))
     quotes = [(line.text, Citation(whole[line.shard], line.quote)) for line in lines]
     passages = [replace(it.passage, text=it.quote) for _, it in quotes]
     results = Results([Hit(shard, score=1) for shard in shards[:limit]])
     return Retrieved(viewpoint, question, results, passages, "", quotes)
 
 
-def passages_of(shards: Sequence[Shard], viewpoint: Viewpoint) -> list[Passage]:
+def as_passages(shards: Sequence[Shard], viewpoint: Viewpoint) -> list[Passage]:
     deaths = dead_named_in(viewpoint, shards)
     return [
         replace(_passage(shard, viewpoint), dead=tuple(known.names for known in dead))
@@ -117,4 +117,4 @@ def _passage(shard: Shard, viewpoint: Viewpoint) -> Passage:
 
 def readable(text: str) -> str:
     """A slice of a shard on one line, without its markup."""
-    return " ".join(unmarked(plain_text(text)).split())
+    return " ".join(without_marks(plain_text(text)).split())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.answers.answer import MARK, Answer, Citation, Part
-from assistant.answers.retrieval import passages_of
+from assistant.answers.retrieval import as_passages
 from assistant.models import Capture, Message, ReplyCitation
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
@@ -33,7 +33,7 @@ def exchanges(campaign: Campaign, messages: Sequence[Message]) -> list[Exchange]
     viewpoint = gm_viewpoint(campaign)
     cited = list(ReplyCitation.objects.of(campaign).filter(message__in=messages).order_by("number"))
     canon = Shard.objects.canon(viewpoint, history=True).in_bulk([it.shard_id for it in cited])
-    passages = {it.shard_id: it for it in passages_of(list(canon.values()), viewpoint)}
+    passages = {it.shard_id: it for it in as_passages(list(canon.values()), viewpoint)}
     citations: dict[int, dict[int, Citation]] = defaultdict(dict)
     for row in cited:
         if passage := passages.get(row.shard_id):

@@ -10,7 +10,7 @@ from ai.calls import Message
 from ai.chat import ChatModel
 from ai.errors import ModelError
 from ai.fitting import count_tokens
-from assistant.answers.answer import Answer, Part, unmarked
+from assistant.answers.answer import Answer, Part, without_marks
 from assistant.answers.quoting import quoted_answer
 from assistant.answers.retrieval import Retrieved
 from assistant.answers.throttling import throttled
@@ -70,7 +70,7 @@ def replies(retrieved: Retrieved, name: str, history: Sequence[Message] = ()) ->
             TALK_PROMPT, data=data, purpose="talk to", history=history, temperature=0.7
         )
         for text in throttled(stream):
-            said = replace(said, parts=[Part("cited", unmarked(text))])
+            said = replace(said, parts=[Part("cited", without_marks(text))])
             yield replace(said, is_growing=True)
     except ModelError as error:
         said = replace(quoted, notice=str(error))

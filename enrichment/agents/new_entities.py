@@ -10,7 +10,7 @@ from enrichment.briefing import Briefing
 from enrichment.findings import ENTITY_KINDS, Finding, Named
 from enrichment.rules.lexicon import kind_of_noun
 from enrichment.rules.new_entities import find_entities
-from enrichment.text.name_index import name_key
+from enrichment.text.name_index import loose_key
 from enrichment.text.quotes import find_quote
 
 TASK = """List the people, places, groups, things and events that have a proper name in the notes \
@@ -53,7 +53,7 @@ def check(reply: Newcomers, briefing: Briefing) -> Iterator[Finding]:
         subject = same or Named(name)
         subject = replace(subject, kind=_kind(newcomer.kind) or subject.kind)
         text = grounded_text(newcomer.description, briefing)
-        text = "" if name_key(text) == name_key(name) else text
+        text = "" if loose_key(text) == loose_key(name) else text
         yield Finding("entity", subject, sentence, text, confidence=0.9 if text else 0.7)
     # Code sees as well as any model that "Holmes" is short for "Sherlock Holmes".
     yield from (finding for finding in find_entities(briefing) if finding.target)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enrichment.rules.lexicon import NOT_NAMES, TITLES, is_past, is_verb, kind_of_noun
 from enrichment.rules.phrases import ADVERBS, ARTICLE, noun_phrase, phrase_kind
 from enrichment.rules.spans import TOKEN, capitalised_spans, marked_names, opens_clause
-from enrichment.text.name_index import NameIndex, name_key
+from enrichment.text.name_index import NameIndex, loose_key
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
 from knowledge.words import is_everyday, is_word
@@ -54,8 +54,8 @@ def find_candidates(
     """The likely names in a source, leaving out those that are `known` already."""
     prose = [sentence for sentence in sentences if not sentence.heading]
     links = [link for sentence in prose for link in marked_names(sentence)]
-    marked = {name_key(link.name): link.name for link in links}
-    linked = {name_key(link.name) for link in links if link.is_link}
+    marked = {loose_key(link.name): link.name for link in links}
+    linked = {loose_key(link.name) for link in links if link.is_link}
     whole_names = NameIndex((name, name) for name in [*known, *marked.values()])
     lower_case = {word for s in prose for word in TOKEN.findall(s.text) if word.islower()}
     found: dict[str, Candidate] = {}
@@ -64,13 +64,13 @@ def find_candidates(
             written = sentence.text[start:end]
             if is_known(written):
                 continue
-            key = name_key(written)
+            key = loose_key(written)
             candidate = found.setdefault(key, Candidate(marked.get(key, written)))
             candidate.linked = key in linked
             _observe(candidate, sentence, start, end)
     for name, _, kind in set(links):
-        if kind and name_key(name) in found:
-            found[name_key(name)].votes[kind] += 5
+        if kind and loose_key(name) in found:
+            found[loose_key(name)].votes[kind] += 5
     for candidate in found.values():
         _weigh_own_words(candidate)
     terse = is_terse(sentences)

@@ -12,7 +12,7 @@ from knowledge.words import is_word
 T = TypeVar("T")
 
 
-def name_key(name: str) -> str:
+def loose_key(name: str) -> str:
     """The same for "The Baker's Dozen" and "bakers dozen"."""
     name = unicodedata.normalize("NFKC", name).casefold()
     words = re.findall(r"\w+", re.sub("['’]", "", name))

@@ -12,7 +12,7 @@ from enrichment.conflicts.statements import Contradiction
 from enrichment.memory import is_outdated
 from enrichment.models import Proposer, Suggestion, SuggestionKind
 from enrichment.roster import End, Roster, Tie, pending_suggestions
-from enrichment.text.name_index import name_key
+from enrichment.text.name_index import loose_key
 from shards.models import Status
 
 Kind = SuggestionKind
@@ -74,7 +74,7 @@ class Triage:
             if self.roster.has_ends_of(suggestion) and not is_outdated(suggestion, self.roster)
         ]
         self.newcomers = {
-            name_key(name): card
+            loose_key(name): card
             for card in cards
             if card.kind == Kind.ENTITY and not card.target
             for name in (*card.suggestion.aliases, card.suggestion.name)

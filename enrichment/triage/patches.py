@@ -8,7 +8,7 @@ CONTEXT_WORDS = 30
 MOST_WORDS_COMPARED = 600
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     kind: str  # same, removed or added
     text: str
 
@@ -24,7 +24,7 @@ def patched(description: str, text: str, replaces: str) -> str:
     return description.rstrip() + (" " if is_plain_sentence else "\n\n") + text
 
 
-def changes(old: str, new: str) -> list[Change]:
+def changes(old: str, new: str) -> list[Difference]:
     """Word by word, with long unchanged stretches shortened."""
     before, after = re.findall(r"\s*\S+", old), re.findall(r"\s*\S+", new)
     matcher = SequenceMatcher(None, before, after, autojunk=len(after) > MOST_WORDS_COMPARED)
@@ -34,7 +34,7 @@ def changes(old: str, new: str) -> list[Change]:
         if tag == "equal":
             if len(gone) > 2 * CONTEXT_WORDS:
                 gone[CONTEXT_WORDS:-CONTEXT_WORDS] = [" …"]
-            found.append(Change("same", "".join(gone)))
+            found.append(Difference("same", "".join(gone)))
         else:
-            found += [Change("removed", "".join(gone)), Change("added", "".join(come))]
+            found += [Difference("removed", "".join(gone)), Difference("added", "".join(come))]
     return [change for change in found if change.text]

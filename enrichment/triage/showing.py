@@ -10,7 +10,7 @@ from enrichment.likeness import types_like
 from enrichment.models import SuggestionKind
 from enrichment.text.sentences import PassageText, Sentence, plain_text, sentences_of
 from enrichment.triage.cards import Card, Group, Triage
-from enrichment.triage.patches import Change, changes, patched
+from enrichment.triage.patches import Difference, changes, patched
 from enrichment.unread import canon_passages
 
 CARDS_PER_GROUP = 50
@@ -44,7 +44,7 @@ class Shown:
         return Quote("", plain_text(raw), "") if raw else None
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[Difference]:
         suggestion, subject = self.card.suggestion, self.card.subject
         old = self.triage.roster.description(subject, secret=suggestion.secret)
         newcomer = self.triage.newcomers.get(subject.key)
