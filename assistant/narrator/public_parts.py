@@ -9,8 +9,9 @@ from ai.fitting import split_to_fit
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import directory_of
 from knowledge.models import EntityKind, Scene
+from knowledge.models.facts import LIVING
 from knowledge.names import NameFinder, name_key
-from knowledge.scenes.cast import LIVING, names_of
+from knowledge.scenes.cast import names_of
 from knowledge.scenes.parts import SETTING, CharacterState, LorebookEntry, SceneParts
 from knowledge.scenes.routing import open_setting
 from shards.readers.markdown import split_secrets

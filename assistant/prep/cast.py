@@ -14,7 +14,7 @@ from campaigns.viewpoints import Viewpoint, character_viewpoint, party_viewpoint
 from knowledge.changes.status import statuses_known_to
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Entity, EntityKind, Fact, FactKind
-from knowledge.models.facts import NAMING
+from knowledge.models.facts import LIVING, NAMING
 from knowledge.scenes.cast import party_of
 from knowledge.wiki.entries import readable_facts
 from shards.models import Shard, ShardRole
@@ -23,7 +23,6 @@ from shards.text import plain_text
 LINE_WORDS, SECRET_WORDS = 30, 42
 MOST_KNOWN, MOST_SECRETS = 3, 3
 SECRET_PASSAGES_READ = 2000
-_KNOWERS = (EntityKind.CHARACTER, EntityKind.CREATURE)
 # The most telling first.
 _SECRET_KINDS: list[str] = [
     FactKind.IDENTITY,
@@ -82,7 +81,7 @@ def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -
         figure = Figure(known, statuses.get(known.id, ""))
         figure.state = _state(known, facts)
         seen.update(line.shard.pk for _, line in figure.state)
-        if known.kind in _KNOWERS:
+        if known.kind in LIVING:
             figure.knows = _take(figure, _knowledge(gm, known, told), MOST_KNOWN, set())
         figures.append(figure)
     for figure in figures:

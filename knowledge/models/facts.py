@@ -39,6 +39,8 @@ class FactKind(models.TextChoices):
 
 
 NAMING = (FactKind.NAME, FactKind.ALIAS)
+# Those who can be in a scene, and know things.
+LIVING = (EntityKind.CHARACTER, EntityKind.CREATURE)
 
 
 class EntityGate(ClosedManager["Entity"]):

@@ -9,7 +9,7 @@ from campaigns.limits import SESSION_NUMBER
 from campaigns.models import Campaign, Dataset
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Directory, Known, directory_of
-from knowledge.models import EntityKind
+from knowledge.models.facts import LIVING
 
 SHARED_LABELS = {"world": "Everyone", "main": "The party", "party": "The party"}
 
@@ -22,8 +22,7 @@ def dataset_labels(keys: Iterable[str], directory: Directory) -> list[str]:
 def characters_of(campaign: Campaign) -> list[Known]:
     """Those who can know things, the party's own first."""
     party = set(Dataset.objects.of(campaign).filter(in_party=True).values_list("id", flat=True))
-    kinds = (EntityKind.CHARACTER, EntityKind.CREATURE)
-    characters = [known for known in directory_of(gm_viewpoint(campaign)) if known.kind in kinds]
+    characters = [known for known in directory_of(gm_viewpoint(campaign)) if known.kind in LIVING]
     return sorted(characters, key=lambda known: (known.id not in party, known.kind))
 
 

@@ -8,9 +8,7 @@ from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Member, Role
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import gm_viewpoint
-from knowledge.models import EntityKind, Fact, FactKind, PinnedCharacter
-
-LIVING = (EntityKind.CHARACTER, EntityKind.CREATURE)
+from knowledge.models import Fact, FactKind, PinnedCharacter
 
 _names: ViewpointCache[dict[int, Fact]] = ViewpointCache(size=4)
 

@@ -13,8 +13,9 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import directory_of
 from knowledge.entities import NewEntity, create_entity
 from knowledge.models import EntityKind, Scene
+from knowledge.models.facts import LIVING
 from knowledge.names import name_key
-from knowledge.scenes.cast import LIVING, names_of, pinned_of
+from knowledge.scenes.cast import names_of, pinned_of
 from knowledge.scenes.finding import scenes_of
 from knowledge.scenes.parts import (
     SETTING,
