@@ -20,7 +20,7 @@ IMAGE_BYTES = 50 * 1024 * 1024
 IMAGE_PIXELS = 80_000_000
 IMAGE_KEY = re.compile(r"/images/([0-9a-f]{32})")
 
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _METADATA = {"exif", "xmp", "comment", "photoshop"}
 _TOO_MANY_PIXELS = f"The image is over the limit of {IMAGE_PIXELS // 10**6} million pixels."
 
@@ -49,12 +49,12 @@ def add_image(campaign: Campaign, file: File | IO[bytes] | bytes, *, caption: st
 
 def _checked_picture(data: bytes) -> tuple[bytes, str]:
     try:
-        with PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+        with PIL.Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as picture:
             if picture.width * picture.height > IMAGE_PIXELS:
                 raise TooLarge(_TOO_MANY_PIXELS)
             picture.load()
             # A phone's photograph is a JPEG with extra frames, which Pillow calls MPO.
-            kind = picture.format if picture.format in _FORMATS else "JPEG"
+            kind = picture.format if picture.format in IMAGE_FORMATS else "JPEG"
             if _METADATA & picture.info.keys() or getattr(picture, "text", None):
                 data = _without_metadata(picture, str(kind))
             return data, str(kind)

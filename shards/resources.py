@@ -39,6 +39,10 @@ def access_resource(campaign: Campaign, resource_id: object) -> Upload:
     return upload
 
 
+def resource_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", storable(name)).split())[-255:] or "Untitled"
+
+
 def add_resource(
     campaign: Campaign,
     file: File,
@@ -70,7 +74,7 @@ def add_resource(
 
 def hold_file(campaign: Campaign, key: str, *, name: str, size: int) -> Upload:
     """Make a stored file the next to be read for the resource of that name, which may be new."""
-    name = " ".join(unicodedata.normalize("NFC", storable(name)).split())[-255:] or "Untitled"
+    name = resource_name(name)
     with changing_canon(campaign):
         upload = uploads(campaign).filter(file_name__iexact=name, source__parent=None).first()
         if upload is None:

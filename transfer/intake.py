@@ -11,14 +11,13 @@ from campaigns.models import Campaign, Standing
 from campaigns.storage import store_file
 from shards.models import Upload
 from shards.readers.document import UnreadableFile
-from shards.resources import add_resource
+from shards.resources import add_resource, resource_name
 from transfer.formats.archive import ArchiveTooLarge
 from transfer.formats.recognition import recognise
 from transfer.formats.sessions import named_session_number
 from transfer.imports.receiving import (
     earlier_choices,
     fingerprints_of,
-    import_name,
     packed,
     readable_files,
     start_import,
@@ -36,7 +35,7 @@ def receive_file(
 ) -> Upload:
     """A document is cut into passages. A file with structure is imported, with no preview."""
     checked_file_size(file.size)
-    name = import_name(name or file.name or "")
+    name = resource_name(name or file.name or "")
     if _has_structure(file, name) or (_names_a_session(name) and not standing):
         return _import(campaign, file, name, user=user, approve=approve, standing=standing)
     return add_resource(campaign, file, user=user, approve=approve, standing=standing, name=name)
@@ -50,7 +49,7 @@ def receive_folder(
     approve: bool = False,
     standing: str | None = None,
 ) -> Upload:
-    name = import_name(folder.resolve().name)
+    name = resource_name(folder.resolve().name)
     with packed(readable_files(folder), name) as file:
         return _import(campaign, file, name, user=user, approve=approve, standing=standing)
 

@@ -17,6 +17,7 @@ from pydantic.alias_generators import to_camel
 
 from campaigns.access import Access, access_campaign
 from campaigns.accounts import token_with
+from campaigns.errors import Forbidden
 from campaigns.limits import SESSION_NUMBER, storable
 from campaigns.models import Role, Token
 from campaigns.viewpoints import Viewpoint
@@ -125,6 +126,14 @@ def new_router(tag: str) -> Router:
 def caller(request: HttpRequest) -> tuple[User, Token | None]:
     auth = request.auth  # type: ignore[attr-defined]
     return (auth.user, auth) if isinstance(auth, Token) else (auth, None)
+
+
+def unlimited_caller(request: HttpRequest) -> User:
+    """For a route that makes a new campaign."""
+    user, token = caller(request)
+    if token and (token.campaign_id or token.viewpoint):
+        raise Forbidden("This token is limited to one campaign. Use one that is not.")
+    return user
 
 
 def gm_access(request: HttpRequest, campaign_id: str) -> Access:

@@ -12,8 +12,8 @@ from campaigns.api.base import (
     gm_access,
     member_access,
     new_router,
+    unlimited_caller,
 )
-from campaigns.errors import Forbidden
 
 router = new_router("Campaigns")
 
@@ -65,9 +65,7 @@ def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> CampaignList:
 
 @router.post("")
 def create_campaign(request: HttpRequest, body: CampaignIn) -> CampaignOut:
-    user, token = caller(request)
-    if token and (token.campaign_id or token.viewpoint):
-        raise Forbidden("This token is limited to one campaign. Use one that is not.")
+    user = unlimited_caller(request)
     campaign = lifecycle.create_campaign(user, **body.model_dump(exclude_none=True))
     return campaign_out(Access(campaign, user, "gm"))
 

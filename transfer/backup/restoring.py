@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from django.urls import reverse
 
 from assistant.models import Message
+from campaigns.images import IMAGE_FORMATS
 from campaigns.jobs.queue import enqueue
 from campaigns.lifecycle import update_campaign
 from campaigns.models import Campaign, Dataset, Image, Member, Role
@@ -27,7 +28,7 @@ from transfer.backup.rows import RowRestorer
 from transfer.backup.tables import TABLES
 from transfer.backup.vectors import VECTORS, VectorRestorer
 
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+IMAGE_TYPES = [f"image/{kind.lower()}" for kind in IMAGE_FORMATS]
 
 
 def restore_campaign(

@@ -3,9 +3,8 @@ from ninja import File, Form, Query
 from ninja.files import UploadedFile
 
 from campaigns.access import Access
-from campaigns.api.base import ViewQuery, caller, member_access, new_router
+from campaigns.api.base import ViewQuery, member_access, new_router, unlimited_caller
 from campaigns.api.campaigns import CampaignOut, campaign_out
-from campaigns.errors import Forbidden
 from transfer.backup.restoring import restore_campaign
 from transfer.exports.exporting import Export, usual_viewpoint
 
@@ -21,9 +20,7 @@ def restore_backup(
     request: HttpRequest, file: File[UploadedFile], name: Form[str] = ""
 ) -> CampaignOut:
     """Restores a backup as a new campaign, of which the caller is the only member."""
-    user, token = caller(request)
-    if token and (token.campaign_id or token.viewpoint):
-        raise Forbidden("This token is limited to one campaign. Use one that is not.")
+    user = unlimited_caller(request)
     return campaign_out(Access(restore_campaign(file, user=user, name=name), user, "gm"))
 
 

@@ -16,13 +16,13 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from campaigns.images import IMAGE_FORMATS
 from campaigns.markdown import render_markdown
 from campaigns.models import Image
 from transfer.exports.book import Book, Page
 from transfer.exports.pictures import images_in, read_image
 
 LONGEST_SIDE = 2000
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 # Only the renderer can have written these: in a text, quotes and brackets are escaped.
 _IMAGE = re.compile(r'<img src="/images/([0-9a-f]{32})"([^<>]*)>')
 _SERVER_LINK = re.compile(r'<a href="/[^"]*"[^<>]*>')
@@ -102,7 +102,7 @@ def _data_address(image: Image) -> str:
     """Small enough to send to a phone."""
     smaller = io.BytesIO()
     try:
-        with PIL.Image.open(io.BytesIO(read_image(image)), formats=_FORMATS) as picture:
+        with PIL.Image.open(io.BytesIO(read_image(image)), formats=IMAGE_FORMATS) as picture:
             picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             picture.convert("RGBA").save(smaller, "WEBP", quality=80)
     except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):

@@ -18,11 +18,12 @@ from campaigns.limits import parse_id
 from campaigns.models import Campaign, Job
 from campaigns.storage import delete_after_commit, local_copy, store_file
 from shards.models import Upload
+from shards.resources import resource_name
 from transfer.formats.bundle import Bundle
 from transfer.formats.sessions import guess_parts
 from transfer.imports.applying import read_in_isolation
 from transfer.imports.choices import Choices
-from transfer.imports.receiving import fingerprints_of, import_name, start_import
+from transfer.imports.receiving import fingerprints_of, start_import
 from transfer.models import ImportPreview, LinkedFolder
 
 KEPT_FOR = timedelta(days=2)
@@ -53,7 +54,7 @@ def access_preview(campaign: Campaign, preview_id: object) -> ImportPreview:
 
 
 def start_preview(campaign: Campaign, file: File, *, folder: str = "") -> ImportPreview:
-    name, fingerprints = import_name(file.name or ""), fingerprints_of(file)
+    name, fingerprints = resource_name(file.name or ""), fingerprints_of(file)
     key = store_file(campaign, file)
     with transaction.atomic():
         preview = ImportPreview.objects.create(

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import tempfile
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,7 +15,7 @@ from django.db.models import QuerySet
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import NotFound
 from campaigns.jobs.queue import enqueue
-from campaigns.limits import parse_id, storable
+from campaigns.limits import parse_id
 from campaigns.models import Campaign, Standing
 from shards.models import Upload
 from shards.readers.document import UnreadableFile
@@ -40,10 +39,6 @@ def access_import(campaign: Campaign, import_id: object) -> Import:
     if found is None:
         raise NotFound("There is no such import in this campaign.")
     return found
-
-
-def import_name(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", storable(name)).split())[-255:] or "Untitled"
 
 
 def fingerprints_of(file: IO[bytes]) -> list[str]:
