@@ -1,8 +1,10 @@
 from datetime import datetime
+from typing import Any
 
 from django.http import HttpRequest
 from ninja import Query
 
+from campaigns.access import Access
 from campaigns.api.base import (
     Id,
     Number,
@@ -33,9 +35,16 @@ class When(Schema):
     session: Number | None = None
     datasets: list[Id] | None = None
 
+    def arguments(self, access: Access) -> dict[str, Any]:
+        """What every action that adds a version takes."""
+        return {"user": access.user, "session": self.session, "datasets": self.datasets or ()}
+
 
 class Ending(When):
     echo_ids: list[Id] = []
+
+    def arguments(self, access: Access) -> dict[str, Any]:
+        return super().arguments(access) | {"echo_ids": parse_ids(self.echo_ids)}
 
 
 class Replacement(Ending):
@@ -108,43 +117,21 @@ def _echoes_out(echoes: list[Echo]) -> list[EchoOut]:
 @router.post("/{campaign_id}/shards/{shard_id}/replace")
 def replace(request: HttpRequest, campaign_id: str, shard_id: str, body: Replacement) -> Version:
     access = gm_access(request, campaign_id)
-    done = changing.change_shard(
-        access.campaign,
-        shard_id,
-        body.text,
-        user=access.user,
-        session=body.session,
-        datasets=body.datasets or (),
-        echo_ids=parse_ids(body.echo_ids),
-    )
+    done = changing.change_shard(access.campaign, shard_id, body.text, **body.arguments(access))
     return _version(access.campaign, *done)
 
 
 @router.post("/{campaign_id}/relationships/{relationship_id}/end")
 def end(request: HttpRequest, campaign_id: str, relationship_id: str, body: Ending) -> Version:
     access = gm_access(request, campaign_id)
-    done = changing.end_relationship(
-        access.campaign,
-        relationship_id,
-        user=access.user,
-        session=body.session,
-        datasets=body.datasets or (),
-        echo_ids=parse_ids(body.echo_ids),
-    )
+    done = changing.end_relationship(access.campaign, relationship_id, **body.arguments(access))
     return _version(access.campaign, *done)
 
 
 @router.post("/{campaign_id}/entities/{entity_id}/status")
 def set_status(request: HttpRequest, campaign_id: str, entity_id: str, body: NewStatus) -> Version:
     access = gm_access(request, campaign_id)
-    done = changing.set_status(
-        access.campaign,
-        entity_id,
-        body.status,
-        user=access.user,
-        session=body.session,
-        datasets=body.datasets or (),
-    )
+    done = changing.set_status(access.campaign, entity_id, body.status, **body.arguments(access))
     return _version(access.campaign, *done)
 
 
