@@ -1,5 +1,6 @@
 // The import page: whatever is chosen or dropped goes up as one file, and its preview opens.
-import { csrfToken, errorOf, on } from "../js/app.js";
+import { errorOf, on } from "../js/app.js";
+import { onDrop, upload } from "../js/uploads.js";
 import { zip } from "./zip.js";
 
 const form = document.querySelector(".dropzone");
@@ -35,12 +36,9 @@ async function send(chosen) {
   const isOneFile = entries.length === 1 && !entries[0][0].includes("/");
   const data = new FormData();
   data.set("file", isOneFile ? entries[0][1] : await zip(entries), nameOf(entries.map(([path]) => path)));
-  const xhr = new XMLHttpRequest();
-  xhr.open("POST", form.action);
-  xhr.setRequestHeader("X-CSRFToken", csrfToken());
-  xhr.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
-  xhr.onloadend = () => (xhr.status === 200 ? location.assign(JSON.parse(xhr.responseText).url) : fail(errorOf(xhr)));
-  xhr.send(data);
+  const xhr = await upload(form.action, data, progress);
+  if (xhr.status === 200) location.assign(JSON.parse(xhr.responseText).url);
+  else fail(errorOf(xhr));
 }
 
 async function filesUnder(entry) {
@@ -61,14 +59,7 @@ on("change", ".dropzone input[type=file]", (picker) => {
   send([...picker.files].map((file) => [file.webkitRelativePath || file.name, file])).catch(unreadable);
   picker.value = "";
 });
-document.addEventListener("dragover", (event) => {
-  event.preventDefault();
-  form.classList.add("over");
-});
-document.addEventListener("dragleave", () => form.classList.remove("over"));
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  form.classList.remove("over");
-  const dropped = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+onDrop(form, ({ items }) => {
+  const dropped = [...items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
   Promise.all(dropped.map(filesUnder)).then((found) => send(found.flat())).catch(unreadable);
 });
