@@ -133,10 +133,10 @@ def delete_source(source: Source, *, user: User | None) -> None:
 
 def inbox_source(campaign: Campaign, key: str, *, title: str) -> Source:
     """The source of what is sent in for review with no conversation of its own."""
-    fields = {"kind": SourceKind.CONVERSATION, "origin_key": key}
-    inbox = Source.objects.of(campaign).filter(**fields).first()
+    kind = SourceKind.CONVERSATION
+    inbox = Source.objects.of(campaign).filter(kind=kind, origin_key=key).first()
     return inbox or Source.objects.create(
-        campaign=campaign, title=title, pre_approved=False, **fields
+        campaign=campaign, kind=kind, origin_key=key, title=title, pre_approved=False
     )
 
 
