@@ -1,6 +1,7 @@
 """The GM's three choices. Nothing leaves canon but by one of these."""
 
 import re
+from dataclasses import replace
 
 from django.contrib.auth.models import User
 
@@ -26,7 +27,7 @@ from knowledge.scenes.finding import access_scene
 from knowledge.scenes.parts import SceneParts
 from knowledge.scenes.playing import update_scene
 from shards.review import approve_shards, reject_shards
-from shards.staging import staging_shards
+from shards.staging import shards_for_review, staging_shards
 
 CHOICES = ("replace", "keep", "reject")
 _ID = re.compile(r"(shard|suggestion|scene)-(\d{1,18})-([0-9a-f]{32})")
@@ -42,10 +43,12 @@ def settle_conflict(
 ) -> Change | None:
     """Returns the change to canon, if there is one. A candidate waits until its last conflict."""
     choice = checked_choice(choice, CHOICES, what="The choice")
-    owner, owner_id, _ = _parts(conflict_id)
+    owner, owner_id, key = _parts(conflict_id)
     with changing_canon(campaign):
         standing = _conflicts_of(campaign, owner, owner_id)
         conflict = next((each for each in standing if each.id == conflict_id), None)
+        if conflict is None and owner == Owner.SHARD:
+            conflict = _moved_conflict(campaign, owner_id, key)
         if conflict is None:
             raise Conflict("This conflict is gone: it was settled, or one of the texts changed.")
         if choice == "reject":
@@ -88,6 +91,23 @@ def _conflicts_of(campaign: Campaign, owner: Owner, pk: int) -> list[Contradicti
         return conflicts_of_cards(campaign, [card] if card else [])
     shards = staging_shards(campaign).filter(pk=pk) or checked_canon(campaign).filter(pk=pk)
     return conflicts_of_shards(campaign, shards)
+
+
+def _moved_conflict(campaign: Campaign, shard_id: int, key: str) -> Contradiction | None:
+    """Settling one conflict puts a new shard in a passage's place, and its others move to that."""
+    was = shards_for_review(campaign).filter(pk=shard_id).first()
+    if was is None:
+        return None
+    heirs = checked_canon(campaign).filter(
+        source=was.source_id, position=was.position, content__title=was.title, id__gte=shard_id
+    )
+    ids = {heir.pk for heir in heirs}
+    for found in conflicts_of_shards(campaign, heirs):
+        if found.key == key:
+            # A rewritten passage counts as the newer, but the GM chose with the sides as shown.
+            is_turned = found.new.statement.id not in ids
+            return replace(found, new=found.old, old=found.new) if is_turned else found
+    return None
 
 
 def _replace(
