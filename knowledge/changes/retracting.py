@@ -7,11 +7,12 @@ from django.contrib.auth.models import User
 
 from campaigns.errors import BadInput, Conflict
 from campaigns.models import Campaign
+from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes.changing import canon_shard, statement_like
 from knowledge.changes.echoes import Echo, echoes_of, rewritten
 from knowledge.changes.record import Effect, Recorder, announce_replaced, recording
 from knowledge.facts import access_fact, add_fact, draft_of
-from knowledge.models import Change, FactKind
+from knowledge.models import Change, FactKind, SceneShard
 from shards.evidence import dependents_of, quotes_in, share_evidence
 from shards.models import Shard, ShardRole
 from shards.placements import copy_placements
@@ -99,6 +100,12 @@ def _keep_remainder(recorder: Recorder, cut: Echo) -> None:
         (new,) = add_shards(campaign, [statement_like(old, text)])
     if old.lineage:
         succeed(campaign, old, new)
+    if (
+        row := SceneShard.objects.canon(gm_viewpoint(campaign), history=True)
+        .filter(pk=old.pk)
+        .first()
+    ):
+        SceneShard(campaign=campaign, scene_id=row.scene_id, shard=new, part=row.part).save()
     copy_placements(campaign, old.pk, new.pk)
     share_evidence(campaign, old.pk, new)
     recorder.note(Effect.ADDED, [new.pk])

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from campaigns.moments import scene_of, session_of
 from campaigns.viewpoints import Viewpoint
 from knowledge.models import SceneShard
-from shards.models import Shard, ShardRole
+from shards.models import Shard
 
 Part = SceneShard.Part
 
@@ -40,12 +40,24 @@ def story_moments(viewpoint: Viewpoint) -> list[int]:
 
 
 def story_of(viewpoint: Viewpoint, moments: list[int]) -> list[ToldScene]:
+    told = list(_told(viewpoint).filter(moment__any=moments).order_by("moment", "position", "id"))
+    views, retold = set(shards_of_parts(viewpoint, Part.VIEW)), _retold(viewpoint, told)
     scenes: dict[int | None, ToldScene] = {}
-    for shard in _told(viewpoint).filter(moment__any=moments).order_by("moment", "id"):
+    for shard in told:
         new = ToldScene(scene_of(shard.moment), session_of(shard.moment), shard.title)
         scene = scenes.setdefault(shard.moment, new)
-        (scene.narrative if shard.role == ShardRole.PASSAGE else scene.views).append(shard)
+        if shard.pk not in views and not scene.narrative:
+            scene.title = shard.title
+        shown = retold.get((shard.lineage, shard.session), shard)
+        (scene.views if shard.pk in views else scene.narrative).append(shown)
     return list(scenes.values())
+
+
+def _retold(viewpoint: Viewpoint, told: list[Shard]) -> dict[tuple[int | None, int | None], Shard]:
+    """The last version of each session. One from a later session does not rewrite the scene."""
+    lineages = [shard.lineage for shard in told if shard.lineage]
+    versions = Shard.objects.canon(viewpoint, history=True).filter(lineage__any=lineages)
+    return {(it.lineage, it.session): it for it in versions.order_by("moment", "id")}
 
 
 def _told(viewpoint: Viewpoint) -> QuerySet[Shard]:
