@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from campaigns.limits import parse_id
@@ -42,9 +43,13 @@ def merge(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
         other = form.picked(directory)
         merged, kept = (other, known) if data["keep_this_name"] else (known, other)
         merge_entities(visit.campaign, merged.id, kept.id, user=visit.user, reveal=data["reveal"])
-        messages.success(request, f"Merged {merged} into {kept}. You can undo it under Names.")
+        news = 'Merged {} into <a href="{}">{}</a>. You can undo it there, under Names.'
+        messages.success(request, format_html(news, merged, kept.get_absolute_url(), kept))
 
     if submitted(form, save):
+        # Whoever came from the list of duplicates goes on with it.
+        if "with" in request.GET and likely_duplicates(gm_viewpoint(visit.campaign)):
+            return go_to(request, "duplicates", visit.campaign.pk)
         return go_to(request, known)
     other = directory.get(parse_id(request.GET.get("with")))
     return wiki_page(request, visit, "_merge_dialog", form=form, entity=known, other=other)
