@@ -7,6 +7,7 @@ from assistant.prep.accounts import Account, account_of, sessions_known_to
 from assistant.prep.cast import Figure, figures_of, named_in
 from assistant.prep.hooks import Hook, open_hooks
 from assistant.prep.lines import Line
+from assistant.prep.party import party_candidates
 from assistant.prep.sightings import last_sightings, strangers_in
 from campaigns.models import Campaign, Session, SourceKind
 from campaigns.moments import moment_at
@@ -37,6 +38,8 @@ class Sheet:
     others: list[Known]
     # Linked in the setup but not in the wiki, each with where they were last seen.
     strangers: list[tuple[str, Line | None]]
+    # While there is no party: who may be in it, and whether their note says so.
+    party_candidates: list[tuple[Known, bool]]
 
 
 def prep_sheet(campaign: Campaign, number: int | None = None) -> Sheet:
@@ -58,10 +61,14 @@ def prep_sheet(campaign: Campaign, number: int | None = None) -> Sheet:
     )
     hooks = open_hooks(gm, number)
     texts = [shard.text for shard in setup]
-    strangers = strangers_in(gm, texts)[:MOST_FIGURES]
+    strangers = strangers_in(gm, texts)
     if not setup and last is not None:
+        # Those who were planned for last time and have no page are the easiest to forget.
+        earlier = Shard.objects.canon(gm).filter(source__session__number=last)
+        earlier = earlier.exclude(role=ShardRole.FACT).order_by("source_id", "position", "id")
+        strangers = strangers_in(gm, earlier.values_list("content__text", flat=True))
         texts = [line.quote for line in account_of(gm, last, WHOLE_SESSION_WORDS).lines]
-    named = named_in(gm, texts)
+    named, strangers = named_in(gm, texts), strangers[:MOST_FIGURES]
 
     shown = [line.shard.pk for hook in hooks[:MOST_HOOKS] for line in hook.lines]
     shown += [shard.pk for shard in plan if is_short]
@@ -81,5 +88,6 @@ def prep_sheet(campaign: Campaign, number: int | None = None) -> Sheet:
         other_hooks=hooks[MOST_HOOKS:],
         figures=figures,
         strangers=[(name, seen.get(name)) for name in strangers],
+        party_candidates=party_candidates(gm, named),
         others=named[MOST_FIGURES : MOST_FIGURES + MOST_OTHERS],
     )

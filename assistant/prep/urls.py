@@ -4,6 +4,7 @@ from assistant.prep import ending, views
 
 urlpatterns = [
     path("prep/", views.sheet_page, name="prep"),
+    path("prep/party/", views.mark_party, name="mark-party"),
     path("catch-up/", views.catch_up, name="catch-up"),
     path("sources/<int:source_id>/resolve/", views.resolve_hook, name="resolve-hook"),
     path("sessions/<int:number>/recap/", views.recap_page, name="recap"),

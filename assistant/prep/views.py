@@ -9,10 +9,12 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from assistant.prep import recaps
 from assistant.prep.accounts import MOST_SESSIONS, accounts_since, sessions_known_to, untold_in
 from assistant.prep.sheet import prep_sheet
+from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, TooLarge
 from campaigns.limits import parse_id
 from campaigns.models import Session
@@ -23,6 +25,7 @@ from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import party_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out
 from knowledge.reveals.audience import session_in
+from knowledge.scenes.cast import set_in_party
 
 CHANGED_ELSEWHERE = (
     "Not saved: this was changed elsewhere since you opened it. "
@@ -35,15 +38,30 @@ CHANGED_ELSEWHERE = (
 def sheet_page(request: HttpRequest, visit: Visit) -> HttpResponse:
     sheet = prep_sheet(visit.campaign, session_in(request.GET.get("session")))
     ended = Session.objects.of(visit.campaign).exclude(ended_at=None).order_by("number").last()
+    party = party_viewpoint(visit.campaign)
     context = {
         "sheet": sheet,
+        "is_untold": sheet.last_time and sheet.last_time.session not in sessions_known_to(party),
         "session": sheet.session,
         "stretches": laid_out(sheet.plan, SourceLinker(visit.viewpoint)),
-        "untold": untold_in(party_viewpoint(visit.campaign), sheet.last_time),
+        "untold": untold_in(party, sheet.last_time),
         "unfinished": ended if ended and ended.ending_step else None,
         "has_model": chat_config() is not None,
     }
     return render(request, "prep/sheet.html", context)
+
+
+@require_POST
+@gm_page
+def mark_party(request: HttpRequest, visit: Visit) -> HttpResponse:
+    chosen = request.POST.getlist("character")
+    if not chosen:
+        raise BadInput("Tick the characters whom your players play.")
+    with changing_canon(visit.campaign):
+        for entity_id in chosen:
+            set_in_party(visit.campaign, entity_id, True)
+    messages.success(request, "That is the party. The Run page lets you change it.")
+    return HttpResponseClientRefresh()
 
 
 @require_POST
