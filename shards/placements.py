@@ -10,8 +10,9 @@ from campaigns.errors import NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Source
 from shards.evidence import names_used_by, users_of_names
-from shards.models import Placement, Shard, ShardRole, SourcePlacement
+from shards.models import Placement, Shard, SourcePlacement
 from shards.store import mark_changed
+from shards.versions import AS_WRITTEN
 
 
 def datasets_named(campaign: Campaign, keys: Iterable[str]) -> list[int]:
@@ -104,7 +105,7 @@ def conceal_source(source: Source, dataset_ids: Iterable[int] | None = None) -> 
             dataset_ids = list(dataset_ids)
             placed = placed.filter(dataset__any=dataset_ids)
         placed.delete()
-        passages = Shard.unfiltered.filter(source=source, role=ShardRole.PASSAGE)
+        passages = Shard.unfiltered.filter(AS_WRITTEN, source=source)
         conceal_shards(campaign, passages.values_list("id", flat=True), dataset_ids)
 
 
@@ -115,7 +116,7 @@ def place_new_passages(source: Source, shards: Iterable[Shard]) -> None:
 
 
 def _open_passage_ids(source: Source) -> list[int]:
-    passages = Shard.unfiltered.filter(source=source, role=ShardRole.PASSAGE, secret=False)
+    passages = Shard.unfiltered.filter(AS_WRITTEN, source=source, secret=False)
     return list(passages.values_list("id", flat=True))
 
 

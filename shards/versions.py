@@ -1,11 +1,17 @@
 """A change in the story adds a version. The old one stays true of its time."""
 
-from django.db.models import Max
+from django.db.models import F, Max, Q
 
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Campaign
-from shards.models import Shard
+from shards.models import Shard, ShardRole
 from shards.store import mark_changed
+
+# What a written or uploaded source is read as: its passages, and what a retraction left of one.
+# A later version is not among them, as it has readers of its own.
+AS_WRITTEN = Q(role=ShardRole.PASSAGE) | (
+    Q(role=ShardRole.STATEMENT) & (Q(lineage=None) | Q(lineage=F("id")))
+)
 
 
 def succeed(campaign: Campaign, old: Shard, new: Shard) -> None:

@@ -11,6 +11,9 @@ from django.views.decorators.http import require_GET, require_POST
 from assistant.answers.asking import answers
 from assistant.answers.retrieval import retrieve
 from campaigns.pages import Visit, member_page
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Known, directory_of
+from knowledge.scenes.cast import LIVING
 
 NEAREST_SHOWN = 3
 
@@ -25,8 +28,15 @@ def ask(request: HttpRequest, visit: Visit) -> HttpResponse:
         context |= {
             "answer": next(answers(retrieved)),
             "nearest": retrieved.passages[:NEAREST_SHOWN],
+            "characters": _characters_in(question, visit.viewpoint),
         }
     return render(request, "assistant/ask.html", context)
+
+
+def _characters_in(question: str, viewpoint: Viewpoint) -> list[Known]:
+    """The GM may have meant to ask what one of them knows, which all of canon cannot say."""
+    mentions = directory_of(viewpoint).mentions(question) if viewpoint.is_gm else ()
+    return [known for known in dict.fromkeys(it.entity for it in mentions) if known.kind in LIVING]
 
 
 @require_POST

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from assistant.answers.retrieval import retrieve
 from assistant.narrator.characters import replies
+from assistant.narrator.knowing import knowledge_of
 from assistant.narrator.narrating import narrate_again, narrate_next_scene
 from campaigns.moments import scene_of, session_of
 from campaigns.pages import Visit, gm_page, go_to
@@ -19,6 +21,8 @@ from campaigns.viewpoints import character_viewpoint, gm_viewpoint
 from knowledge.directory import access_entity
 from knowledge.scenes.finding import access_scene
 from knowledge.scenes.form import posted_parts
+
+KNOWN_A_PAGE = 20
 
 
 @require_POST
@@ -43,8 +47,12 @@ def regenerate(request: HttpRequest, visit: Visit, scene_id: int) -> HttpRespons
 @gm_page
 def talk(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     moment = visit.viewpoint.moment
+    character = access_entity(gm_viewpoint(visit.campaign), entity_id)
+    knowledge = knowledge_of(visit.viewpoint, character)
     context = {
-        "character": access_entity(gm_viewpoint(visit.campaign), entity_id),
+        "character": character,
+        "knowledge": knowledge,
+        "page": Paginator(knowledge.own, KNOWN_A_PAGE).get_page(request.GET.get("page")),
         "has_model": chat_config() is not None,
         "as_of": {"session": session_of(moment), "scene": scene_of(moment)} if moment else None,
     }

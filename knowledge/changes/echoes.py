@@ -24,6 +24,10 @@ class Echo:
     shard: Shard
     sentences: tuple[str, ...]  # as they stand in its text
 
+    @property
+    def excerpt(self) -> str:
+        return " … ".join(map(plain_text, self.sentences))
+
 
 def sentences_only_in(text: str, other: str) -> list[str]:
     theirs = {squeezed(sentence) for sentence in sentences(other)}
@@ -36,6 +40,28 @@ def rewritten(text: str, old_sentences: Iterable[str], new: str = "") -> str:
         before, _, after = text.partition(sentence)
         text, new = before + new + (after if new else after.lstrip(" ")), ""
     return text.strip()
+
+
+def origins_among(echoes: Iterable[Echo], shard: Shard) -> list[int]:
+    """Where a fact was read from word for word. Left alone, that would go on saying it."""
+    facts = Fact.objects.canon(gm_viewpoint(shard.campaign))
+    if not (fact := facts.filter(pk=shard.pk, shard__source__isnull=False).first()):
+        return []
+    return [
+        echo.shard.pk
+        for echo in echoes
+        if echo.shard.source_id == shard.source_id and echo.shard.role != ShardRole.FACT
+        if all(_is_copied(sentence, fact) for sentence in echo.sentences)
+    ]
+
+
+def _is_copied(sentence: str, fact: Fact) -> bool:
+    """The sentence says nothing that the fact does not."""
+    said, held = (
+        " ".join(WORD.findall(plain_text(text).casefold()))
+        for text in (sentence, f"{fact.label} {fact.value}")
+    )
+    return f" {said} " in f" {held} "
 
 
 def echoes_of(shard: Shard, claims: Sequence[str] | None = None) -> list[Echo]:

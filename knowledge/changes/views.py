@@ -18,7 +18,7 @@ from campaigns.pages import Visit, gm_page, go_to
 from campaigns.sources import latest_session_number
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes import changing, retracting
-from knowledge.changes.echoes import echoes_of, sentences_only_in
+from knowledge.changes.echoes import echoes_of, origins_among, sentences_only_in
 from knowledge.changes.history import differences_in
 from knowledge.changes.record import changes_of, steps_of, undo_change
 from knowledge.changes.status import STATUSES, statuses_known_to
@@ -57,7 +57,11 @@ def that_changed(request: HttpRequest, visit: Visit, shard_id: int) -> HttpRespo
     ends = bool(fact and fact.kind == FactKind.RELATIONSHIP)
     text, ticked = storable(request.POST.get("text", "")), parse_ids(request.POST.getlist("echo"))
     if request.method == "GET":
-        return _dialog(request, visit, "changed", shard=shard, ends=ends, echoes=echoes_of(shard))
+        echoes = echoes_of(shard)
+        ticked = origins_among(echoes, shard)
+        return _dialog(
+            request, visit, "changed", shard=shard, ends=ends, echoes=echoes, ticked=ticked
+        )
     if "preview" in request.POST:
         echoes = echoes_of(shard, sentences_only_in(shard.text, text) or None)
         return render(request, "changes/_echoes.html", {"echoes": echoes, "ticked": ticked})
@@ -92,11 +96,14 @@ status = gm_page(_status)
 
 @gm_page
 def never_so(request: HttpRequest, visit: Visit, shard_id: int) -> HttpResponse:
-    parts = sentences(changing.canon_shard(visit.campaign, shard_id).text)
+    shard = changing.canon_shard(visit.campaign, shard_id)
+    parts = sentences(shard.text)
     chosen = {parse_id(number) for number in request.POST.getlist("sentence")}
     only = [part for number, part in enumerate(parts, 1) if number in chosen]
     whole = request.method == "GET" or len(parts) < 2 or len(only) == len(parts)
     ticked = parse_ids(request.POST.getlist("echo"))
+    if request.method == "GET":
+        ticked = origins_among(echoes_of(shard), shard)
     choice: dict[str, Any] = {"only": None if whole else only, "echo_ids": ticked}
     if request.method == "POST" and "preview" not in request.POST:
         retracting.retract_shard(visit.campaign, shard_id, user=visit.user, **choice)

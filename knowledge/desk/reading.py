@@ -18,12 +18,13 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
 from knowledge.linking import NameLinker
 from knowledge.names import name_key
-from shards.models import Shard, ShardRole, Status
+from shards.models import Shard, Status
 from shards.readers.document import Block, UnreadableFile
 from shards.readers.markdown import read_markdown
 from shards.readers.syntax import escape_inline
 from shards.staging import shards_for_review
 from shards.text import plain_text
+from shards.versions import AS_WRITTEN
 
 
 class SourceLinker:
@@ -76,7 +77,7 @@ def passages_of(viewpoint: Viewpoint, source_ids: Iterable[int]) -> QuerySet[Sha
         shards = shards_for_review(viewpoint.campaign).exclude(status=Status.REJECTED)
     else:
         shards = Shard.objects.canon(viewpoint, history=True)
-    return shards.filter(source__any=list(source_ids), role=ShardRole.PASSAGE).order_by(
+    return shards.filter(AS_WRITTEN, source__any=list(source_ids)).order_by(
         "source_id", "position", "id"
     )
 

@@ -11,7 +11,8 @@ from campaigns.models import SourceKind
 from campaigns.pages import Visit, member_page
 from campaigns.sources import WRITTEN_KINDS
 from knowledge.desk.shelves import excerpt_of
-from shards.models import Shard, ShardRole
+from shards.models import Shard
+from shards.versions import AS_WRITTEN
 
 
 def known_title(first: Shard) -> str:
@@ -22,7 +23,7 @@ def known_title(first: Shard) -> str:
 @member_page
 def revealed(request: HttpRequest, visit: Visit) -> HttpResponse:
     passages = Shard.objects.canon(visit.viewpoint, history=True).filter(
-        role=ShardRole.PASSAGE, source__kind__in=(*WRITTEN_KINDS, SourceKind.RESOURCE)
+        AS_WRITTEN, source__kind__in=(*WRITTEN_KINDS, SourceKind.RESOURCE)
     )
     firsts = passages.order_by("-source_id", "position", "id").distinct("source_id")
     page: Page[Any] = Paginator(firsts, 48).get_page(request.GET.get("page"))

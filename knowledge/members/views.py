@@ -10,12 +10,15 @@ from campaigns.errors import Refusal
 from campaigns.limits import parse_id
 from campaigns.models import Role
 from campaigns.pages import Visit, gm_page, go_to, member_page
+from campaigns.viewpoints import party_viewpoint
 from campaigns.views.accounts import AccountForm
 from knowledge.directory import directory_of
 from knowledge.members import invites
 from knowledge.members.membership import access_member, members_of, remove_member, set_member
 from knowledge.members.notes import NOTE_CHARACTERS, send_note
 from knowledge.reveals.audience import characters_of
+from knowledge.reveals.starting_points import starting_points
+from shards.models import Shard, ShardRole
 
 _LOOPBACK = ("localhost", "127.", "[::1]")
 
@@ -34,7 +37,11 @@ def members(request: HttpRequest, visit: Visit) -> HttpResponse:
         request.session["new-invite"] = request.build_absolute_uri(path)
         return redirect(request.path)
     directory = directory_of(visit.viewpoint)
+    party = party_viewpoint(visit.campaign)
     context = {
+        "passages_told": Shard.objects.canon(party).exclude(role=ShardRole.FACT).count(),
+        "entities_told": len(directory_of(party)),
+        "starts": starting_points(visit.campaign),
         "members": [(m, directory.get(m.dataset_id)) for m in members_of(visit.campaign)],
         "invites": [(i, directory.get(i.dataset_id)) for i in invites.open_invites(visit.campaign)],
         "characters": characters_of(visit.campaign),

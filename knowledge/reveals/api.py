@@ -18,6 +18,7 @@ class Reveal(Schema):
     datasets: list[Id]
     session: Number | None = None
     names: list[Id] = []
+    with_facts: bool = False
 
 
 class Conceal(Schema):
@@ -48,7 +49,12 @@ class Revealed(Success):
 
 def _apply(selection: Selection, body: Reveal) -> None:
     checked_count(len(body.datasets))
-    selection.reveal(body.datasets, moment=end_of(body.session), names=parse_ids(body.names))
+    selection.reveal(
+        body.datasets,
+        moment=end_of(body.session),
+        names=parse_ids(body.names),
+        with_facts=body.with_facts,
+    )
 
 
 def _revealed(selection: Selection, body: Reveal) -> Revealed:

@@ -13,7 +13,8 @@ from campaigns.sources import WRITTEN_KINDS
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.models import Entity, Fact, FactKind
 from knowledge.models.facts import NAMING
-from shards.models import Shard, ShardRole
+from knowledge.reveals.stated_facts import facts_stated_in, without_new_names
+from shards.models import Shard
 from shards.placements import (
     conceal_shards,
     conceal_source,
@@ -21,6 +22,7 @@ from shards.placements import (
     reveal_shards,
     reveal_source,
 )
+from shards.versions import AS_WRITTEN
 
 _CUT_KINDS = (*WRITTEN_KINDS, SourceKind.RESOURCE, SourceKind.ABOUT)
 
@@ -34,7 +36,7 @@ class Selection:
     shard_ids: list[int] = field(default_factory=list)
 
     def _passages(self) -> Q:
-        return Q(source__any=[source.pk for source in self.sources], role=ShardRole.PASSAGE)
+        return Q(source__any=[source.pk for source in self.sources]) & AS_WRITTEN
 
     def shards(self) -> QuerySet[Shard]:
         """The canon that it would show, in reading order."""
@@ -50,12 +52,21 @@ class Selection:
         names = Fact.objects.canon(gm).filter(kind=FactKind.NAME, entity__in=entities)
         return list(names.values_list("value", flat=True))
 
+    def facts(self) -> list[Fact]:
+        """What its whole notes state of their entities, in text that it would show."""
+        return facts_stated_in(self.campaign, (source.pk for source in self.sources))
+
     def secrets_left_out(self) -> int:
         canon = Shard.objects.canon(gm_viewpoint(self.campaign))
         return canon.filter(self._passages(), secret=True).count()
 
     def reveal(
-        self, datasets: Iterable[str], *, moment: int | None = None, names: Iterable[int] = ()
+        self,
+        datasets: Iterable[str],
+        *,
+        moment: int | None = None,
+        names: Iterable[int] = (),
+        with_facts: bool = False,
     ) -> None:
         dataset_ids = datasets_named(self.campaign, datasets)
         if not dataset_ids:
@@ -68,14 +79,18 @@ class Selection:
             ticked = canon.filter(kind__in=NAMING, shard__any=list(names))
             name_ids = ticked.values_list("pk", flat=True)
             reveal_shards(self.campaign, name_ids, dataset_ids, moment=moment, keep_earlier=True)
+            if with_facts:
+                fact_ids = without_new_names(self.campaign, self.facts(), name_ids)
+                reveal_shards(self.campaign, fact_ids, dataset_ids, moment=moment)
 
     def conceal(self, datasets: Iterable[str] | None = None) -> None:
-        """From these datasets, or from all."""
+        """From these datasets, or from all. What a note states goes with it."""
         dataset_ids = None if datasets is None else datasets_named(self.campaign, datasets)
         with changing_canon(self.campaign):
             for source in self.sources:
                 conceal_source(source, dataset_ids)
-            conceal_shards(self.campaign, self.shard_ids, dataset_ids)
+            stated = [fact.pk for fact in self.facts()]
+            conceal_shards(self.campaign, [*self.shard_ids, *stated], dataset_ids)
 
 
 def revealable_sources(campaign: Campaign) -> QuerySet[Source]:

@@ -10,13 +10,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.errors import BadInput
-from campaigns.limits import parse_ids
+from campaigns.limits import parse_id, parse_ids
 from campaigns.moments import end_of, session_of
 from campaigns.pages import Visit, gm_page, with_toast
 from knowledge.directory import directory_of
 from knowledge.reveals.audience import characters_of, dataset_labels, session_field, session_in
 from knowledge.reveals.offers import names_offered, telltale_links
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
+from knowledge.reveals.starting_points import starting_points
 from shards.models import Placement, Shard, ShardRole, SourcePlacement
 from shards.staging import access_shard
 from shards.text import plain_text
@@ -30,7 +31,8 @@ def _reveal(request: HttpRequest, visit: Visit, selection: Selection) -> str:
         return "Taken back." if dataset else "It is your secret again."
     datasets = [key for key in request.POST.getlist("to") if key]
     moment = end_of(session_in(request.POST.get("session")))
-    selection.reveal(datasets, moment=moment, names=parse_ids(request.POST.getlist("names")))
+    names, with_facts = parse_ids(request.POST.getlist("names")), "facts" in request.POST
+    selection.reveal(datasets, moment=moment, names=names, with_facts=with_facts)
     return f"Now known to: {', '.join(dataset_labels(datasets, directory_of(visit.viewpoint)))}."
 
 
@@ -48,11 +50,16 @@ def _dialog(
     ]
     prose = selection.shards().exclude(role=ShardRole.FACT, content__title=F("content__text"))
     texts = prose.values_list("content__text", flat=True)
+    learner = directory.get(parse_id(request.GET.get("for")))
     context |= {
         "knowers": knowers,
+        "learner": learner,
+        "facts": selection.facts(),
         "characters": characters_of(visit.campaign),
         "offers": names_offered(
-            visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"]
+            visit.campaign,
+            [*texts, *selection.subjects()],
+            unless_known_to=[str(learner.id) if learner else "main"],
         ),
         "links": telltale_links(texts),
         "secrets": selection.secrets_left_out(),
@@ -135,6 +142,8 @@ def reveal_in_bulk(request: HttpRequest, visit: Visit) -> HttpResponse:
             messages.error(request, str(refusal))
             return redirect(request.get_full_path())
         form.add_error(None, str(refusal))
+    if "page" not in context:
+        context["starts"] = starting_points(visit.campaign)
     return render(request, "reveals/bulk.html", context)
 
 
@@ -143,6 +152,7 @@ def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[s
     texts = shards.values_list("content__text", flat=True)
     return {
         "page": Paginator(shards, 25).get_page(request.GET.get("page")),
+        "facts": selection.facts(),
         "secrets": selection.secrets_left_out(),
         "offers": names_offered(
             visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"]

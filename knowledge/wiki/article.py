@@ -94,7 +94,9 @@ def note_of(viewpoint: Viewpoint, article: Article) -> list[NotePassage]:
     notes = Entity.objects.canon(viewpoint).filter(pk__any=named, note__isnull=False)
     if not (note_ids := list(notes.values_list("note", flat=True))):
         return []
-    passages = Shard.objects.canon(viewpoint).filter(source__any=note_ids, role=ShardRole.PASSAGE)
+    passages = (
+        Shard.objects.canon(viewpoint).filter(source__any=note_ids).exclude(role=ShardRole.FACT)
+    )
     said = {_words(part) for e in article.descriptions for part in e.text.split("\n\n")}
     shown, headings = [], {name.casefold() for name in article.entity.names}
     for shard in passages.order_by("source", "position")[:MOST_NOTE_PASSAGES]:

@@ -1,0 +1,70 @@
+"""The facts that an entity's note states in its open text, and that can be revealed with it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from campaigns.images import IMAGE_KEY
+from campaigns.models import Campaign
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
+from knowledge.directory import Directory, directory_of
+from knowledge.models import Entity, Fact, FactKind
+from shards.evidence import evidence_for
+from shards.models import NameUse, Shard
+from shards.text import holds_quote, plain_text
+from shards.versions import AS_WRITTEN
+
+_KINDS = (
+    FactKind.DESCRIPTION,
+    FactKind.PORTRAIT,
+    FactKind.STATUS,
+    FactKind.FIELD,
+    FactKind.RELATIONSHIP,
+)
+
+
+def facts_stated_in(campaign: Campaign, source_ids: Iterable[int]) -> list[Fact]:
+    """Never one from a secret block or from properties: it must stand in the text that is read."""
+    gm = gm_viewpoint(campaign)
+    noted = Entity.objects.canon(gm).filter(note__any=list(source_ids))
+    subjects = dict(noted.values_list("note", "pk"))
+    notes = list(subjects)
+    open_shards = Shard.objects.canon(gm).filter(AS_WRITTEN, source__any=notes, secret=False)
+    passages, written = open_shards.in_bulk(), defaultdict[int | None, str](str)
+    for passage in passages.values():
+        written[passage.source_id] += f"{passage.text}\n\n"
+    facts = list(
+        Fact.objects.canon(gm)
+        .filter(kind__in=_KINDS, shard__source__any=notes, shard__secret=False, ended=False)
+        .select_related("shard__content")
+        .order_by("shard__source", "pk")
+    )
+    evidence, directory = evidence_for(gm, [fact.pk for fact in facts]), directory_of(gm)
+
+    def is_stated(fact: Fact) -> bool:
+        text, subject = written[fact.shard.source_id], subjects[fact.shard.source_id]
+        if fact.kind == FactKind.DESCRIPTION:
+            return holds_quote(text, fact.value)
+        if fact.kind == FactKind.PORTRAIT:
+            return bool(image := IMAGE_KEY.search(fact.value)) and image[0] in text
+        quotes = (row.quote for row in evidence.get(fact.pk, ()) if row.passage_id in passages)
+        return any(_says(quote, fact, subject, directory) for quote in quotes)
+
+    return list(filter(is_stated, facts))
+
+
+def without_new_names(campaign: Campaign, facts: list[Fact], names: Iterable[int]) -> list[int]:
+    """A fact takes its names along, so it waits unless the party has them or gets them now."""
+    ids = [fact.pk for fact in facts]
+    heard = Shard.objects.canon(party_viewpoint(campaign)).values("id")
+    uses = NameUse.objects.canon(gm_viewpoint(campaign)).filter(shard__any=ids)
+    unheard = uses.exclude(name__in=heard).exclude(name__any=list(names))
+    waiting = set(unheard.values_list("shard", flat=True))
+    return [pk for pk in ids if pk not in waiting]
+
+
+def _says(quote: str, fact: Fact, subject: int, directory: Directory) -> bool:
+    if fact.kind != FactKind.RELATIONSHIP:
+        return holds_quote(quote, fact.value)
+    # A link under another label, such as "the masked man", does not say whom it stands for.
+    said = {pk for it in directory.mentions(plain_text(quote)) for pk in it.entity.member_ids}
+    return {fact.entity_id, fact.target_id} - {subject} <= said
