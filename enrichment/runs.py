@@ -115,7 +115,7 @@ def enrich_source(
             return
     texts = map(SourceText, with_its_parts(source))
     plans = [(text.source, text.agents_behind(chapter)) for text in texts]
-    with changing_triage(run.campaign), run.finishing() as result:
+    with run.finishing() as result, changing_triage(run.campaign):
         result["subAgents"] = sum(len(agents) for _, agents in plans)
         for part, agents in plans:
             anchor_suggestions(part)
@@ -138,10 +138,10 @@ def run_sub_agent(run: Run, source_id: int, agent: str, run_id: str, chapter: st
         if task.is_canon(batch):
             with model_errors_in_job():
                 findings = task.find(batch, model)
-            with changing_triage(run.campaign), run.writing():
+            with run.writing(), changing_triage(run.campaign):
                 task.store(batch, findings, by_model=model is not None)
     run.progress(len(batches), len(batches))
-    with changing_triage(run.campaign), run.finishing() as result:
+    with run.finishing() as result, changing_triage(run.campaign):
         result.update(asdict(task.tally))
         others = jobs_of(source).filter(arguments__run_id=run_id).exclude(pk=run.job.pk)
         if batches and not others.exclude(status=Job.Status.DONE).exists():

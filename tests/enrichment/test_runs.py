@@ -1,9 +1,13 @@
 import json
+import re
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from campaigns.jobs.running import claim, execute
 from campaigns.models import Job, Notification
 from campaigns.sources import delete_source, update_source
 from enrichment.budgets import runs_spent
@@ -27,6 +31,22 @@ def test_saving_starts_one_run_after_a_pause(campaign):
     update_source(source, user=None, text="Ilse came and went.")
 
     assert [job.state for job in enrichment_jobs(campaign)] == ["waiting"]
+
+
+def test_a_job_locks_its_own_row_before_the_campaigns(campaign):
+    """Deleting a campaign locks them in that order, and the other could deadlock with it."""
+    make_source(campaign, NOTES, kind="session_wrap_up")
+    enrichment_jobs(campaign).update(run_after=timezone.now())
+    orders = []
+
+    while job := claim(enrichment_jobs(campaign)):
+        with CaptureQueriesContext(connection) as queries:
+            execute(job)
+        locks = (re.search(r'FROM "campaigns_(\w+)".* FOR .*UPDATE$', it["sql"]) for it in queries)
+        orders.append([lock[1] for lock in locks if lock])
+
+    assert len(orders) == 5
+    assert all(order == ["job", "campaign"] * (len(order) // 2 or 1) for order in orders)
 
 
 def test_play_waits_longer_but_not_past_the_end_of_the_session(campaign):
