@@ -1,13 +1,14 @@
 """What every page of a campaign starts from."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.access import Access, access_campaign
@@ -93,3 +94,12 @@ def with_toast(response: HttpResponse, text: str, **events: Any) -> HttpResponse
     """Have an htmx response show a toast, and fire other events on the page."""
     response["HX-Trigger"] = json.dumps({"toast": {"text": text}, **events})
     return response
+
+
+def stream_renders(
+    request: HttpRequest, template: str, contexts: Iterable[dict[str, Any]]
+) -> StreamingHttpResponse:
+    """For static/js/stream.js: a line of JSON for each context, holding the template's HTML."""
+    lines = (json.dumps(render_to_string(template, it, request)) + "\n" for it in contexts)
+    headers = {"X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(lines, content_type="application/x-ndjson", headers=headers)

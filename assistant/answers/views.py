@@ -1,16 +1,12 @@
 """The Ask page. It arrives with the quoted answer, and a model's then streams in over that."""
 
-import json
-from collections.abc import Iterator
-
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET, require_POST
 
 from assistant.answers.asking import answers
 from assistant.answers.retrieval import retrieve
-from campaigns.pages import Visit, member_page
+from campaigns.pages import Visit, member_page, stream_renders
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.scenes.cast import LIVING
@@ -42,13 +38,7 @@ def _characters_in(question: str, viewpoint: Viewpoint) -> list[Known]:
 @require_POST
 @member_page
 def stream_answer(request: HttpRequest, visit: Visit) -> StreamingHttpResponse:
-    """A line of JSON for each state of the answer, holding its HTML."""
     retrieved = retrieve(visit.viewpoint, request.POST.get("q", ""))
-
-    def lines() -> Iterator[str]:
-        for answer in answers(retrieved):
-            context = {"answer": answer, "nearest": retrieved.passages[:NEAREST_SHOWN]}
-            yield json.dumps(render_to_string("assistant/_asked.html", context, request)) + "\n"
-
-    headers = {"X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers=headers)
+    nearest = retrieved.passages[:NEAREST_SHOWN]
+    states = ({"answer": answer, "nearest": nearest} for answer in answers(retrieved))
+    return stream_renders(request, "assistant/_asked.html", states)

@@ -1,5 +1,3 @@
-import json
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 
@@ -7,7 +5,6 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET, require_POST
 
 from assistant.answers.retrieval import retrieve
@@ -15,7 +12,7 @@ from assistant.narrator.characters import replies
 from assistant.narrator.knowing import knowledge_of
 from assistant.narrator.narrating import narrate_again, narrate_next_scene
 from campaigns.moments import scene_of, session_of
-from campaigns.pages import Visit, gm_page, go_to
+from campaigns.pages import Visit, gm_page, go_to, stream_renders
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import character_viewpoint, gm_viewpoint
 from knowledge.directory import access_entity
@@ -62,17 +59,14 @@ def talk(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
 @require_POST
 @gm_page
 def stream_reply(request: HttpRequest, visit: Visit, entity_id: int) -> StreamingHttpResponse:
-    """A line of JSON for each state of the reply. The page sends the earlier turns with it."""
+    """The page sends the earlier turns with the question."""
     character = access_entity(gm_viewpoint(visit.campaign), entity_id)
     viewpoint = character_viewpoint(visit.campaign, character.id).at(visit.viewpoint.moment)
     retrieved = retrieve(viewpoint, request.POST.get("q", ""))
     turns = zip(cycle(["user", "assistant"]), request.POST.getlist("turn")[-20:])
     history = [{"role": role, "content": text} for role, text in turns]
-
-    def lines() -> Iterator[str]:
-        for answer in replies(retrieved, character.name, history):
-            context = {"answer": answer, "character": character, "known": retrieved.passages}
-            yield json.dumps(render_to_string("narrator/_reply.html", context, request)) + "\n"
-
-    headers = {"X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers=headers)
+    states = (
+        {"answer": answer, "character": character, "known": retrieved.passages}
+        for answer in replies(retrieved, character.name, history)
+    )
+    return stream_renders(request, "narrator/_reply.html", states)

@@ -1,16 +1,14 @@
 """The prep sheet, a session's recap, and catching up."""
 
-import json
-from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from assistant.answers.answer import Answer
 from assistant.prep import recaps
 from assistant.prep.accounts import MOST_SESSIONS, accounts_since, sessions_known_to, untold_in
 from assistant.prep.sheet import prep_sheet
@@ -18,7 +16,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, TooLarge
 from campaigns.limits import parse_id
 from campaigns.models import Session
-from campaigns.pages import Visit, gm_page, member_page
+from campaigns.pages import Visit, gm_page, member_page, stream_renders
 from campaigns.sessions import access_session
 from campaigns.sources import StaleEdit, access_source, set_resolved
 from campaigns.usage.settings import chat_config
@@ -112,16 +110,13 @@ def stream_prose(request: HttpRequest, visit: Visit, number: int) -> StreamingHt
     """For the party, unless it is for the GM's own sheet."""
     is_recap = request.POST.get("for") != "sheet"
     viewpoint = party_viewpoint(visit.campaign) if is_recap else visit.viewpoint
+
+    def state(answer: Answer) -> dict[str, Any]:
+        is_usable = is_recap and answer.by_model and not answer.is_growing
+        return {"answer": answer, "backed": is_usable and recaps.backed_text(answer)}
+
     growing = recaps.in_prose(viewpoint, number)
-
-    def lines() -> Iterator[str]:
-        for answer in growing:
-            is_usable = is_recap and answer.by_model and not answer.is_growing
-            context = {"answer": answer, "backed": is_usable and recaps.backed_text(answer)}
-            yield json.dumps(render_to_string("prep/_prose.html", context, request)) + "\n"
-
-    headers = {"X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers=headers)
+    return stream_renders(request, "prep/_prose.html", (state(answer) for answer in growing))
 
 
 @require_GET
