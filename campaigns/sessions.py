@@ -34,6 +34,11 @@ def describe_session(
     return session
 
 
+def leave_off_at(session: Session, step: str) -> None:
+    """The step of its ending to come back to. An empty one means that the GM has finished."""
+    Session.objects.of(session.campaign).filter(pk=session.pk).update(ending_step=step)
+
+
 def delete_session(session: Session, *, user: User | None) -> None:
     """Delete it with its setup, play and wrap-up, unless something else is dated to it."""
     campaign = session.campaign

@@ -18,7 +18,7 @@ from campaigns.models import NoteType, Session, Source, SourceKind, Standing
 from campaigns.models.sources import EndingStep
 from campaigns.moments import end_of, moment_at
 from campaigns.pages import Visit, gm_page
-from campaigns.sessions import access_session
+from campaigns.sessions import access_session, leave_off_at
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.models import Fact, FactKind
 from knowledge.reveals.offers import names_offered
@@ -27,11 +27,6 @@ from shards.models import Shard, ShardRole
 
 MOST_SHOWN = 60
 _EVENTS = (FactKind.LOG_ENTRY, FactKind.STATUS, FactKind.STATE, FactKind.RELATIONSHIP)
-
-
-def leave_off_at(session: Session, step: str) -> None:
-    """No step means that the GM has finished."""
-    Session.objects.of(session.campaign).filter(pk=session.pk).update(ending_step=step)
 
 
 @gm_page

@@ -13,7 +13,7 @@ from campaigns.models import Campaign, Session, SourceKind
 from campaigns.moments import moment_at
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known
-from knowledge.state.views import next_session
+from knowledge.state.next_session import next_session
 from shards.models import Shard, ShardRole
 
 LAST_TIME_WORDS, WHOLE_SESSION_WORDS = 180, 5000
@@ -44,7 +44,7 @@ class Sheet:
 
 def prep_sheet(campaign: Campaign, number: int | None = None) -> Sheet:
     """For the next session, unless one is named. With no setup, last time's people stand in."""
-    number = next_session(campaign)["number"] if number is None else number
+    number = next_session(campaign).number if number is None else number
     moment_at(number)
     gm = gm_viewpoint(campaign)
     last = max((it for it in sessions_known_to(gm) if it < number), default=None)

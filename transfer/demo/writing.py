@@ -5,8 +5,7 @@ import datetime
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from assistant.prep.ending import leave_off_at
-from campaigns.sessions import describe_session
+from campaigns.sessions import describe_session, leave_off_at
 from campaigns.sources import create_source, part_title, session_numbered
 from knowledge.desk.handouts import add_handout
 from knowledge.scenes.playing import end_session
