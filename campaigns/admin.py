@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 
 from campaigns import lifecycle, sessions, sources
-from campaigns.limits import SESSION_NUMBER
+from campaigns.forms import session_field
 from campaigns.models import Campaign, Session, Source, SourceKind
 
 
@@ -65,7 +65,7 @@ class SessionAdmin(ActionAdmin):
 
 class SourceAdminForm(forms.ModelForm):
     kind = forms.ChoiceField(choices=[(k, SourceKind(k).label) for k in sources.WRITTEN_KINDS])
-    session_number = forms.IntegerField(required=False, min_value=0, max_value=SESSION_NUMBER)
+    session_number = session_field()
     based_on = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **options: Any) -> None:

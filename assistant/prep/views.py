@@ -14,6 +14,7 @@ from assistant.prep.accounts import MOST_SESSIONS, accounts_since, sessions_know
 from assistant.prep.sheet import prep_sheet
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, TooLarge
+from campaigns.forms import session_in
 from campaigns.limits import parse_id
 from campaigns.models import Session
 from campaigns.pages import Visit, gm_page, member_page, stream_renders
@@ -22,7 +23,6 @@ from campaigns.sources import StaleEdit, access_source, set_resolved
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import party_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out
-from knowledge.reveals.audience import session_in
 from knowledge.scenes.cast import set_in_party
 
 CHANGED_ELSEWHERE = (

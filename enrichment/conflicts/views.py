@@ -8,11 +8,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from campaigns.forms import session_in
 from campaigns.models import Job, Standing
 from campaigns.pages import Visit, gm_page, with_toast
 from campaigns.usage.settings import chat_config
 from enrichment.conflicts import finding, jobs, settling
-from knowledge.reveals.audience import session_in
 from knowledge.scenes.finding import access_scene
 from shards.staging import staging_shards
 

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from campaigns.errors import BadInput
+from campaigns.forms import session_in
 from campaigns.limits import parse_id, parse_ids, storable
 from campaigns.pages import Visit, gm_page, go_to
 from campaigns.sources import latest_session_number
@@ -24,7 +25,7 @@ from knowledge.changes.record import changes_of, steps_of, undo_change
 from knowledge.changes.status import STATUSES, statuses_known_to
 from knowledge.directory import access_entity
 from knowledge.models import Fact, FactKind
-from knowledge.reveals.audience import characters_of, session_in
+from knowledge.reveals.audience import characters_of
 from shards.sentences import sentences
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.limits import SESSION_NUMBER
+from campaigns.forms import session_field
 from campaigns.models import NoteType, SourceKind, Standing
 from campaigns.sources import SESSION_KINDS
 
@@ -22,7 +22,7 @@ class SourceForm(forms.Form):
     note_type = forms.ChoiceField(
         label="Kind of note", required=False, choices=[("", "Note"), *NoteType.choices]
     )
-    session = forms.IntegerField(required=False, min_value=0, max_value=SESSION_NUMBER)
+    session = session_field()
     standing = forms.ChoiceField(required=False, choices=Standing.choices)
     based_on = forms.IntegerField(required=False, widget=forms.HiddenInput)
     draft = forms.IntegerField(required=False, widget=forms.HiddenInput)

@@ -2,10 +2,6 @@
 
 from collections.abc import Iterable
 
-from django import forms
-
-from campaigns.errors import BadInput
-from campaigns.limits import SESSION_NUMBER
 from campaigns.models import Campaign, Dataset
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Directory, Known, directory_of
@@ -24,14 +20,3 @@ def characters_of(campaign: Campaign) -> list[Known]:
     party = set(Dataset.objects.of(campaign).filter(in_party=True).values_list("id", flat=True))
     characters = [known for known in directory_of(gm_viewpoint(campaign)) if known.kind in LIVING]
     return sorted(characters, key=lambda known: (known.id not in party, known.kind))
-
-
-def session_field(label: str) -> forms.IntegerField:
-    return forms.IntegerField(label=label, required=False, min_value=0, max_value=SESSION_NUMBER)
-
-
-def session_in(written: str | None) -> int | None:
-    try:
-        return session_field("").clean(written)
-    except forms.ValidationError as error:
-        raise BadInput(f"A session is a number from 0 to {SESSION_NUMBER:,}.") from error

@@ -10,11 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.errors import BadInput
+from campaigns.forms import session_field, session_in
 from campaigns.limits import parse_id, parse_ids
 from campaigns.moments import end_of, session_of
 from campaigns.pages import Visit, gm_page, with_toast
 from knowledge.directory import directory_of
-from knowledge.reveals.audience import characters_of, dataset_labels, session_field, session_in
+from knowledge.reveals.audience import characters_of, dataset_labels
 from knowledge.reveals.offers import names_offered, telltale_links
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
 from knowledge.reveals.starting_points import starting_points

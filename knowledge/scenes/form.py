@@ -5,8 +5,8 @@ from typing import Any
 
 from django.http import QueryDict
 
-from campaigns.errors import BadInput
-from campaigns.limits import SESSION_NUMBER, checked_line
+from campaigns.forms import session_in
+from campaigns.limits import checked_line
 from campaigns.models import Campaign
 from campaigns.pages import Visit
 from campaigns.viewpoints import gm_viewpoint
@@ -97,7 +97,7 @@ def posted_parts(visit: Visit, data: QueryDict) -> SceneParts:
     entries = _rows(data, "lore_title", "lore_text", "lore_known_to", "lore_kind")
     return SceneParts(
         narrative=data.get("narrative", ""),
-        session=session_number(data.get("session")),
+        session=session_in(data.get("session")),
         present=[character for character, is_present, *_ in rows if is_present],
         views=[CharacterView(character, view) for character, _, view, *_ in rows],
         states=[CharacterState(character, *state) for character, _, _, *state in rows],
@@ -109,14 +109,6 @@ def posted_parts(visit: Visit, data: QueryDict) -> SceneParts:
         main_character_description=data.get("main_character_description", ""),
         **{field: data.get(field, "") for field in SETTING},
     )
-
-
-def session_number(typed: str | None) -> int | None:
-    if not typed:
-        return None
-    if not (typed.isascii() and typed.isdigit() and len(typed) < 9) or int(typed) > SESSION_NUMBER:
-        raise BadInput(f"A session number must be between 0 and {SESSION_NUMBER:,}.")
-    return int(typed)
 
 
 def _rows(data: QueryDict, *fields: str) -> list[tuple[str, ...]]:

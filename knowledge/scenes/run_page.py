@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.errors import NotFound
+from campaigns.forms import session_in
 from campaigns.jobs.lanes import Lane
 from campaigns.models import Campaign, Job, Session, SourceKind
 from campaigns.pages import Visit, gm_page, go_to
@@ -21,7 +22,7 @@ from knowledge.models import Fact, FactKind, Scene
 from knowledge.scenes.cast import names_of, party_of, pinned_of, set_in_party, set_pinned
 from knowledge.scenes.commit import is_committing
 from knowledge.scenes.finding import last_committed, open_scenes, scenes_of, writing_jobs
-from knowledge.scenes.form import cast_of, form_context, row_named, session_number
+from knowledge.scenes.form import cast_of, form_context, row_named
 from knowledge.scenes.playing import current_session_number
 from shards.text import plain_text
 
@@ -40,7 +41,7 @@ class Pinned:
 @gm_page
 def run(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign = visit.campaign
-    number = session_number(request.GET.get("session"))
+    number = session_in(request.GET.get("session"))
     number = current_session_number(campaign) if number is None else number
     latest, viewpoint = scenes_of(campaign).last(), gm_viewpoint(campaign)
     setups = written_sources(campaign).filter(kind=SourceKind.SESSION_SETUP, session__number=number)

@@ -4,7 +4,8 @@ from typing import Any
 from django import forms
 
 from campaigns.errors import BadInput, Conflict
-from campaigns.limits import NAME_CHARACTERS, SESSION_NUMBER, storable
+from campaigns.forms import session_field
+from campaigns.limits import NAME_CHARACTERS, storable
 from campaigns.moments import end_of
 from knowledge.directory import Directory, Known
 from knowledge.models import EntityKind, Fact, FactKind
@@ -23,10 +24,6 @@ def _date() -> forms.DateField:
 def _world_date() -> forms.CharField:
     widget = forms.TextInput({"placeholder": "3 Frostmoon, 412"})
     return _line(label="World date", required=False, widget=widget)
-
-
-def _session() -> forms.IntegerField:
-    return forms.IntegerField(required=False, min_value=0, max_value=SESSION_NUMBER)
 
 
 class GuardedForm(forms.Form):
@@ -83,7 +80,7 @@ class FactForm(GuardedForm):
 
     label = _line(widget=forms.TextInput({"placeholder": "Motive", "autofocus": True}))
     value = forms.CharField(label="Text", widget=forms.Textarea({"rows": 5, "autofocus": True}))
-    session = _session()
+    session = session_field()
     date = _date()
     world_date = _world_date()
 
@@ -129,7 +126,7 @@ class PickingForm(forms.Form):
 
 
 class RelationshipForm(PickingForm):
-    session = _session()
+    session = session_field()
 
     def __init__(self, data: Any, book: TypeBook) -> None:
         super().__init__(data)
