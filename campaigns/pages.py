@@ -1,11 +1,13 @@
 """What every page of a campaign starts from."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, wraps
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -80,6 +82,11 @@ def member_page(view: View) -> View:
 def access_context(request: HttpRequest) -> dict[str, Any]:
     visit = getattr(request, "visit", None)
     return {"visit": visit, "campaign": visit.campaign} if visit else {}
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int) -> Page[Any]:
+    """The page that `?page=` names, for templates/_pager.html."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def go_to(request: HttpRequest, to: Any, *args: Any) -> HttpResponse:

@@ -1,7 +1,6 @@
 from dataclasses import replace
 from itertools import cycle
 
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
@@ -12,7 +11,7 @@ from assistant.narrator.characters import replies
 from assistant.narrator.knowing import knowledge_of
 from assistant.narrator.narrating import narrate_again, narrate_next_scene
 from campaigns.moments import scene_of, session_of
-from campaigns.pages import Visit, gm_page, go_to, stream_renders
+from campaigns.pages import Visit, gm_page, go_to, page_of, stream_renders
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import character_viewpoint, gm_viewpoint
 from knowledge.directory import access_entity
@@ -49,7 +48,7 @@ def talk(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     context = {
         "character": character,
         "knowledge": knowledge,
-        "page": Paginator(knowledge.own, KNOWN_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, knowledge.own, KNOWN_A_PAGE),
         "has_model": chat_config() is not None,
         "as_of": {"session": session_of(moment), "scene": scene_of(moment)} if moment else None,
     }

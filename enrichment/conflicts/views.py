@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -10,7 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from campaigns.forms import session_in
 from campaigns.models import Job, Standing
-from campaigns.pages import Visit, gm_page, with_toast
+from campaigns.pages import Visit, gm_page, page_of, with_toast
 from campaigns.usage.settings import chat_config
 from enrichment.conflicts import finding, jobs, settling
 from knowledge.scenes.finding import access_scene
@@ -31,7 +30,7 @@ def continuity(request: HttpRequest, visit: Visit) -> HttpResponse:
     kept = finding.conflicts_in_canon(campaign, kept=True)
     conflicts = kept if shows_kept else finding.conflicts_in_canon(campaign)
     context = {
-        "page": Paginator(conflicts, PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, conflicts, PAGE),
         "shows_kept": shows_kept,
         "kept_count": len(kept),
         "in_review": staging_shards(campaign).filter(finding.FLAGGED).count(),

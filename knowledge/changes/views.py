@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from campaigns.errors import BadInput
 from campaigns.forms import session_in
 from campaigns.limits import parse_id, parse_ids, storable
-from campaigns.pages import Visit, gm_page, go_to
+from campaigns.pages import Visit, gm_page, go_to, page_of
 from campaigns.sources import latest_session_number
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes import changing, retracting
@@ -116,7 +115,7 @@ def never_so(request: HttpRequest, visit: Visit, shard_id: int) -> HttpResponse:
 
 @gm_page
 def changes(request: HttpRequest, visit: Visit) -> HttpResponse:
-    page = Paginator(changes_of(visit.campaign), 30).get_page(request.GET.get("page"))
+    page = page_of(request, changes_of(visit.campaign), 30)
     steps = defaultdict(list)
     for step in steps_of(visit.campaign, page):
         steps[step.change_id].append(step)

@@ -1,12 +1,11 @@
 """Maps and handouts. Each is a note that shows one image, so it is found and revealed as any."""
 
 from pathlib import PurePath
-from typing import IO, Any
+from typing import IO
 
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.core.paginator import Page, Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,7 +14,7 @@ from campaigns.errors import BadInput, TooLarge
 from campaigns.images import IMAGE_KEY, add_image
 from campaigns.limits import NAME_CHARACTERS, checked_line
 from campaigns.models import Campaign, Source, SourceKind
-from campaigns.pages import Visit, gm_page
+from campaigns.pages import Visit, gm_page, page_of
 from campaigns.sources import create_source, written_sources
 
 IS_HANDOUT = Q(tags__contains=["handout"], parent=None)
@@ -56,7 +55,7 @@ def handouts(request: HttpRequest, visit: Visit) -> HttpResponse:
         _take(request, visit)
         return redirect("handouts", visit.campaign.pk)
     notes = written_sources(visit.campaign).filter(IS_HANDOUT).order_by("-id")
-    page: Page[Any] = Paginator(notes, 24).get_page(request.GET.get("page"))
+    page = page_of(request, notes, 24)
     for note in page:
         note.image_url = (found := IMAGE_KEY.search(note.text)) and found[0]
     return render(request, "desk/handouts.html", {"page": page})

@@ -3,12 +3,11 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.limits import parse_id
-from campaigns.pages import Visit, gm_page
+from campaigns.pages import Visit, gm_page, page_of
 from campaigns.sources import access_revision, access_source, restore_revision, revisions_of
 from knowledge.desk.differences import differences
 from knowledge.desk.reading import SourceLinker, previewed
@@ -29,7 +28,7 @@ def history(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
     context: dict[str, Any] = {
         "source": source,
         "chosen": chosen,
-        "page": Paginator(listed, 25).get_page(request.GET.get("page")),
+        "page": page_of(request, listed, 25),
     }
     if chosen:
         earlier = revisions.filter(version__lt=chosen.version).first()

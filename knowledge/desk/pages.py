@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.errors import NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Source, SourceKind
-from campaigns.pages import Visit, member_page
+from campaigns.pages import Visit, member_page, page_of
 from campaigns.sources import WRITTEN_KINDS
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
 from knowledge.desk.revealed import known_title
@@ -37,7 +36,7 @@ def source_page(request: HttpRequest, visit: Visit, source_id: int) -> HttpRespo
         context = {"title": known_title(first)}
     else:
         raise NotFound("There is no such source in this campaign.")
-    page = Paginator(passages, PASSAGES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, passages, PASSAGES_A_PAGE)
     stretches = laid_out(
         page,
         SourceLinker(viewpoint),

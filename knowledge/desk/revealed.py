@@ -1,14 +1,11 @@
 """The list of sources and handouts that a viewpoint knows some part of."""
 
-from typing import Any
-
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.images import IMAGE_KEY
 from campaigns.models import SourceKind
-from campaigns.pages import Visit, member_page
+from campaigns.pages import Visit, member_page, page_of
 from campaigns.sources import WRITTEN_KINDS
 from knowledge.desk.shelves import excerpt_of
 from shards.models import Shard
@@ -26,7 +23,7 @@ def revealed(request: HttpRequest, visit: Visit) -> HttpResponse:
         AS_WRITTEN, source__kind__in=(*WRITTEN_KINDS, SourceKind.RESOURCE)
     )
     firsts = passages.order_by("-source_id", "position", "id").distinct("source_id")
-    page: Page[Any] = Paginator(firsts, 48).get_page(request.GET.get("page"))
+    page = page_of(request, firsts, 48)
     for first in page:
         first.known_title, first.excerpt = known_title(first), excerpt_of(first.text)
         first.image_url = (found := IMAGE_KEY.search(first.text)) and found[0]

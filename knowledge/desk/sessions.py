@@ -4,14 +4,13 @@ from collections import defaultdict
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.errors import NotFound
 from campaigns.limits import SESSION_NUMBER
 from campaigns.models import Session, Source, SourceKind
-from campaigns.pages import Visit, gm_page, go_to, member_page
+from campaigns.pages import Visit, gm_page, go_to, member_page, page_of
 from campaigns.sessions import access_session, add_session, delete_session, describe_session
 from campaigns.sources import SESSION_KINDS, play_log_of, written_sources
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
@@ -38,7 +37,7 @@ def session_list(request: HttpRequest, visit: Visit) -> HttpResponse:
     if request.method == "POST":
         return redirect(add_session(visit.campaign))
     sessions = Session.objects.of(visit.campaign).order_by("-number")
-    page = Paginator(sessions, 50).get_page(request.GET.get("page"))
+    page = page_of(request, sessions, 50)
     written = set(written_sources(visit.campaign).exclude(text="").values_list("session", "kind"))
     rows = [
         (session, [label for kind, (label, _) in PARTS.items() if (session.pk, kind) in written])

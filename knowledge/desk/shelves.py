@@ -3,7 +3,7 @@
 from itertools import dropwhile, takewhile
 from typing import Any
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Left, Lower
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, NoteType, Source, SourceKind
-from campaigns.pages import Visit, gm_page
+from campaigns.pages import Visit, gm_page, page_of
 from campaigns.sources import SESSION_KINDS, access_source, move_chapter, written_sources
 from knowledge.desk.handouts import IS_HANDOUT
 from shards.readers.markdown import split_secrets
@@ -61,9 +61,9 @@ def _is_prose(line: str) -> bool:
     return not line.startswith("#")
 
 
-def _page_of(request: HttpRequest, visit: Visit, listed: QuerySet[Source]) -> Page[Any]:
+def _shelf(request: HttpRequest, visit: Visit, listed: QuerySet[Source]) -> Page[Any]:
     """Each source with an `excerpt`, and the number of its shards that are `waiting`."""
-    page: Page[Any] = Paginator(with_openings(listed), 100).get_page(request.GET.get("page"))
+    page = page_of(request, with_openings(listed), 100)
     staged = staging_shards(visit.campaign).filter(source__any=[source.pk for source in page])
     waiting = dict(staged.order_by().values_list("source").annotate(Count("id")))
     for source in page:
@@ -74,7 +74,7 @@ def _page_of(request: HttpRequest, visit: Visit, listed: QuerySet[Source]) -> Pa
 @gm_page
 def overview(request: HttpRequest, visit: Visit) -> HttpResponse:
     listed = written_sources(visit.campaign).filter(kind=SourceKind.OVERVIEW).order_by("position")
-    page = _page_of(request, visit, listed)
+    page = _shelf(request, visit, listed)
     if page.paginator.count == 1:
         return redirect(page[0])
     return render(request, "desk/overview.html", {"page": page})
@@ -83,7 +83,7 @@ def overview(request: HttpRequest, visit: Visit) -> HttpResponse:
 @gm_page
 def chapters(request: HttpRequest, visit: Visit) -> HttpResponse:
     listed = written_sources(visit.campaign).filter(kind=SourceKind.CHAPTER)
-    page = _page_of(request, visit, listed.order_by("position", "id"))
+    page = _shelf(request, visit, listed.order_by("position", "id"))
     rows = list(enumerate(page, start=page.start_index()))
     return render(request, "desk/chapters.html", {"page": page, "rows": rows})
 
@@ -107,7 +107,7 @@ def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
         by_name = Q(title__icontains=typed) | Q(folder__icontains=typed)
         listed = listed.filter(by_name | Q(tags__contains=[typed.removeprefix("#")]))
     context = {
-        "page": _page_of(request, visit, listed.order_by("folder", Lower("title"), "id")),
+        "page": _shelf(request, visit, listed.order_by("folder", Lower("title"), "id")),
         "tabs": [(key, label, counts[f"n{key}"]) for key, (label, _, _) in TABS.items()],
         "tab": tab,
         "typed": typed,

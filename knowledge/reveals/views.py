@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,7 +12,7 @@ from campaigns.errors import BadInput
 from campaigns.forms import session_field, session_in
 from campaigns.limits import parse_id, parse_ids
 from campaigns.moments import end_of, session_of
-from campaigns.pages import Visit, gm_page, with_toast
+from campaigns.pages import Visit, gm_page, page_of, with_toast
 from knowledge.directory import directory_of
 from knowledge.reveals.audience import characters_of, dataset_labels
 from knowledge.reveals.offers import names_offered, telltale_links
@@ -152,7 +151,7 @@ def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[s
     shards = selection.shards()
     texts = shards.values_list("content__text", flat=True)
     return {
-        "page": Paginator(shards, 25).get_page(request.GET.get("page")),
+        "page": page_of(request, shards, 25),
         "facts": selection.facts(),
         "secrets": selection.secrets_left_out(),
         "offers": names_offered(

@@ -1,13 +1,12 @@
 """The pages and buttons of single scenes, and the story that they add up to."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
-from campaigns.pages import Visit, gm_page, go_to, member_page
+from campaigns.pages import Visit, gm_page, go_to, member_page, page_of
 from campaigns.viewpoints import party_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out, sees_the_desk
 from knowledge.scenes import playing
@@ -92,7 +91,7 @@ def story(request: HttpRequest, visit: Visit) -> HttpResponse:
     viewpoint = visit.viewpoint
     if viewpoint.is_gm and wants_no_spoilers(visit):
         viewpoint = party_viewpoint(visit.campaign).at(viewpoint.moment)
-    page = Paginator(story_moments(viewpoint), SCENES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, story_moments(viewpoint), SCENES_A_PAGE)
     told, linker = story_of(viewpoint, list(page)), SourceLinker(viewpoint)
     working_copies = {}
     if at_desk := sees_the_desk(viewpoint):

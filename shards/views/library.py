@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.files.storage import default_storage
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -11,7 +10,7 @@ from campaigns.errors import NotFound
 from campaigns.jobs.lanes import Lane
 from campaigns.limits import FILE_BYTES
 from campaigns.models import Campaign, Job, Standing
-from campaigns.pages import Visit, gm_page, go_to
+from campaigns.pages import Visit, gm_page, go_to, page_of
 from campaigns.sources import delete_source
 from campaigns.storage import storage_errors
 from shards import resources
@@ -61,12 +60,10 @@ def resource(request: HttpRequest, visit: Visit, resource_id: int) -> HttpRespon
     vanished, status = resources.vanished_shards(upload), request.GET.get("status", "all")
     if status in Status.values:
         shards = shards.filter(status=status)
-    page = Paginator(vanished if status == "vanished" else shards, 30).get_page(
-        request.GET.get("page")
-    )
+    page = page_of(request, vanished if status == "vanished" else shards, 30)
     latest = {d.shard_id: d for d in decisions_on(visit.campaign, [shard.pk for shard in page])}
     for shard in page:
-        shard.last_decision = latest.get(shard.pk)  # type: ignore[attr-defined]
+        shard.last_decision = latest.get(shard.pk)
     context = {
         "upload": upload,
         "job": _reading_jobs(visit.campaign).get(str(upload.pk)),

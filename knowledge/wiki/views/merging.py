@@ -1,13 +1,12 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from campaigns.limits import parse_id
-from campaigns.pages import Visit, gm_page, go_to
+from campaigns.pages import Visit, gm_page, go_to, page_of
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import access_entity, directory_of
 from knowledge.merging import keep_apart, merge_entities
@@ -20,7 +19,7 @@ from knowledge.wiki.views.base import submitted, wiki_page
 @gm_page
 def duplicates(request: HttpRequest, visit: Visit) -> HttpResponse:
     viewpoint = gm_viewpoint(visit.campaign)
-    page = Paginator(likely_duplicates(viewpoint), 30).get_page(request.GET.get("page"))
+    page = page_of(request, likely_duplicates(viewpoint), 30)
     summaries = summaries_of(viewpoint, [k for pair in page for k in (pair.first, pair.second)])
     rows = [(pair, [(k, summaries[k.id]) for k in (pair.first, pair.second)]) for pair in page]
     return wiki_page(request, visit, "duplicates", page=page, rows=rows)

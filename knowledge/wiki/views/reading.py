@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaigns.limits import NAME_CHARACTERS, parse_id
-from campaigns.pages import Visit, member_page
+from campaigns.pages import Visit, member_page, page_of
 from knowledge.directory import access_entity, directory_of
 from knowledge.models import EntityKind
 from knowledge.wiki.article import MOST_NOTE_PASSAGES, Article, article_of, note_of
@@ -31,7 +30,7 @@ def index(request: HttpRequest, visit: Visit) -> HttpResponse:
     kind = kind if kind in EntityKind.values else ""
     counts = Counter(known.kind for known in directory)
     found = [k for k, _ in matching(directory, _typed(request)) if kind in ("", k.kind)]
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, found, PAGE_SIZE)
     summaries = summaries_of(visit.viewpoint, list(page))
     return wiki_page(
         request,
@@ -116,7 +115,7 @@ def choices(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @member_page
 def timeline(request: HttpRequest, visit: Visit) -> HttpResponse:
-    page = Paginator(timeline_points(visit.viewpoint), 100).get_page(request.GET.get("page"))
+    page = page_of(request, timeline_points(visit.viewpoint), 100)
     periods = periods_of(visit.viewpoint, page)
     entries = [entry for period in periods for entry in period.entries]
     events = {e.subject for e in entries if e.subject.kind == EntityKind.EVENT}
