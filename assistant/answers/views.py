@@ -9,7 +9,7 @@ from assistant.answers.retrieval import retrieve
 from campaigns.pages import Visit, member_page, stream_renders
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
-from knowledge.scenes.cast import LIVING
+from knowledge.models.facts import LIVING
 
 NEAREST_SHOWN = 3
 
