@@ -1,4 +1,5 @@
 // What every page has: toasts, dialogs, menus, the theme, and htmx's errors.
+import { hasTyping } from "./unsaved.js";
 
 export const csrfToken = () => JSON.parse(document.body.getAttribute("hx-headers"))["X-CSRFToken"];
 
@@ -64,7 +65,9 @@ on("mousedown", "dialog", (dialog, event) => {
   const box = dialog.getBoundingClientRect();
   const { clientX: x, clientY: y } = event;
   const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
-  if (event.target === dialog && outside) dialog.close();
+  // A stray click must not throw away a paragraph. Escape and Cancel still close it.
+  const holdsWriting = dialog.querySelector("textarea") && hasTyping(dialog);
+  if (event.target === dialog && outside && !holdsWriting) dialog.close();
 });
 on("click", "[data-copy]", async (button) => {
   const field = document.getElementById(button.dataset.copy);

@@ -22,6 +22,14 @@ def test_write_link_search_merge_and_undo(page, log_in, gm, url):
     expect(page.get_by_role("heading", name="The harbour").first).to_be_visible()
     note, heading = page.url, page.get_by_role("heading", level=1)
 
+    page.goto(url("entity-new"))
+    page.get_by_label("Description").press_sequentially("Half a thought")
+    with page.expect_event("dialog") as warning:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("link", name="Cancel").click(no_wait_after=True)
+    assert warning.value.type == "beforeunload"
+    expect(page.get_by_label("Description")).to_have_value("Half a thought")
+
     create(page, url, "Will")
     expect(heading).to_have_text("Will")
     create(page, url, "Mirelle", "Keeps the tide tables.")
@@ -33,6 +41,7 @@ def test_write_link_search_merge_and_undo(page, log_in, gm, url):
     expect(page.locator(".fact-relationship")).to_contain_text("Employs Will")
     page.get_by_role("button", name="Add a log entry").click()
     page.get_by_label("What happened").fill("Rang the bell.")
+    page.mouse.click(5, 5)
     page.get_by_label("Session").fill("2")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".timeline")).to_contain_text("Rang the bell.")
