@@ -10,6 +10,7 @@ from assistant.answers.answer import Answer, Citation, Part, Passage, without_ma
 from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
 from shards.sentences import sentence_spans
+from shards.text import CELL_BORDERS
 from shards.vectors import current_embedder
 
 PASSAGES_READ = 5
@@ -188,8 +189,9 @@ def _quote(chosen: list[_Sentence]) -> Answer:
     answer = Answer()
     for passage, start, end in quotes:
         quote = passage.text[start:end]
-        if not any(readable(quote) in part.text for part in answer.parts):
+        shown = CELL_BORDERS.sub(" · ", readable(quote)).strip(" ·")
+        if not any(shown in part.text for part in answer.parts):
             label = "Planned: " if passage.standing == "planned" else ""
             cited = answer.cite(Citation(passage, quote))
-            answer.parts.append(Part("quote", f"{label}“{readable(quote)}”{cited}"))
+            answer.parts.append(Part("quote", f"{label}“{shown}”{cited}"))
     return answer

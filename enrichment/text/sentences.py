@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from knowledge.words import FUNCTION_WORDS, words_of
 from shards.sentences import sentence_spans
+from shards.text import HTML_TAG
 
 MAX_SENTENCE = 1200
 WRAPPED_WIDTHS = range(60, 102)
 EMBED = re.compile(r"!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)")
 WIKILINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]")
 LINK = re.compile(r"\[([^\[\]\n]*)\]\((?:[^()\n]|\([^()\n]*\))*\)")
-TAG = re.compile(r"</?[a-zA-Z][^<>\n]*>")
 DECORATION = re.compile(
     r"https?://\S+|\[![\w-]+\][+-]?|(?<!\S)\^[\w-]+|[*`]|~~|==|%%|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
     r"|[\u2190-\u21ff\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
@@ -58,7 +58,7 @@ class Sentence:
 def plain_text(markdown: str) -> str:
     text = WRAP.sub(" ", markdown)
     text = LINK.sub(r"\1", WIKILINK.sub(r"\1", EMBED.sub("", text)))
-    text = DECORATION.sub("", TAG.sub("", text))
+    text = DECORATION.sub("", HTML_TAG.sub("", text))
     return " ".join(html.unescape(text).replace("’", "'").split())
 
 
@@ -78,7 +78,7 @@ def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
 
 def split_sentences(paragraph: str) -> list[str]:
     masked = WRAP.sub(lambda match: " " * len(match[0]), paragraph)
-    for markup in (WIKILINK, LINK, TAG):
+    for markup in (WIKILINK, LINK, HTML_TAG):
         masked = markup.sub(lambda match: "X" * len(match[0]), masked)
     spans: list[tuple[int, int]] = []
     for start, end in sentence_spans(masked):
@@ -123,7 +123,7 @@ def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:
 
 def _is_menu(paragraph: str) -> bool:
     """A row of links to headings is no more prose than the headings are."""
-    return "](#" in paragraph and not words_of(LINK.sub("", TAG.sub("", paragraph)))
+    return "](#" in paragraph and not words_of(LINK.sub("", HTML_TAG.sub("", paragraph)))
 
 
 def _is_line_by_line(previous: str, line: str) -> bool:

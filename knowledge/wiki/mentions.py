@@ -1,6 +1,5 @@
 """Where canon names an entity. The index proposes shards, and the name finder confirms them."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -16,12 +15,11 @@ from knowledge.directory import Directory, Known, directory_of
 from knowledge.spellings import spellings_of
 from shards.models import Posting, Shard
 from shards.search.terms import WORD, Word, analyse, could_be_name
-from shards.text import plain_text, squeezed
+from shards.text import CELL_BORDERS, plain_text, squeezed
 
 PAGE_SIZE = 20
 _FIRST_BATCH, _LARGEST_BATCH = 100, 3000
 _BEFORE, _AFTER = 110, 170
-_CELL_BORDERS = re.compile(r"\s*\|[\s|]*")
 
 
 @dataclass(frozen=True)
@@ -120,5 +118,5 @@ def _excerpt(markdown: str, known: Known, directory: Directory) -> str:
         lead = "… " + lead.split(" ", 1)[-1]
     if end + _AFTER < len(lines):
         tail = tail.rsplit(" ", 1)[0] + " …"
-    lead, tail = _CELL_BORDERS.sub(" · ", lead).lstrip(" ·"), _CELL_BORDERS.sub(" · ", tail)
+    lead, tail = CELL_BORDERS.sub(" · ", lead).lstrip(" ·"), CELL_BORDERS.sub(" · ", tail)
     return format_html("{}<mark>{}</mark>{}", lead, lines[start:end], tail.rstrip(" ·"))

@@ -222,3 +222,9 @@ def test_last_session_is_the_latest_that_the_viewpoint_knows(api, campaign):
     assert ask(api, "What happened last session?")["answer"] == "“We met Mara at the mill.” [1]"
     assert "Odo" in ask(api, "What happened last session?", viewpoint="party")["answer"]
     assert ask(api, "Who was met in session 1?")["answer"] == "“We met Odo at the ford.” [1]"
+
+
+def test_a_table_is_quoted_without_its_borders(api, campaign):
+    make_shard(campaign, "| Ferry | Fare |\n|---|---|\n| Gull Rock | two coppers |", title="Fares")
+
+    assert "Gull Rock · two coppers”" in ask(api, "Gull Rock fare")["answer"]

@@ -1,4 +1,5 @@
 import pytest
+from django.utils.html import escape
 
 from campaigns.lifecycle import create_campaign, update_campaign
 from campaigns.viewpoints import party_viewpoint
@@ -188,3 +189,15 @@ def test_a_snippet_marks_matches_and_escapes_the_rest(db):
 
     assert snippet.startswith("… ")
     assert snippet.endswith("The <mark>bells</mark> &amp; 1 &lt; 2 ring.")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Signed <the Serpent>, <a friend> or <NAME>.",) * 2,
+        (r"Type \<b> for bold.", "Type <b> for bold."),
+        ('<span class="nav">Up</span><br/>and <B>on</B>', "Up and on"),
+    ],
+)
+def test_a_snippet_drops_html_but_not_words_in_angle_brackets(db, text, shown):
+    assert snippets([text], set(), "en") == [escape(shown)]
