@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from enrichment.rules.lexicon import NOT_NAMES, TITLES, is_past, is_verb, kind_of_noun
 from enrichment.rules.phrases import ADVERBS, ARTICLE, noun_phrase, phrase_kind
+from enrichment.rules.players import players_in
 from enrichment.rules.spans import TOKEN, capitalised_spans, marked_names, opens_clause
 from enrichment.text.name_index import NameIndex, loose_key
 from enrichment.text.packing import is_terse
@@ -58,11 +59,12 @@ def find_candidates(
     linked = {loose_key(link.name) for link in links if link.is_link}
     whole_names = NameIndex((name, name) for name in [*known, *marked.values()])
     lower_case = {word for s in prose for word in TOKEN.findall(s.text) if word.islower()}
+    players = players_in(sentences, is_known) - linked
     found: dict[str, Candidate] = {}
     for sentence in prose:
         for start, end in _name_spans(_without_label(sentence), whole_names):
             written = sentence.text[start:end]
-            if is_known(written):
+            if is_known(written) or loose_key(written) in players:
                 continue
             key = loose_key(written)
             candidate = found.setdefault(key, Candidate(marked.get(key, written)))

@@ -126,3 +126,32 @@ def test_a_place_is_known_by_its_bearing_and_its_new_state():
 )
 def test_wrapping_abbreviations_and_links_do_not_end_a_sentence(first):
     assert split_sentences(f"{first} Rain fell.") == [first, "Rain fell."]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Players: Priya, Dmitri",
+        "**Players:** Priya (Zorla) and Dmitri (Quenn).",
+        "Present: Bram (Priya), Zorla (Dmitri)",
+        "Party: Priya as Bram, Dmitri as Zorla",
+        "## Attendance\n\n- Priya - Zorla\n- Dmitri - Quenn\n\n## Play",
+        "Zorla is played by Priya. Dmitri's character, Quenn, is new.",
+    ],
+)
+def test_the_people_at_the_table_are_not_offered_as_entities(table):
+    text = f"{table}\n\nPriya brought pizza. Then Dmitri arrived. Later Zorla killed a troll."
+
+    for agent in ("entity", "log_entry"):
+        names = {it.subject.name for it in found(agent, text)}
+        assert "Zorla" in names and not names & {"Priya", "Dmitri"}
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["Present: Zorla, Quenn", "Players: Bram, Zorla", "Players: [[Zorla]]", "Players fled."],
+)
+def test_a_list_of_characters_is_not_taken_for_their_players(table):
+    findings = found("entity", f"{table}\n\nLater Zorla killed a troll.")
+
+    assert "Zorla" in {it.subject.name for it in findings}

@@ -1,0 +1,57 @@
+"""The people at the table, whom session notes name beside their characters."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from enrichment.text.name_index import loose_key
+from enrichment.text.sentences import Sentence
+
+NAME = r"[^\W\d_a-z][\w'-]{0,30}(?: [^\W\d_a-z][\w'-]{0,30}){0,2}"
+AT_THE_TABLE = re.compile(r"(?:players?(?: present)?|attendance|absent|[gd]m) ?(?::|$)", re.I)
+# These may as well list characters, so only a pair with a known character tells anything.
+EITHER = re.compile(r"(?:present|attending|(?:the )?party|pcs|characters) ?(?::|$)", re.I)
+SEAT = re.compile(rf"({NAME})(?:(?: \(| as | playing |: | [-–—] | ?/ ?)({NAME})\)?)?\.?")
+SAID_OUTRIGHT = re.compile(
+    rf"played by ({NAME})|({NAME})'s (?:new |old )?(?:PC|character sheet)\b"
+    rf"|({NAME})(?=(?:'s (?:new |old )?character,?| (?:plays|is playing)) [A-Z])"
+)
+
+
+def players_in(sentences: Sequence[Sentence], is_known: Callable[[str], bool]) -> set[str]:
+    """The keys of their names, from lists such as "Players: Ana (Tam)" and "played by Ana"."""
+    names = [
+        match[1] or match[2] or match[3]
+        for sentence in sentences
+        for match in SAID_OUTRIGHT.finditer(sentence.text)
+    ]
+    for label, seats in _rosters(sentences):
+        pairs = [seat for seat in seats if seat[1]]
+        if any(is_known(first) for first, _ in pairs):
+            # "Tam (Ana)" has a player in brackets, but "Tam (Rogue)" loses nothing by it.
+            names += [second for _, second in pairs]
+        elif any(is_known(second) for _, second in pairs):
+            names += [first for first, _ in pairs]
+        elif label.re is AT_THE_TABLE and not any(is_known(first) for first, _ in seats):
+            names += [first for first, _ in seats]
+    return set(map(loose_key, names))
+
+
+def _rosters(
+    sentences: Sequence[Sentence],
+) -> Iterator[tuple[re.Match[str], list[tuple[str, str]]]]:
+    """Each label, with the names on its line or else in the lines under it."""
+    for at, sentence in enumerate(sentences):
+        if label := AT_THE_TABLE.match(sentence.text) or EITHER.match(sentence.text):
+            seats = _seats(sentence.text[label.end() :])
+            for below in [] if seats else sentences[at + 1 : at + 13]:
+                if below.heading or not (more := _seats(below.text)):
+                    break
+                seats += more
+            yield label, seats
+
+
+def _seats(line: str) -> list[tuple[str, str]]:
+    """Nothing, unless the line is a list of names and no more."""
+    items = re.split(r",? and |[,;&] ?", line)
+    seats = [SEAT.fullmatch(item.strip()) for item in items]
+    return [(seat[1], seat[2] or "") for seat in seats if seat] if all(seats) else []
