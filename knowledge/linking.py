@@ -3,6 +3,7 @@
 import unicodedata
 from functools import cached_property
 
+from django.urls import reverse
 from django.utils.html import escape, format_html
 
 from campaigns.models import Campaign, Source
@@ -44,9 +45,17 @@ class NameLinker:
 
     def link_to(self, name: str, label: str) -> str:
         named = self.directory.named(name)
-        if not named and self.notes and (address := self.notes.address_of(name)):
-            return format_html('<a class="name" href="{}">{}</a>', address, label)
+        if name and not named and self.notes:
+            if address := self.notes.address_of(name):
+                return format_html('<a class="name" href="{}">{}</a>', address, label)
+            return wanted_link(self.notes.campaign, name, label)
         return _link(named[0], label) if len(named) == 1 else escape(label)
+
+
+def wanted_link(campaign: Campaign, name: str, label: str) -> str:
+    """For the GM, a `[[name]]` that has no page yet leads to the form that creates it."""
+    address = reverse("entity-new", args=[campaign.pk], query={"name": name})
+    return format_html('<a class="wanted" href="{}" title="Create {}">{}</a>', address, name, label)
 
 
 def _link(known: Known, label: str) -> str:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from django.db.models import Case, Q, TextField, When
 
-from campaigns.models import Session
+from campaigns.models import Session, SourceKind
 from campaigns.moments import moment_at, session_of
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
 from knowledge.models import EntityKind, Fact, FactKind
 from knowledge.wiki.entries import Entry, entries_of, load_evidence, readable_facts
+from knowledge.wiki.listing import summary
+from shards.models import Shard, ShardRole
 
 _ON_THE_TIMELINE = (
     Q(kind=FactKind.LOG_ENTRY)
@@ -24,6 +26,7 @@ _ON_THE_TIMELINE = (
     | Q(kind=FactKind.FIELD, entity__kind=EntityKind.EVENT, label__iregex="^(date|when|year)$")
     | Q(kind__in=(FactKind.STATUS, FactKind.RELATIONSHIP), shard__moment__isnull=False)
 )
+GIST_CHARACTERS, GIST_PASSAGES = 300, 4
 _COUNTED_BACK = re.compile(r"\b(?:ago|before|BCE?)\b|(?<!\w)[-−]\d", re.I)
 
 
@@ -46,6 +49,8 @@ class Period:
     # A session's title and dates are the GM's own.
     session: Session | None = None
     entries: list[Entry] = field(default_factory=list)
+    # Stands in for entries, where a session has been written up but nothing is logged.
+    gist: str = ""
 
 
 def timeline_points(viewpoint: Viewpoint) -> list[Point]:
@@ -72,7 +77,7 @@ def periods_of(viewpoint: Viewpoint, points: Iterable[Point]) -> list[Period]:
     entries = entries_of(facts.order_by("pk"), directory_of(viewpoint))
     load_evidence(viewpoint, entries)
     by_id, sessions = {entry.fact.pk: entry for entry in entries}, _sessions(viewpoint)
-    return [
+    periods = [
         Period(
             number,
             None if number is None else sessions.get(number),
@@ -80,6 +85,27 @@ def periods_of(viewpoint: Viewpoint, points: Iterable[Point]) -> list[Period]:
         )
         for number, group in groupby(points, key=lambda point: point.session)
     ]
+    unlogged = {it.session.pk: it for it in periods if it.session and not it.entries}
+    for session_id, gist in _gists(viewpoint, list(unlogged)).items():
+        unlogged[session_id].gist = gist
+    return periods
+
+
+def _gists(viewpoint: Viewpoint, session_ids: list[int]) -> dict[int, str]:
+    """How each session's wrap-up begins, or else its play."""
+    passages = Shard.objects.canon(viewpoint).filter(
+        source__session__in=session_ids,
+        source__kind__in=(SourceKind.SESSION_WRAP_UP, SourceKind.SESSION_PLAY),
+        role=ShardRole.PASSAGE,
+        position__lt=GIST_PASSAGES,
+        secret=False,
+    )
+    wrap_ups_first = Case(When(source__kind=SourceKind.SESSION_WRAP_UP, then=0), default=1)
+    rows = passages.order_by(wrap_ups_first, "source_id", "position")
+    gists: dict[int, str] = {}
+    for session_id, text in rows.values_list("source__session", "content__text"):
+        gists[session_id] = gists.get(session_id) or summary(text, GIST_CHARACTERS)
+    return gists
 
 
 def _year_in(world_date: str) -> float:

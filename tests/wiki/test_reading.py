@@ -12,7 +12,7 @@ from knowledge.merging import merge_entities
 from knowledge.relationships import relate
 from knowledge.wiki.mentions import mentions_of
 from shards.evidence import add_evidence
-from shards.models import Status
+from shards.models import Shard, Status
 from shards.placements import datasets_named, reveal_source
 from shards.store import NewShard, add_shards
 from tests.making import make_entity, make_shard, make_source, reveal
@@ -157,6 +157,35 @@ def test_the_timeline_runs_through_history_and_then_the_sessions(campaign, gm_cl
 
     order = ["Dawn", "Fire", "Flood", "Dated.", "Session 2", "First.", "Second.", "Session 11"]
     assert sorted(order, key=page.index) == order
+
+
+def test_a_session_with_nothing_logged_shows_the_gm_how_it_was_written_up(
+    campaign, gm_client, url, player
+):
+    make_source(campaign, "A troll waits.", kind="session_setup", session=1)
+    make_source(campaign, "Dice fell.", kind="session_play", session=1)
+    make_source(campaign, "They *crossed* the ford.", kind="session_wrap_up", session=1)
+    make_source(campaign, "They made camp.", kind="session_play", session=2)
+
+    page = words(gm_client.get(url("timeline")))
+
+    assert "Session 1 They crossed the ford. Session 2 They made camp." in page
+    gm_client.force_login(player)
+    assert "They" not in words(gm_client.get(url("timeline")))
+
+
+def test_a_link_to_a_name_with_no_page_lets_the_gm_alone_create_it(
+    campaign, gm_client, url, player
+):
+    ada = make_entity(campaign, "Ada", description="Runs [[Nail & Co|a shop]].")
+    reveal(campaign, [shard.pk for shard in Shard.objects.canon(gm_viewpoint(campaign))])
+    address = url("entity-new") + "?name=Nail+%26+Co"
+
+    assert f'href="{address}"' in gm_client.get(url("entity", ada.pk)).text
+    assert 'value="Nail &amp; Co"' in gm_client.get(address).text
+    gm_client.force_login(player)
+    page = gm_client.get(url("entity", ada.pk)).text
+    assert "Runs a shop." in page and "Nail" not in page
 
 
 def test_the_graph_opens_on_the_best_connected_entity(campaign, gm_client, url):
