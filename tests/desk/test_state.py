@@ -98,3 +98,10 @@ def test_a_player_is_sent_on_from_the_home_page(campaign, player, client):
     client.force_login(player)
     response = client.get(campaign.get_absolute_url(), follow=True)
     assert response.redirect_chain and "Fresh Start" not in response.text
+
+
+def test_a_new_campaign_points_to_importing_until_it_has_a_file(gm_client, campaign, api):
+    assert "Import your notes" in gm_client.get(campaign.get_absolute_url()).text
+    api.upload("tides.md", b"The tide is high at dusk.")
+
+    assert "Import your notes" not in gm_client.get(campaign.get_absolute_url()).text

@@ -20,6 +20,7 @@ def read_by(viewpoint):
 def test_the_demo_has_a_secret_that_only_some_know(gm_client):
     assert "Open the sample campaign" in gm_client.get("/").text
     assert "Session 3: Low Water" in gm_client.post("/demo/", follow=True).text
+    assert "Open the sample campaign" in gm_client.get("/").text
     campaign = Campaign.objects.get()
     gm, party = gm_viewpoint(campaign), party_viewpoint(campaign)
     assert directory_of(gm).named("The Cuckoo")[0].name == "Odile Varne"
