@@ -12,6 +12,8 @@ MAX_JSON_BYTES = 50 * 1024**2
 
 # PostgreSQL stores neither, and JSON escapes can spell both.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Discord colours its `ansi` code blocks as a terminal does.
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,30}m")
 TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[]}])')
 
 
@@ -59,7 +61,10 @@ def records(value: Any) -> list[Record]:
 def string(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
-    return UNSTORABLE.sub("", str(value)).replace("\r\n", "\n").replace("\r", "\n").strip()
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # or the id 12.0 would not be the id 12
+    text = COLOUR_CODE.sub("", UNSTORABLE.sub("", str(value)))
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def strings(value: Any) -> list[str]:

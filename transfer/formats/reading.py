@@ -14,6 +14,7 @@ from transfer.formats.bundle import MAX_NOTE_CHARACTERS, Bundle
 from transfer.formats.finishing import finish
 from transfer.formats.loose_json import MAX_JSON_BYTES, Record, load_json, record, records, string
 from transfer.formats.recognition import recognise, unwrapped
+from transfer.formats.sessions import is_session_file
 from transfer.formats.vault.pages import Page, read_page
 from transfer.formats.vault.reader import read_vault
 
@@ -39,7 +40,11 @@ def read_bundle(path: Path, name: str) -> Bundle:
         elif path.stat().st_size > MAX_JSON_BYTES and format_name:
             raise UnreadableFile("A file of this kind can be 50 MB at most. Split it.")
         elif format_name or name.lower().endswith(NOTE_SUFFIXES):
-            reader.read_file(file.read(), name, format_name)
+            data = file.read()
+            # With no folder to say so, its name or its title must.
+            if is_session_file(name, data.decode("utf-8-sig", "replace")):
+                reader.top_folder = "Sessions"
+            reader.read_file(data, name, format_name)
         elif head := file.read(2**20):
             reader.bundle.documents[name] = f"{zlib.crc32(head):08x}-{path.stat().st_size}"
     return reader.result()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from pathlib import PurePosixPath
 
 from shards.readers.comments import lines_of
 from shards.readers.labels import is_secret_title
@@ -24,7 +25,8 @@ from transfer.formats.vocabulary import (
 
 PARTS = ("setup", "play", "wrap_up")
 OPENING = "(before the first heading)"
-ISO_DATE = re.compile(r"(?<!\d)(\d{4})[-_. ](\d\d?)[-_. ](\d\d?)(?!\d)")
+OPENING_SIZE = 4_000
+ISO_DATE = re.compile(r"(?<!\d)(\d{4})[-_./ ](\d\d?)[-_./ ](\d\d?)(?!\d)")
 SESSION_WORD = "session|seance|sitzung|spielabend|sesion|sessione|sessao|sesja|сессия|セッション"
 NAMED_NUMBER = re.compile(rf"\b(?:{SESSION_WORD}) ?(?:no |nr |n )?(\d{{1,4}})\b")
 SHORT_NUMBER = re.compile(r"(?:\b(?:episode|ep|game|s|e) ?|\de|^|第)(\d{1,3})(?:\b|回)")
@@ -53,6 +55,18 @@ def named_session_number(title: str) -> int | None:
     """The 12 of a title that starts `Session 12`."""
     found = NAMED_NUMBER.match(_without_dates(title))
     return int(found[1]) if found else None
+
+
+def is_session_file(name: str, opening: str) -> bool:
+    """Whether a lone Markdown file is `Session 4`, `2024-03-01`, or titled `Session on` a date."""
+    path = PurePosixPath(name)
+    if path.suffix.lower() not in (".md", ".markdown"):
+        return False
+    titles = [path.stem, *re.findall(r"(?m)^# (.{1,300})", opening[:OPENING_SIZE])[:1]]
+    undated = [_without_dates(title) for title in titles]
+    says_session = any(re.match(rf"(?:{SESSION_WORD})\b", title) for title in undated)
+    is_dated = any(map(date_in, titles)) and (says_session or not undated[0])
+    return is_dated or named_session_number(path.stem) is not None
 
 
 def session_number_in(title: str) -> int | None:

@@ -8,6 +8,8 @@ from pathlib import PurePosixPath
 from PIL import PngImagePlugin
 
 from shards.readers.document import UnreadableFile
+from shards.readers.markdown import split_secrets
+from shards.sentences import sentence_spans
 from transfer.formats.bundle import Alias, Bundle, Image, Note
 from transfer.formats.loose_json import (
     Record,
@@ -27,6 +29,11 @@ CHARACTER_MACRO = re.compile(r"\{\{char\}\}|<(?:bot|char)>", re.IGNORECASE)
 USER_MACRO = re.compile(r"\{\{user\}\}|<user>", re.IGNORECASE)
 STAGE_DIRECTION = re.compile(r"^(?:@@.*|<(?:START|END)>\s*)$", re.MULTILINE | re.IGNORECASE)
 KIND_PREFIX = re.compile(r"[\[(]?([^\[\]():]{2,20}?)\s*(?:[\]):]| - )\s*(.+)")
+# `[Mira's body= "tall", "scarred"]`, as card authors write to save tokens.
+TRAITS = re.compile(r"^\[([^\[\]=:\n]{1,80})[=:] *+([^\[\]\n]++)\][ \t\r]*+$", re.MULTILINE)
+TURN = re.compile(r"^([^:\n]{1,60}): (.+)", re.MULTILINE)
+SPEECH = re.compile(r'["“]([^"“”]++)["”]')
+HERO = "The hero"
 AUTHOR_FIELDS = ("creator_notes", "system_prompt", "post_history_instructions")
 NARRATOR = "The narrator"
 
@@ -82,6 +89,7 @@ def read_card(data: Record, path: str) -> Bundle:
     private = secret_block(paragraphs(map(part, AUTHOR_FIELDS)), "From the card's author")
     text = paragraphs([part("description"), private, *headed])
     character = Note(path, name, text, kind="character", tags=strings(card.get("tags")))
+    character.description = _traits(split_secrets(part("description"))[0])
     character.aliases = [Alias(nickname)] if nickname else []
     entries = _entries(record(card.get("character_book")), path, nickname or name)
     return Bundle(["SillyTavern card"], [character, *entries])
@@ -119,10 +127,36 @@ def _entries(book: Record, path: str, speaker: str) -> list[Note]:
         note = Note(f"{path}#{identity}", title, text, folder=folder, kind=kind)
         names = (_as_a_name(key, text) for key in keys)
         note.aliases = [Alias(name) for name in names if name and fold(name) != fold(title)]
-        note.draft = is_set(entry.get("disable")) or not is_set(entry.get("enabled", True))
+        open_text = split_secrets(text)[0]
+        note.description = _traits(open_text) or _said_of(title, open_text)
+        is_enabled = entry.get("enabled") is None or is_set(entry["enabled"])
+        note.draft = is_set(entry.get("disable")) or not is_enabled
         if text:
             notes.append(note)
     return notes
+
+
+def _traits(text: str) -> str:
+    """The lists of traits that open a text, as sentences."""
+    lists = TRAITS.findall(text) if TRAITS.match(text.lstrip()) else []
+    sentences = []
+    for label, values in lists:
+        traits = dict.fromkeys(value.strip(' "“”.') for value in values.split(","))
+        sentences.append(f"{label.strip()}: {', '.join(filter(None, traits))}.")
+    return " ".join(sentences)
+
+
+def _said_of(name: str, text: str) -> str:
+    """Of an entry written as the hero's question and its answer, the answer's words on the name."""
+    turns = TURN.findall(text)
+    if not text.lstrip().startswith(f"{HERO}: "):
+        return ""
+    speeches = [it for who, words in turns if who != HERO for it in SPEECH.findall(words)]
+    for speech in speeches:
+        for start, _ in sentence_spans(speech):
+            if fold(name) in fold(speech[start:].partition(". ")[0]):
+                return speech[start:].rstrip(", ")
+    return ""
 
 
 def _as_a_name(key: str, text: str) -> str:
@@ -135,6 +169,6 @@ def _as_a_name(key: str, text: str) -> str:
 
 def _prose(text: str, speaker: str) -> str:
     text = CHARACTER_MACRO.sub(lambda _: speaker, STAGE_DIRECTION.sub("", text))
-    text = HIDDEN_MACRO.sub(r"%%\1%%", USER_MACRO.sub("The hero", text))
+    text = HIDDEN_MACRO.sub(r"%%\1%%", USER_MACRO.sub(HERO, text))
     # A single line break starts a paragraph there, except within a list or a table.
     return paragraphs(re.split(r"\n(?![-*+] |\d+\. |[|> ])", text))

@@ -38,6 +38,44 @@ def test_a_card_is_a_character_with_its_lorebook(card):
     assert (light.title, light.text) == ("The Light", "Zo lit it.")
 
 
+@pytest.mark.parametrize(
+    ("content", "description"),
+    [
+        ('[Mire= "wet", "cold", "wet"]\r\n[Smell: peat]\nMore.', "Mire: wet, cold. Smell: peat."),
+        (
+            '{{user}}: "What is the Mire?"\n{{char}}: *Sighs.* "Ah. The Mire is a bog. Avoid it."',
+            "The Mire is a bog. Avoid it.",
+        ),
+        ('{{user}}: "Mire?"\n{{char}}: "The Mire is wet.{{// And alive.}}"', "The Mire is wet."),
+        ('{{user}}: "What is the Mire?"\n{{char}}: "Do not ask."', ""),
+    ],
+)
+def test_an_entry_of_traits_or_dialogue_gets_a_description(content, description):
+    [note] = read({"entries": [{"keys": ["Mire"], "content": content}]}).notes
+
+    assert note.description == description
+
+
+def test_ids_written_with_a_point_still_link():
+    rewritten = json.loads(json.dumps(exports.KANKA), parse_int=float)
+
+    assert notes_in(rewritten) == notes_in(exports.KANKA)
+
+
+def test_an_entry_that_does_not_say_whether_it_is_enabled_is():
+    [note] = read({"entries": [{"keys": ["Mire"], "content": "Wet.", "enabled": None}]}).notes
+
+    assert not note.draft
+
+
+def test_a_discord_message_loses_its_colour_codes_and_keeps_a_date_with_slashes():
+    message = {"content": "\x1b[1;31mRun!\x1b[0m", "timestamp": "2031/03/09 20:00"}
+
+    [note] = read({"channel": {"name": "play"}, "messages": [message]}).notes
+
+    assert note.date == "2031-03-09" and note.text.endswith("\n\nRun!")
+
+
 def test_a_backup_is_pointed_to_restoring():
     with pytest.raises(UnreadableFile, match="Restore it"):
         notes_in({"manifest.json": {"format": "canonkeep-backup"}, "files/a.md": "A."})

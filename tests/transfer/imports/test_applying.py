@@ -277,6 +277,26 @@ def test_the_command_imports_a_folder_and_goes_on_past_a_bad_file(campaign, tmp_
     assert "Mira Voss" in entities(campaign)
 
 
+@pytest.mark.parametrize(
+    ("name", "title", "is_session"),
+    [
+        ("2024-03-01.md", "", True),
+        ("Session 2024-03-01.md", "", True),
+        ("2024-03-01-the-ford.md", "# Session on 2024-03-01: The ford\n", True),
+        ("2024-03-01 house rules.md", "", False),
+        ("Tips.md", "# Session tips\n", False),
+    ],
+)
+def test_a_lone_file_named_by_its_date_becomes_the_next_session(
+    api, campaign, name, title, is_session
+):
+    api.upload(name, f"{title}## What happened\nA ford.".encode(), approve=True)
+
+    parts = Source.objects.of(campaign).filter(kind="session_play")
+    dated = [(part.session.number, str(part.session.date)) for part in parts]
+    assert dated == [(1, "2024-03-01")] * is_session
+
+
 def test_a_lone_file_named_for_a_session_becomes_that_session(api, campaign):
     api.upload("session-04.md", b"## Prep\nA troll.\n## What happened\nA ford.", approve=True)
 
