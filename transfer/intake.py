@@ -14,7 +14,7 @@ from shards.readers.document import UnreadableFile
 from shards.resources import add_resource, resource_name
 from transfer.formats.archive import ArchiveTooLarge
 from transfer.formats.recognition import recognise
-from transfer.formats.sessions import named_session_number
+from transfer.formats.sessions import OPENING_SIZE, is_session_file
 from transfer.imports.receiving import (
     earlier_choices,
     fingerprints_of,
@@ -36,7 +36,7 @@ def receive_file(
     """A document is cut into passages. A file with structure is imported, with no preview."""
     checked_file_size(file.size)
     name = resource_name(name or file.name or "")
-    if _has_structure(file, name) or (_names_a_session(name) and not standing):
+    if _has_structure(file, name) or (_is_a_session(file, name) and not standing):
         return _import(campaign, file, name, user=user, approve=approve, standing=standing)
     return add_resource(campaign, file, user=user, approve=approve, standing=standing, name=name)
 
@@ -54,12 +54,11 @@ def receive_folder(
         return _import(campaign, file, name, user=user, approve=approve, standing=standing)
 
 
-def _names_a_session(name: str) -> bool:
+def _is_a_session(file: File, name: str) -> bool:
     """As a mere document, `Session 4.md` would have its plans and its play alike taken for lore."""
-    path = Path(name)
-    return (
-        path.suffix.lower() in (".md", ".markdown") and named_session_number(path.stem) is not None
-    )
+    opening = file.read(OPENING_SIZE).decode("utf-8-sig", "replace")
+    file.seek(0)
+    return is_session_file(name, opening)
 
 
 def _has_structure(file: File, name: str) -> bool:

@@ -16,7 +16,7 @@ from campaigns.markdown import render_markdown
 from campaigns.sources import written_sources
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
-from knowledge.linking import NameLinker
+from knowledge.linking import NameLinker, wanted_link
 from knowledge.names import name_key
 from shards.models import Shard, Status
 from shards.readers.document import Block, UnreadableFile
@@ -43,6 +43,8 @@ class SourceLinker:
             if len(titled) == 1:
                 url = reverse("source", args=[self.viewpoint.campaign.pk, titled[0]])
                 return format_html('<a href="{}">{}</a>', url, label)
+            if name and not titled:
+                return wanted_link(self.viewpoint.campaign, name, label)
         return self.names.link_to(name, label)
 
     @cached_property
