@@ -26,7 +26,7 @@ def facts_stated_in(campaign: Campaign, source_ids: Iterable[int]) -> list[Fact]
     """Never one from a secret block or from properties: it must stand in the text that is read."""
     gm = gm_viewpoint(campaign)
     noted = Entity.objects.canon(gm).filter(note__any=list(source_ids))
-    subjects = dict(noted.values_list("note", "pk"))
+    subjects: dict[int | None, int] = dict(noted.values_list("note", "pk"))
     notes = list(subjects)
     open_shards = Shard.objects.canon(gm).filter(AS_WRITTEN, source__any=notes, secret=False)
     passages, written = open_shards.in_bulk(), defaultdict[int | None, str](str)
@@ -45,7 +45,7 @@ def facts_stated_in(campaign: Campaign, source_ids: Iterable[int]) -> list[Fact]
         if fact.kind == FactKind.DESCRIPTION:
             return holds_quote(text, fact.value)
         if fact.kind == FactKind.PORTRAIT:
-            return bool(image := IMAGE_KEY.search(fact.value)) and image[0] in text
+            return any(image[0] in text for image in IMAGE_KEY.finditer(fact.value))
         quotes = (row.quote for row in evidence.get(fact.pk, ()) if row.passage_id in passages)
         return any(_says(quote, fact, subject, directory) for quote in quotes)
 
