@@ -45,7 +45,7 @@ def shard_as_seen(viewpoint: Viewpoint, shard_id: object) -> Shard:
     """Any shard for the GM of today, and for every other viewpoint only its canon."""
     if viewpoint.is_gm and viewpoint.moment is None:
         return access_shard(viewpoint.campaign, shard_id)
-    shard = Shard.objects.canon(viewpoint, history=True).filter(pk=parse_id(shard_id)).first()
+    shard = Shard.objects.canon(viewpoint, history=True, among=[parse_id(shard_id)]).first()
     if shard is None:
         raise NotFound("There is no such shard in this campaign.")
     return shard

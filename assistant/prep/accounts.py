@@ -55,7 +55,7 @@ def untold_in(party: Viewpoint, account: Account | None) -> set[int]:
     """Its secret blocks and facts that the party has not learnt, lest the GM read them aloud."""
     shards = [line.shard for line in account.lines] if account else []
     ids = {shard.pk for shard in shards if shard.secret or shard.role == ShardRole.FACT}
-    known = Shard.objects.canon(party, history=True).filter(id__any=list(ids))
+    known = Shard.objects.canon(party, history=True, among=ids)
     return ids - set(known.values_list("id", flat=True))
 
 

@@ -65,5 +65,5 @@ def _titles_first(viewpoint: Viewpoint, query: str, hits: list[Hit], where: Q) -
 def _names_first(viewpoint: Viewpoint, named: list[Known], hits: list[Hit], where: Q) -> list[Hit]:
     ids = [known.shard_ids[0] for known in named]
     top = max((hit.score for hit in hits), default=0) + 1
-    names = Shard.objects.canon(viewpoint).filter(where, id__any=ids).order_by("id")
+    names = Shard.objects.canon(viewpoint, among=ids).filter(where).order_by("id")
     return [*(Hit(s, top, coverage=1) for s in names), *(h for h in hits if h.shard.pk not in ids)]

@@ -51,7 +51,7 @@ def result_rows(viewpoint: Viewpoint, found: Found) -> list[Row]:
     """The hits as a page shows them, with one row for all the names of an entity."""
     shards = [hit.shard for hit in found.hits]
     excerpts = snippets([s.text for s in shards], found.terms, viewpoint.campaign.language)
-    facts = Fact.objects.canon(viewpoint).filter(shard__any=[shard.pk for shard in shards])
+    facts = Fact.objects.canon(viewpoint, among=[shard.pk for shard in shards])
     about = {pk: (of, kind) for pk, of, kind in facts.values_list("pk", "entity", "kind")}
     directory = directory_of(viewpoint)
     rows: dict[Known | Shard, Row] = {}

@@ -73,7 +73,7 @@ def echoes_of(shard: Shard, claims: Sequence[str] | None = None) -> list[Echo]:
         query = f"{shard.title} {plain_text(claim)}"[:QUERY_CHARACTERS]
         hits = search(viewpoint, query, limit=MOST_ECHOES).hits
         candidates |= {hit.shard.pk: hit.shard for hit in hits if hit.shard.pk != shard.pk}
-    fixed = Fact.objects.canon(viewpoint).filter(shard__any=candidates, kind__in=_UNCHANGEABLE)
+    fixed = Fact.objects.canon(viewpoint, among=candidates).filter(kind__in=_UNCHANGEABLE)
     for pk in fixed.values_list("pk", flat=True):
         del candidates[pk]
 

@@ -51,7 +51,7 @@ def _done(request: HttpRequest, visit: Visit, news: str) -> HttpResponse:
 @gm_page
 def that_changed(request: HttpRequest, visit: Visit, shard_id: int) -> HttpResponse:
     shard = changing.canon_shard(visit.campaign, shard_id)
-    fact = Fact.objects.canon(visit.viewpoint, history=True).filter(pk=shard.pk).first()
+    fact = Fact.objects.canon(visit.viewpoint, history=True, among=[shard.pk]).first()
     if fact and fact.kind == FactKind.STATUS:
         return _status(request, visit, fact.entity_id)
     ends = bool(fact and fact.kind == FactKind.RELATIONSHIP)

@@ -120,7 +120,7 @@ def previewed(text: str, linker: SourceLinker) -> list[Stretch]:
 def _outdated(viewpoint: Viewpoint, passages: list[Shard]) -> set[int]:
     """Those of which the viewpoint knows a later version."""
     ids = {shard.pk for shard in passages if shard.lineage and shard.status == Status.APPROVED}
-    current = Shard.objects.canon(viewpoint).filter(id__any=ids).values_list("id", flat=True)
+    current = Shard.objects.canon(viewpoint, among=ids).values_list("id", flat=True)
     return ids - set(current) if ids else ids
 
 

@@ -62,4 +62,4 @@ def _retold(viewpoint: Viewpoint, told: list[Shard]) -> dict[tuple[int | None, i
 
 def _told(viewpoint: Viewpoint) -> QuerySet[Shard]:
     ids = list(shards_of_parts(viewpoint, Part.NARRATIVE, Part.VIEW))
-    return Shard.objects.canon(viewpoint, history=True).filter(id__any=ids)
+    return Shard.objects.canon(viewpoint, history=True, among=ids)

@@ -59,9 +59,7 @@ def _loaded(viewpoint: Viewpoint, ids: list[int]) -> Iterator[Shard]:
     """In growing batches: most pages are filled by the first."""
     at, batch = 0, _FIRST_BATCH
     while at < len(ids):
-        yield from (
-            Shard.objects.canon(viewpoint).filter(id__any=ids[at : at + batch]).order_by("-id")
-        )
+        yield from (Shard.objects.canon(viewpoint, among=ids[at : at + batch]).order_by("-id"))
         at, batch = at + batch, min(batch * 5, _LARGEST_BATCH)
 
 

@@ -1,5 +1,6 @@
 """The gate. Everything retrieved for a reader or a prompt comes through `canon(viewpoint)`."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.apps import apps
@@ -50,20 +51,32 @@ def placements_read_by(viewpoint: Viewpoint) -> QuerySet[Any]:
 
 
 class ShardGate(ClosedManager["Shard"]):
-    def canon(self, viewpoint: Viewpoint, *, history: bool = False) -> QuerySet["Shard"]:
-        """The shards that the viewpoint may read. `history` keeps outdated versions too."""
-        shards = self._within(_checked(viewpoint).campaign)
-        shards = shards.filter(_reached_by(viewpoint), status="approved")
-        if not viewpoint.is_gm:
-            shards = shards.filter(_Among("id", placements_read_by(viewpoint).values("shard")))
+    def canon(
+        self, viewpoint: Viewpoint, *, history: bool = False, among: Iterable[int] | None = None
+    ) -> QuerySet["Shard"]:
+        """The shards that the viewpoint may read. `history` keeps outdated versions too.
+
+        `among` gives what filtering by those ids would, without a look at the other shards.
+        """
+        shards = self._known(_checked(viewpoint), None if among is None else list(among))
         if not history:
             latest = (
-                shards.filter(lineage__isnull=False)
+                (shards if among is None else self._known(viewpoint, None))
+                .filter(lineage__isnull=False)
                 .order_by("lineage", F("moment").desc(nulls_last=True), "-id")
                 .distinct("lineage")
             )
             shards = shards.filter(Q(lineage__isnull=True) | Q(_Among("id", latest.values("id"))))
         return with_text(shards)
+
+    def _known(self, viewpoint: Viewpoint, among: list[int] | None) -> QuerySet["Shard"]:
+        shards = self._within(viewpoint.campaign).filter(_reached_by(viewpoint), status="approved")
+        if not viewpoint.is_gm:
+            placements = placements_read_by(viewpoint)
+            if among is not None:
+                placements = placements.filter(shard__any=among)
+            shards = shards.filter(_Among("id", placements.values("shard")))
+        return shards if among is None else shards.filter(id__any=among)
 
 
 def with_text(shards: QuerySet["Shard"]) -> QuerySet["Shard"]:
@@ -72,11 +85,15 @@ def with_text(shards: QuerySet["Shard"]) -> QuerySet["Shard"]:
 
 
 class ShardPartGate(ClosedManager[M]):
-    def canon(self, viewpoint: Viewpoint, *, history: bool = False) -> QuerySet[M]:
+    def canon(
+        self, viewpoint: Viewpoint, *, history: bool = False, among: Iterable[int] | None = None
+    ) -> QuerySet[M]:
         """The rows whose shard the viewpoint may read."""
+        ids = None if among is None else list(among)
         gate: ShardGate = apps.get_model("shards", "Shard").objects
-        readable = gate.canon(viewpoint, history=history).values("id")
-        return self._within(viewpoint.campaign).filter(_Among("shard", readable))
+        readable = gate.canon(viewpoint, history=history, among=ids).values("id")
+        rows = self._within(viewpoint.campaign).filter(_Among("shard", readable))
+        return rows if ids is None else rows.filter(shard__any=ids)
 
 
 class ShardPart(models.Model):

@@ -104,3 +104,21 @@ def test_a_query_without_a_campaign_raises(db, model):
         model.objects.all()
     with pytest.raises(UnscopedQuery):
         model.objects.of(None) if model is Source else model.objects.canon(None)
+
+
+@pytest.mark.parametrize("history", [False, True])
+@pytest.mark.parametrize("model", [Shard, ShardText])
+def test_among_gives_what_filtering_by_those_ids_gives(campaign, gm, model, history):
+    old, new = make_shard(campaign, "old"), make_shard(campaign, "new", moment=end_of(2))
+    succeed(campaign, old, new)
+    secret, waiting = make_shard(campaign), make_shard(campaign, status=Status.STAGING)
+    elsewhere = make_shard(create_campaign(gm, name="Other"))
+    reveal(campaign, [old.pk, new.pk, waiting.pk])
+    every = [shard.pk for shard in (old, new, secret, waiting, elsewhere)]
+    party = party_viewpoint(campaign)
+
+    for viewpoint in (gm_viewpoint(campaign), party, party.at(end_of(1))):
+        readable = {row.pk for row in model.objects.canon(viewpoint, history=history)}
+        for ids in ([], every, *([pk] for pk in every)):
+            among = model.objects.canon(viewpoint, history=history, among=ids)
+            assert {row.pk for row in among} == readable & set(ids)
