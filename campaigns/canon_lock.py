@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from campaigns.errors import NotFound
 from campaigns.models import Campaign
@@ -17,7 +17,10 @@ def bump_revision(campaign: Campaign) -> None:
 
 
 def current_revision(campaign: Campaign) -> uuid.UUID | None:
-    return Campaign.objects.filter(pk=campaign.pk).values_list("revision", flat=True).first()
+    # Every use of a cache asks this, and the ORM takes longer to build it than it takes to run.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT revision FROM campaigns_campaign WHERE id = %s", [campaign.pk])
+        return next((revision for (revision,) in cursor.fetchall()), None)
 
 
 @contextmanager

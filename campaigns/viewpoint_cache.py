@@ -30,3 +30,9 @@ class ViewpointCache(Generic[T]):
             if len(self._entries) > self._size:
                 self._entries.popitem(last=False)
         return entry[1]
+
+    def latest(self, viewpoint: Viewpoint, *, variant: Hashable = None) -> T | None:
+        """What was last built, however outdated, for a `build` that can reuse parts of it."""
+        with self._lock:
+            entry = self._entries.get((viewpoint, variant))
+        return entry[1] if entry else None

@@ -7,8 +7,9 @@ from functools import cache
 
 import numpy as np
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Func, IntegerField, QuerySet
+from pgvector import HalfVector
 
 from ai.embeddings import Embedder, EmbeddingUnavailable, LocalEmbedder, RemoteEmbedder
 from campaigns.canon_lock import bump_revision
@@ -17,7 +18,7 @@ from campaigns.jobs.queue import enqueue, job
 from campaigns.jobs.running import Run
 from campaigns.models import Campaign
 from shards.models import Shard, ShardText, Sketch, Status, Vector
-from shards.search.meaning import sign_bits
+from shards.search.signs import sign_bits
 from shards.search.terms import UNSPACED
 from shards.text import plain_text
 
@@ -63,6 +64,8 @@ def unembedded(campaign: Campaign) -> QuerySet[Shard]:
 
 
 def forget_vectors(shard_ids: list[int]) -> None:
+    embedded = Shard.unfiltered.filter(id__any=shard_ids, sketch__isnull=False)
+    embedded.update(vector_edition=F("vector_edition") + 1)
     Sketch.unfiltered.filter(shard__any=shard_ids).delete()
     Vector.unfiltered.filter(shard__any=shard_ids).delete()
 
@@ -145,11 +148,13 @@ def _embed_batch(run: Run, embedder: Embedder, shard_ids: list[int]) -> None:
 @transaction.atomic(savepoint=False)
 def store_vectors(campaign: Campaign, model: str, by_shard: dict[int, np.ndarray]) -> None:
     forget_vectors(list(by_shard))
-    Vector.objects.bulk_create(
-        Vector(campaign=campaign, shard_id=shard_id, embedding=row)
-        for shard_id, rows in by_shard.items()
-        for row in rows
-    )
+    # In binary, because writing each number out as text takes far longer than storing it.
+    sql = "COPY shards_vector (campaign_id, shard_id, embedding) FROM STDIN (FORMAT BINARY)"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(sql) as to:
+        to.set_types(["bigint", "bigint", "bytea"])
+        for shard_id, rows in by_shard.items():
+            for row in rows:
+                to.write_row((campaign.pk, shard_id, HalfVector(row).to_binary()))
     Sketch.objects.bulk_create(
         Sketch(
             campaign=campaign,

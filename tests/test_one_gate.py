@@ -34,6 +34,7 @@ ALLOWED = {
         "shards/search/keywords.py",
         "shards/search/meaning.py",
         "shards/search/readable.py",
+        "shards/search/signs.py",
     ],
     "actions, which write": [
         "shards/editing.py",
@@ -94,6 +95,7 @@ ALLOWED = {
     ],
     "SQL that touches no campaign's content": [
         "campaigns/accounts.py",
+        "campaigns/canon_lock.py",
         "config/health.py",
         "config/schema.py",
         "shards/search/terms.py",

@@ -7,6 +7,7 @@ from functools import partial
 from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
+from campaigns.canon_lock import changing_canon
 from campaigns.jobs.queue import enqueue
 from campaigns.models import Campaign
 from campaigns.wording import counted
@@ -44,8 +45,9 @@ def check_vectors(campaign: Campaign) -> Iterator[Finding]:
     damaged = list(sketches.exclude(windows=stored).values_list("shard", flat=True))
 
     def embed_again() -> None:
-        forget_vectors(damaged)
-        enqueue(embed_shards, campaign)
+        with changing_canon(campaign):
+            forget_vectors(damaged)
+            enqueue(embed_shards, campaign)
 
     missing = unembedded(campaign).exclude(id__any=damaged).count() + len(damaged)
     if missing:

@@ -3,13 +3,16 @@
 from django.urls import reverse
 
 from campaigns.limits import NAME_CHARACTERS
-from campaigns.models import Session
+from campaigns.models import Campaign, Session
 from campaigns.sources import SESSION_KINDS, written_sources
+from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.desk.reading import sees_the_desk
 from knowledge.names import name_key
 
 MOST_PAGES = 4
+
+_titles: ViewpointCache[list[tuple[int, str]]] = ViewpointCache(size=8)
 
 
 def pages_titled(viewpoint: Viewpoint, typed: str) -> list[tuple[str, str]]:
@@ -45,14 +48,14 @@ def sources_titled(viewpoint: Viewpoint, query: str) -> set[int]:
     wanted = name_key(query)
     if not viewpoint.is_gm or not 0 < len(wanted) <= NAME_CHARACTERS:
         return set()
-
-    def matches(title: str) -> bool:
-        key = name_key(title)
-        return key == wanted or (" " in wanted and f" {wanted} " in f" {key} ")
-
-    rows = written_sources(viewpoint.campaign).values_list("pk", "kind", "title", "session__title")
+    titles = _titles.get(viewpoint, lambda: _keyed_titles(viewpoint.campaign))
     return {
-        pk
-        for pk, kind, title, session_title in rows
-        if matches(title) or (kind in SESSION_KINDS and matches(session_title or ""))
+        pk for pk, key in titles if key == wanted or (" " in wanted and f" {wanted} " in f" {key} ")
     }
+
+
+def _keyed_titles(campaign: Campaign) -> list[tuple[int, str]]:
+    sources = written_sources(campaign)
+    of_sessions = sources.filter(kind__in=SESSION_KINDS).values_list("pk", "session__title")
+    titles = sources.values_list("pk", "title").union(of_sessions, all=True)
+    return [(pk, name_key(title)) for pk, title in titles if title]

@@ -55,6 +55,9 @@ class Shard(models.Model):
     position = models.IntegerField(default=0)
     length = models.IntegerField(default=0, help_text="In index terms.")
     edition = models.IntegerField(default=1, help_text="Counts changes, for the mirror.")
+    vector_edition = models.IntegerField(
+        default=0, help_text="Counts the times that its vectors were dropped, for caches."
+    )
 
     # For review, admin, backup and repair only: tests/test_one_gate.py lists who.
     unfiltered: ClassVar[models.Manager["Shard"]] = models.Manager()

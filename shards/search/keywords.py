@@ -1,7 +1,7 @@
 """BM25 over the readable shards, forgiving a misspelt or half-typed word."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,16 +9,19 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from campaigns.models import Campaign
-from shards.search.readable import Readable, fetch_binary
+from shards.search.binary import fetch_binary
+from shards.search.readable import Readable
 from shards.search.terms import WORD, analyse, could_be_name, fold
 
 K1, B = 1.2, 0.75
 OTHER_NAME_WEIGHT = 0.8
 GUESS_WEIGHT = 0.7
 MOST_COMPLETIONS = 12
-_POSTING = np.dtype([("shard", ">i8"), ("count", ">i2")])
+# Common terms are both the slowest to fetch and the likeliest to be asked again, so they are kept.
+COMMON_POSTINGS, MOST_COMMON_TERMS = 1_000, 100
 
-Postings = dict[str, tuple[np.ndarray, np.ndarray]]  # term: readable rows, and counts in them
+ByRow = tuple[np.ndarray, np.ndarray]  # readable rows, and a number for each
+Postings = dict[str, ByRow]  # how often each term stands in each row
 
 
 @dataclass
@@ -32,10 +35,11 @@ class QueryWord:
 
 @dataclass
 class KeywordScores:
+    words: list[QueryWord]  # the query's own, without the other names of whom it names
+    # For each row: its BM25, the share of those words that it has, and their share of the rarity.
     scores: np.ndarray
-    # For each row, how many of the query's own words it has.
-    words_found: np.ndarray
-    word_count: int
+    coverage: np.ndarray
+    rare_coverage: np.ndarray
     terms: set[str] = field(default_factory=set)
     corrections: dict[str, str] = field(default_factory=dict)
 
@@ -79,36 +83,65 @@ def score_keywords(
     if unknown:
         unfinished = own[-1] if as_typed and query.endswith(own[-1].typed) else None
         _guess(campaign, readable, unknown, unfinished, postings)
+    return _score(readable, own, extra, postings)
 
-    result = KeywordScores(np.zeros(len(readable)), np.zeros(len(readable), np.int32), len(own))
-    norms = K1 * (1 - B + B * readable.lengths / max(float(readable.lengths.mean()), 1))
+
+def _score(
+    readable: Readable, own: list[QueryWord], extra: list[QueryWord], postings: Postings
+) -> KeywordScores:
+    result = KeywordScores(own, *np.zeros((3, len(readable))))
+    all_rarity = 0.0
     for word in own + extra:
-        best = np.zeros(len(readable))
-        for term in postings.keys() & word.terms:
-            rows, counts = postings[term]
-            rarity = math.log(1 + (len(readable) - len(rows) + 0.5) / (len(rows) + 0.5))
-            best[rows] = np.maximum(best[rows], rarity * counts * (K1 + 1) / (counts + norms[rows]))
-            result.terms.add(term)
-        result.scores += word.weight * best
+        if not (terms := sorted(postings.keys() & word.terms)):
+            continue
+        rows, scores = _best_of([_bm25(readable, *postings[term]) for term in terms])
+        result.scores[rows] += word.weight * scores
+        result.terms.update(terms)
         if word in own:
-            result.words_found += best > 0
+            all_rarity += (rarity := _rarity(readable, rows))
+            result.coverage[rows] += 1
+            result.rare_coverage[rows] += rarity
         if word.guessed:
             result.corrections[word.typed] = word.terms[0]
+    result.coverage /= len(own) or 1
+    result.rare_coverage /= all_rarity or 1
     return result
 
 
-def _postings(campaign: Campaign, readable: Readable, terms: Iterable[str]) -> Postings:
+def _rarity(readable: Readable, rows: np.ndarray) -> float:
+    return math.log(1 + (len(readable) - len(rows) + 0.5) / (len(rows) + 0.5))
+
+
+def _bm25(readable: Readable, rows: np.ndarray, counts: np.ndarray) -> ByRow:
+    norms = K1 * (1 - B + B * readable.lengths[rows] / readable.mean_length)
+    return rows, _rarity(readable, rows) * counts * (K1 + 1) / (counts + norms)
+
+
+def _best_of(spellings: list[ByRow]) -> ByRow:
+    """A shard with several spellings of one word scores for the best of them."""
+    if len(spellings) == 1:
+        return spellings[0]
+    rows, scores = map(np.concatenate, zip(*spellings, strict=True))
+    best = np.zeros(rows.max() + 1)
+    np.maximum.at(best, rows, scores)
+    return (rows := np.flatnonzero(best)), best[rows]
+
+
+def _postings(campaign: Campaign, readable: Readable, terms: set[str]) -> Postings:
     """Only terms that a readable shard has come back, with only those shards."""
-    found: Postings = {}
+    common = readable.common_terms
+    found = {term: common[term] for term in terms if term in common}
     for term, packed in fetch_binary(
-        "SELECT term, string_agg(int8send(shard_id) || int2send(count), '') FROM shards_posting"
+        "SELECT term, string_agg(int8send(shard_id << 16 | count), '') FROM shards_posting"
         " WHERE campaign_id = %s AND term = ANY(%s) GROUP BY term",
-        [campaign.pk, list(terms)],
+        [campaign.pk, list(terms - found.keys())],
     ):
-        entries = np.frombuffer(packed, _POSTING)
-        rows, kept = readable.rows_of(entries["shard"].astype(np.int64))
+        entries = np.frombuffer(packed, ">i8").astype(np.int64)
+        rows, kept = readable.rows_of(entries >> 16)
         if len(rows):
-            found[term] = (rows, entries["count"][kept].astype(np.float32))
+            found[term] = (rows.astype(np.int32), (entries[kept] & 0xFFFF).astype(np.float32))
+            if len(entries) >= COMMON_POSTINGS and len(common) < MOST_COMMON_TERMS:
+                common[term] = found[term]
     return found
 
 

@@ -1,23 +1,21 @@
 """A viewpoint's canon as arrays. Every statistic of a search is computed over these alone."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
-import psycopg
-from django.db import connection
 
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from shards.models import Shard
+from shards.search.binary import fetch_binary
+from shards.search.signs import Signs, fetch_signs
 
-_ROW = np.dtype([("id", ">i8"), ("length", ">i4"), ("windows", ">i4"), ("standing", "S1")])
+_ROW = np.dtype([("id", ">i8"), ("length", ">i4"), ("vector_edition", ">i4"), ("standing", "S1")])
 _LOAD = """
-    SELECT string_agg(int8send(id) || int4send(length) || int4send(coalesce(windows, 0))
-                      || left(standing, 1)::bytea, ''),
-           string_agg(bits, '')
-    FROM ({gate}) AS canon (id, length, standing)
-    LEFT JOIN shards_sketch ON shard_id = id AND model = %s AND campaign_id = %s
+    SELECT string_agg(int8send(id) || int8send(length::bigint << 32 | vector_edition)
+                      || charsend(standing::"char"), '')
+    FROM ({gate}) AS canon (id, length, vector_edition, standing)
 """
 
 
@@ -27,12 +25,11 @@ class Readable:
 
     ids: np.ndarray
     lengths: np.ndarray
-    standings: np.ndarray  # each standing's first letter
-    # The sign bits of every window, 64 to a row and one window to a column.
-    bits: np.ndarray
-    embedded: np.ndarray  # the rows that have windows
-    first_windows: np.ndarray  # where the windows of each of those begin
-    dimensions: int  # of the vectors, or 0 if there are none
+    vector_editions: np.ndarray
+    standings: np.ndarray  # each standing's first letter, as a byte
+    signs: Signs = field(default_factory=Signs)
+    # Filled by searches: the rows that have each term, and how often.
+    common_terms: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -43,41 +40,56 @@ class Readable:
         kept = self.ids[rows] == ids
         return rows[kept], kept
 
+    @cached_property
+    def sign_rows(self) -> np.ndarray:
+        """The row of each shard in `signs`, which are in no order."""
+        return np.searchsorted(self.ids, self.signs.ids)
+
+    @cached_property
+    def embedded(self) -> np.ndarray:
+        return np.sort(self.sign_rows)
+
+    @cached_property
+    def mean_length(self) -> float:
+        return max(float(self.lengths.mean()), 1)
+
 
 _cache: ViewpointCache[Readable] = ViewpointCache(size=12)
 
 
 def readable_by(viewpoint: Viewpoint, model: str) -> Readable:
-    return _cache.get(viewpoint, lambda: _load(viewpoint, model), variant=model)
+    def load() -> Readable:
+        return load_readable(viewpoint, model, _cache.latest(viewpoint, variant=model))
+
+    return _cache.get(viewpoint, load, variant=model)
 
 
-def fetch_binary(sql: str, params: Any) -> list[Any]:
-    """Rows in PostgreSQL's binary form, which spares turning megabytes into hex and back."""
-    connection.ensure_connection()
-    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
-        return cursor.execute(sql, params, binary=True).fetchall()
+def load_readable(viewpoint: Viewpoint, model: str, earlier: Readable | None = None) -> Readable:
+    """The gate always says which shards. Only their signs, the bulk, are taken from `earlier`."""
+    readable = _through_the_gate(viewpoint)
+    kept = _still_true(earlier, readable) if earlier and readable else Signs()
+    added = fetch_signs(readable.ids[~np.isin(readable.ids, kept.ids)], model)
+    if kept and added and kept.dimensions != added.dimensions:
+        return load_readable(viewpoint, model)
+    return replace(readable, signs=kept.joined(added))
 
 
-def _dimensions(shard_ids: list[int]) -> int:
-    sql = "SELECT vector_dims(embedding) FROM shards_vector WHERE shard_id = ANY(%s) LIMIT 1"
-    found = fetch_binary(sql, [shard_ids]) if shard_ids else []
-    return found[0][0] if found else 0
-
-
-def _load(viewpoint: Viewpoint, model: str) -> Readable:
-    gate = Shard.objects.canon(viewpoint).values("id", "length", "standing")
+def _through_the_gate(viewpoint: Viewpoint) -> Readable:
+    gate = Shard.objects.canon(viewpoint).values("id", "length", "vector_edition", "standing")
     sql, params = gate.query.sql_with_params()
-    [(packed, bits)] = fetch_binary(_LOAD.format(gate=sql), [*params, model, viewpoint.campaign.pk])
+    [(packed,)] = fetch_binary(_LOAD.format(gate=sql), params)
     rows = np.frombuffer(packed or b"", _ROW)
-    order = np.argsort(rows["id"].astype(np.int64), kind="stable")
-    windows = rows["windows"].astype(np.int64)
-    signs = np.frombuffer(bits or b"", np.uint64).reshape(int(windows.sum()), -1 if bits else 0)
+    ids = rows["id"].astype(np.int64)
+    order = np.argsort(ids, kind="stable")
     return Readable(
-        ids=rows["id"][order].astype(np.int64),
-        lengths=rows["length"][order].astype(np.float32),
-        standings=rows["standing"][order],
-        bits=np.ascontiguousarray(signs.T),
-        embedded=np.argsort(order)[windows > 0],
-        first_windows=(np.cumsum(windows) - windows)[windows > 0],
-        dimensions=_dimensions(rows["id"][windows > 0][:1].tolist()),
+        ids=ids[order],
+        lengths=rows["length"].astype(np.float32)[order],
+        vector_editions=rows["vector_edition"].astype(np.int32)[order],
+        standings=rows["standing"].view(np.uint8)[order],
     )
+
+
+def _still_true(earlier: Readable, now: Readable) -> Signs:
+    rows, kept = now.rows_of(earlier.signs.ids)
+    kept[kept] = now.vector_editions[rows] == earlier.vector_editions[earlier.sign_rows[kept]]
+    return earlier.signs.only(kept)

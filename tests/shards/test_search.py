@@ -2,7 +2,7 @@ import pytest
 from django.utils.html import escape
 
 from campaigns.lifecycle import create_campaign, update_campaign
-from campaigns.viewpoints import party_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from shards.models import Status
 from shards.search.engine import search
 from shards.search.highlights import snippets
@@ -49,6 +49,42 @@ def test_a_different_word_is_not_taken_for_a_slip(campaign, query):
     make_shard(campaign, "Bright herons hide from the tidings.")
 
     assert found_texts(campaign, query) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "apart", "together"),
+    [
+        ("en", "red dragons", "A dragon hoards red gold.", "A red dragon hoards gold."),
+        (
+            "en",
+            "keeper of keys",
+            "Keys jingle, keeper sleeps.",
+            "Keeper of the Keys sleeps, jingles.",
+        ),
+        ("fr", "épée brisée", "Porte brisée, vieille épée.", "Vieille porte, Épée Brisée."),
+        ("ru", "старая башня", "Башня выше старой стены.", "Стена выше старой башни."),
+    ],
+)
+def test_words_that_stand_together_as_in_the_query_come_first(
+    filled, language, query, apart, together
+):
+    update_campaign(filled, language=language)
+    for text in (apart, together):
+        make_shard(filled, text)
+
+    assert found_texts(filled, query) == [together, apart]
+
+
+def test_fewer_results_are_the_first_of_more(campaign):
+    for number in range(40):
+        make_shard(campaign, ("Red " + "and old " * (number % 5) + "dragon. ") * (1 + number % 7))
+
+    def ids(limit):
+        results = search(gm_viewpoint(campaign), "red dragon", limit=limit)
+        return [hit.shard.pk for hit in results.hits]
+
+    assert len(ids(30)) == 30
+    assert all(ids(limit) == ids(30)[:limit] for limit in (1, 10, 20))
 
 
 def test_the_last_word_may_be_unfinished_while_typing(filled):

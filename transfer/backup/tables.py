@@ -53,7 +53,7 @@ TABLES = [
     Table(campaigns.Draft),
     Table(campaigns.Image, files=("file",)),
     Table(campaigns.Notification, ids={"url": hidden_ids.in_address}),
-    Table(shards.Shard, ids={"lineage": shards.Shard}),
+    Table(shards.Shard, ids={"lineage": shards.Shard}, skipped=("vector_edition",)),
     Table(shards.ShardText, ids={"link": hidden_ids.in_address}),
     Table(shards.Placement),
     Table(shards.SourcePlacement),
