@@ -1,7 +1,7 @@
 """Builds campaigns of any size from the samples' text. Import it inside `scratch_canonkeep`.
 
-Embedding 50,000 shards would take an hour, so each is two real 60-word pieces, and has their two
-vectors. A piece is embedded once, and kept in the cache folder for later runs.
+Embedding 50,000 passages would take an hour, so each is two real 60-word pieces, and has their two
+vectors. Every text is embedded once, and kept in the cache folder for later runs.
 """
 
 import hashlib
@@ -26,7 +26,7 @@ from shards.placements import datasets_named, reveal_shards
 from shards.readers.isolation import read_passages
 from shards.store import NewShard, add_shards
 from shards.text import plain_text
-from shards.vectors import WINDOW_WORDS, current_embedder, store_vectors, windows
+from shards.vectors import WINDOW_WORDS, current_embedder, store_vectors, unembedded, windows
 
 BATCH = 2_500
 SYLLABLES = ["ka", "mor", "el", "thi", "dra", "vos", "un", "bry", "sel", "or", "wen", "jax", "ith"]
@@ -56,9 +56,12 @@ def read_corpus(samples: Path) -> Corpus:
     pieces = [" ".join(words[at : at + WINDOW_WORDS]) for at in range(0, len(words), WINDOW_WORDS)]
     sections, questions = read_fairytales(samples)
     runs = [windows(ShardText(title="", text=section["text"])) for section in sections]
+    return Corpus(pieces, _embedded(pieces), sections, _embedded_runs(runs), questions)
+
+
+def _embedded_runs(runs: list[list[str]]) -> list[np.ndarray]:
     vectors = _embedded([run for each in runs for run in each])
-    by_section = np.split(vectors, np.cumsum([len(each) for each in runs])[:-1])
-    return Corpus(pieces, _embedded(pieces), sections, by_section, questions)
+    return np.split(vectors, np.cumsum([len(each) for each in runs])[:-1])
 
 
 def _embedded(texts: list[str]) -> np.ndarray:
@@ -85,6 +88,7 @@ def build(corpus: Corpus, name: str, *, shards: int, entities: int) -> Built:
     tales = _add(campaign, drafts, corpus.section_vectors)
     while (missing := shards - Shard.unfiltered.filter(campaign=campaign).count()) > 0:
         add_book(campaign, corpus, min(missing, BATCH), chance, names=names)
+    embed_the_rest(campaign, corpus)
     ids = Shard.unfiltered.filter(campaign=campaign).order_by("id").values_list("id", flat=True)
     reveal_shards(campaign, {*list(ids)[::2], *tales}, datasets_named(campaign, ["world"]))
     settle()
@@ -118,6 +122,18 @@ def add_book(
         for position, (first, second) in enumerate(pairs)
     ]
     return _add(campaign, drafts, [corpus.vectors[pair] for pair in pairs])
+
+
+def embed_the_rest(campaign: Campaign, corpus: Corpus) -> None:
+    """A description is one piece. Other facts are short enough to be embedded as they are."""
+    of_piece = dict(zip(corpus.pieces, corpus.vectors[:, None], strict=True))
+    contents = ShardText.unfiltered.filter(shard__in=unembedded(campaign)).order_by("pk")
+    by_shard = {
+        content.pk: of_piece[content.text] for content in contents if content.text in of_piece
+    }
+    cut = {content.pk: windows(content) for content in contents if content.pk not in by_shard}
+    by_shard |= zip(cut, _embedded_runs(list(cut.values())), strict=True)
+    store_vectors(campaign, current_embedder().name, by_shard)
 
 
 def settle() -> None:
