@@ -6,7 +6,7 @@ from functools import cached_property
 from django.urls import reverse
 from django.utils.html import escape, format_html
 
-from campaigns.models import Campaign, Source
+from campaigns.models import Campaign, Source, SourceKind
 from campaigns.sources import written_sources
 from knowledge.directory import Directory, Known
 from knowledge.names import name_key
@@ -20,7 +20,7 @@ class NoteFinder:
 
     def address_of(self, title: str) -> str:
         source = self._by_title.get(name_key(title))
-        if source and source.session:
+        if source and source.session and source.kind != SourceKind.NOTE:
             return source.session.get_absolute_url()
         return source.get_absolute_url() if source else ""
 
@@ -48,11 +48,11 @@ class NameLinker:
         if name and not named and self.notes:
             if address := self.notes.address_of(name):
                 return format_html('<a class="name" href="{}">{}</a>', address, label)
-            return wanted_link(self.notes.campaign, name, label)
+            return _wanted_link(self.notes.campaign, name, label)
         return _link(named[0], label) if len(named) == 1 else escape(label)
 
 
-def wanted_link(campaign: Campaign, name: str, label: str) -> str:
+def _wanted_link(campaign: Campaign, name: str, label: str) -> str:
     """For the GM, a `[[name]]` that has no page yet leads to the form that creates it."""
     address = reverse("entity-new", args=[campaign.pk], query={"name": name})
     return format_html('<a class="wanted" href="{}" title="Create {}">{}</a>', address, name, label)

@@ -1,23 +1,17 @@
 """A source laid out for reading: its passages under their headings, with names linked."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import groupby, pairwise
 
 from django.db.models import QuerySet
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.errors import BadInput
 from campaigns.markdown import render_markdown
-from campaigns.sources import written_sources
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
-from knowledge.linking import NameLinker, wanted_link
-from knowledge.names import name_key
+from knowledge.linking import NameLinker, NoteFinder
 from shards.models import Shard, Status
 from shards.readers.document import Block, UnreadableFile
 from shards.readers.markdown import read_markdown
@@ -27,32 +21,13 @@ from shards.text import plain_text
 from shards.versions import AS_WRITTEN
 
 
-class SourceLinker:
+class SourceLinker(NameLinker):
     """Links names, and for the GM a `[[title]]` that no entity has to the source that has it."""
 
     def __init__(self, viewpoint: Viewpoint) -> None:
-        self.viewpoint, self.directory = viewpoint, directory_of(viewpoint)
-        self.names = NameLinker(self.directory)
-
-    def link_names(self, text: str) -> str:
-        return self.names.link_names(text)
-
-    def link_to(self, name: str, label: str) -> str:
-        if self.viewpoint.is_gm and not self.directory.named(name):
-            titled = self._titles.get(name_key(name), [])
-            if len(titled) == 1:
-                url = reverse("source", args=[self.viewpoint.campaign.pk, titled[0]])
-                return format_html('<a href="{}">{}</a>', url, label)
-            if name and not titled:
-                return wanted_link(self.viewpoint.campaign, name, label)
-        return self.names.link_to(name, label)
-
-    @cached_property
-    def _titles(self) -> dict[str, list[int]]:
-        titles = defaultdict(list)
-        for pk, title in written_sources(self.viewpoint.campaign).values_list("pk", "title"):
-            titles[name_key(title)].append(pk)
-        return titles
+        notes = NoteFinder(viewpoint.campaign) if viewpoint.is_gm else None
+        super().__init__(directory_of(viewpoint), notes)
+        self.viewpoint = viewpoint
 
 
 @dataclass

@@ -80,6 +80,19 @@ def test_a_title_is_a_link_for_the_gm_alone(campaign, gm_client, player_client):
     assert "See this." in player_client.get(note.get_absolute_url()).text
 
 
+def test_a_title_that_a_sessions_parts_share_links_to_the_session(campaign, gm_client):
+    for kind in ("session_setup", "session_wrap_up"):
+        part = make_source(campaign, "A troll.", kind, session=1, title="The ford")
+    aside = make_source(campaign, "Deep.", session=1, title="Depths")
+    note = make_source(campaign, "See [[The ford|last time]], [[Depths]] and [[Odo]].")
+
+    page = gm_client.get(note.get_absolute_url()).text
+
+    assert f'"{part.session.get_absolute_url()}">last time</a>' in page
+    assert f'"{aside.get_absolute_url()}">Depths</a>' in page
+    assert "/entities/new/?name=Odo" in page
+
+
 def test_a_passage_is_marked_as_changed_for_those_who_have_heard(
     campaign, gm_client, player_client
 ):
