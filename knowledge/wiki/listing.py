@@ -61,7 +61,7 @@ def summary(markdown: str, length: int) -> str:
     """The opening words, without headings."""
     lines = [line for line in markdown[: length * 10].splitlines() if not line.startswith("#")]
     words = " ".join(plain_text("\n".join(lines)).split())
-    return words if len(words) <= length else textwrap.wrap(words, length)[0] + "…"
+    return words if len(words) <= length else textwrap.wrap(words, length)[0].rstrip(".,;:") + "…"
 
 
 def _parts(

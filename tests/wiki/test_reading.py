@@ -206,3 +206,11 @@ def test_a_description_is_not_repeated_by_the_note_that_links_its_words(gm_clien
     page = gm_client.get(f"/campaigns/{campaign.pk}/entities/{odo.pk}/")
 
     assert [passage.text for passage in page.context["note"]] == ["Keeps bees."]
+
+
+def test_an_empty_wiki_tells_the_gm_alone_of_what_waits(campaign, api, gm_client, url, player):
+    api.upload("Odo.md", b"---\ntype: npc\n---\nOdo sells eels.")
+
+    assert "Review Odo.md" in words(gm_client.get(url("wiki")))
+    gm_client.force_login(player)
+    assert "Odo" not in gm_client.get(url("wiki")).text

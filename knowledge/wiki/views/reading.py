@@ -16,6 +16,7 @@ from knowledge.wiki.mentions import MentionPage, mentions_of
 from knowledge.wiki.timeline import periods_of, timeline_points
 from knowledge.wiki.views.base import wiki_page
 from shards.models import Shard
+from shards.piles import piles_of
 
 PAGE_SIZE = 60
 
@@ -41,6 +42,7 @@ def index(request: HttpRequest, visit: Visit) -> HttpResponse:
         kinds=[(k, counts[k]) for k in EntityKind.values if counts[k] or k == kind],
         kind=kind,
         total=len(directory),
+        piles=piles_of([visit.campaign]) if visit.is_gm and not len(directory) else [],
         typed=_typed(request),
     )
 
