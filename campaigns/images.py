@@ -47,6 +47,12 @@ def add_image(campaign: Campaign, file: File | IO[bytes] | bytes, *, caption: st
     )
 
 
+def image_url_in(markdown: str) -> str:
+    """The address of the first of the campaign's images that a text shows, if any."""
+    found = IMAGE_KEY.search(markdown)
+    return found[0] if found else ""
+
+
 def _checked_picture(data: bytes) -> tuple[bytes, str]:
     try:
         with PIL.Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as picture:

@@ -3,7 +3,6 @@
 from django.contrib.auth.models import User
 
 from campaigns.canon_lock import changing_canon
-from campaigns.images import IMAGE_KEY
 from campaigns.models import Campaign, Image
 from knowledge.entities import current_fact
 from knowledge.facts import NewFact, add_fact, edit_fact
@@ -20,8 +19,3 @@ def set_portrait(
             return edit_fact(old, user=user, value=value)
         draft = NewFact(entity_id=entity_id, kind=FactKind.PORTRAIT, value=value)
         return add_fact(campaign, draft, user=user)
-
-
-def portrait_url(value: str) -> str:
-    found = IMAGE_KEY.search(value)
-    return found[0] if found else ""

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.errors import BadInput, TooLarge
-from campaigns.images import IMAGE_KEY, add_image
+from campaigns.images import add_image, image_url_in
 from campaigns.limits import NAME_CHARACTERS, checked_line
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.pages import Visit, gm_page, page_of
@@ -57,5 +57,5 @@ def handouts(request: HttpRequest, visit: Visit) -> HttpResponse:
     notes = written_sources(visit.campaign).filter(IS_HANDOUT).order_by("-id")
     page = page_of(request, notes, 24)
     for note in page:
-        note.image_url = (found := IMAGE_KEY.search(note.text)) and found[0]
+        note.image_url = image_url_in(note.text)
     return render(request, "desk/handouts.html", {"page": page})

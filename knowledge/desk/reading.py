@@ -7,13 +7,12 @@ from itertools import groupby, pairwise
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
-from campaigns.errors import BadInput
 from campaigns.markdown import render_markdown
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
 from knowledge.linking import NameLinker, NoteFinder
 from shards.models import Shard, Status
-from shards.readers.document import Block, UnreadableFile
+from shards.readers.document import Block
 from shards.readers.markdown import read_markdown
 from shards.readers.syntax import escape_inline
 from shards.staging import shards_for_review
@@ -106,10 +105,7 @@ def _rendered(stretches: list[Stretch], linker: SourceLinker) -> list[Stretch]:
 
 
 def _blocks(text: str) -> list[Block]:
-    try:
-        return list(read_markdown(text).blocks) if text.strip() else []
-    except UnreadableFile as error:
-        raise BadInput(str(error)) from error
+    return list(read_markdown(text).blocks) if text.strip() else []
 
 
 def _markdown_of(block: Block) -> str:

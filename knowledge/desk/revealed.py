@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns.images import IMAGE_KEY
+from campaigns.images import image_url_in
 from campaigns.models import SourceKind
 from campaigns.pages import Visit, member_page, page_of
 from campaigns.sources import WRITTEN_KINDS
@@ -26,5 +26,5 @@ def revealed(request: HttpRequest, visit: Visit) -> HttpResponse:
     page = page_of(request, firsts, 48)
     for first in page:
         first.known_title, first.excerpt = known_title(first), excerpt_of(first.text)
-        first.image_url = (found := IMAGE_KEY.search(first.text)) and found[0]
+        first.image_url = image_url_in(first.text)
     return render(request, "desk/revealed.html", {"page": page})

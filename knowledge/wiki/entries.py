@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from django.db.models import Q, QuerySet
 
+from campaigns.images import image_url_in
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known
 from knowledge.models import Fact, FactKind
-from knowledge.portraits import portrait_url
 from knowledge.wording import dates_in_words
 from shards.evidence import evidence_for
 from shards.models import Evidence, Shard
@@ -56,7 +56,7 @@ class Entry:
 
     @property
     def image_url(self) -> str:
-        return portrait_url(self.fact.value)
+        return image_url_in(self.fact.value)
 
     @property
     def text(self) -> str:

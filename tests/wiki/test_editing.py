@@ -4,13 +4,13 @@ import PIL.Image
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from campaigns.images import image_url_in
 from campaigns.moments import moment_at
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import directory_of
 from knowledge.entities import current_fact, set_description
 from knowledge.facts import NewFact, add_fact
 from knowledge.merging import merge_entities
-from knowledge.portraits import portrait_url
 from knowledge.relationship_types import TypeBook, create_type
 from knowledge.relationships import relate
 from knowledge.wiki.duplicates import likely_duplicates, lookalikes
@@ -89,7 +89,7 @@ def test_a_portrait_reaches_a_player_only_once_revealed(campaign, gm_client, pla
     page = create(picture.getvalue()).url
     [ada] = directory_of(gm_viewpoint(campaign))
     fact = current_fact(campaign, ada.id, "portrait")
-    image = portrait_url(fact.value)
+    image = image_url_in(fact.value)
     reveal(campaign, ada.shard_ids)
     assert image not in player_client.get(page).text and player_client.get(image).status_code == 404
 

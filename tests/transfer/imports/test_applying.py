@@ -9,13 +9,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns import imported_sources
+from campaigns.images import image_url_in
 from campaigns.lifecycle import create_campaign
 from campaigns.limits import checked_text
 from campaigns.models import Session, Source
 from campaigns.sources import update_source
 from knowledge.facts import NewFact, add_fact, facts_for_review
 from knowledge.models import Entity
-from knowledge.portraits import portrait_url
 from tests.making import make_entity, make_source
 from tests.transfer.formats import exports
 from tests.transfer.formats.exports import VAULT, zipped
@@ -171,7 +171,7 @@ def test_a_notes_picture_becomes_its_portrait(api, gm_client, campaign, name, da
 
     assert not any(".png" in warning for warning in resource["warnings"]), resource
     portrait = facts_for_review(campaign).get(kind="portrait")
-    picture = b"".join(gm_client.get(portrait_url(portrait.value)))
+    picture = b"".join(gm_client.get(image_url_in(portrait.value)))
     assert picture.startswith(b"\x89PNG")
     assert b"chara" not in picture
     assert "import:" not in canon_text(campaign)
