@@ -1,6 +1,7 @@
 """Names in a text as links, by what one viewpoint knows."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import cached_property
 
 from django.urls import reverse
@@ -35,13 +36,7 @@ class NameLinker:
         self.directory, self.notes = directory, notes
 
     def link_names(self, text: str) -> str:
-        text = unicodedata.normalize("NFC", text)
-        parts, at = [], 0
-        for mention in self.directory.mentions(text):
-            said = text[mention.start : mention.end]
-            parts += [escape(text[at : mention.start]), _link(mention.entity, said)]
-            at = mention.end
-        return "".join([*parts, escape(text[at:])])
+        return link_mentions(text, self.directory, _link)
 
     def link_to(self, name: str, label: str) -> str:
         named = self.directory.named(name)
@@ -56,6 +51,17 @@ def _wanted_link(campaign: Campaign, name: str, label: str) -> str:
     """For the GM, a `[[name]]` that has no page yet leads to the form that creates it."""
     address = reverse("entity-new", args=[campaign.pk], query={"name": name})
     return format_html('<a class="wanted" href="{}" title="Create {}">{}</a>', address, name, label)
+
+
+def link_mentions(text: str, directory: Directory, link: Callable[[Known, str], str]) -> str:
+    """The text, escaped, with the HTML that `link` gives for each entity and the words used."""
+    text = unicodedata.normalize("NFC", text)
+    parts, at = [], 0
+    for mention in directory.mentions(text):
+        said = text[mention.start : mention.end]
+        parts += [escape(text[at : mention.start]), link(mention.entity, said)]
+        at = mention.end
+    return "".join([*parts, escape(text[at:])])
 
 
 def _link(known: Known, label: str) -> str:

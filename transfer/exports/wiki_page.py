@@ -4,7 +4,6 @@ import base64
 import hashlib
 import io
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import groupby
@@ -19,6 +18,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaigns.images import IMAGE_FORMATS
 from campaigns.markdown import render_markdown
 from campaigns.models import Image
+from knowledge.linking import link_mentions
 from transfer.exports.book import Book, Page
 from transfer.exports.pictures import images_in, read_image
 
@@ -35,13 +35,8 @@ class _Linker:
         self.page: Page | None = None
 
     def link_names(self, text: str) -> str:
-        text = unicodedata.normalize("NFC", text)
-        pieces, at = [], 0
-        for mention in self.book.directory.mentions(text):
-            said, page = text[mention.start : mention.end], self.book.articles[mention.entity.id]
-            pieces += [escape(text[at : mention.start]), self._link(page, said)]
-            at = mention.end
-        return "".join([*pieces, escape(text[at:])])
+        directory, articles = self.book.directory, self.book.articles
+        return link_mentions(text, directory, lambda it, said: self._link(articles[it.id], said))
 
     def link_to(self, name: str, label: str) -> str:
         return self._link(self.book.page_called(name), label)
