@@ -31,3 +31,9 @@ def test_canon_follows_what_the_admin_changes(admin_client):
     send(f"session/{session.pk}/delete", post="yes")
     send(f"campaign/{campaign.pk}/delete", post="yes")
     assert not Campaign.objects.exists()
+
+
+def test_admin_pages_get_the_accessibility_mends(admin_client):
+    for path in ("/admin/", "/admin/auth/", f"{ADMIN}/campaign/", "/admin/auth/group/add/"):
+        page = admin_client.get(path).text
+        assert "admin_site/accessible.css" in page and "admin_site/accessible.js" in page
