@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.apps import apps
 from django.db import models
-from django.db.models import F, Q, QuerySet
+from django.db.models import ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import In
 
 from campaigns.models import Campaign
@@ -32,7 +32,7 @@ class _Among(models.Func):
 
 
 def _checked(viewpoint: Viewpoint) -> Viewpoint:
-    if not isinstance(viewpoint, Viewpoint):
+    if not isinstance(viewpoint, Viewpoint) or getattr(viewpoint.campaign, "pk", None) is None:
         raise UnscopedQuery("canon() needs a viewpoint.")
     return viewpoint
 
@@ -50,6 +50,35 @@ def placements_read_by(viewpoint: Viewpoint) -> QuerySet[Any]:
     return placements if viewpoint.knows_self else placements.filter(innate=False)
 
 
+def _every_shard() -> QuerySet["Shard"]:
+    return apps.get_model("shards", "Shard").unfiltered.all()
+
+
+def _known_to(viewpoint: Viewpoint, among: list[int] | None = None) -> Q:
+    """Approved, placed where the viewpoint reads, and dating from its moment or earlier."""
+    known = Q(campaign=viewpoint.campaign, status="approved") & _reached_by(viewpoint)
+    if not viewpoint.is_gm:
+        placements = placements_read_by(viewpoint)
+        if among is not None:
+            placements = placements.filter(shard__any=among)
+        known &= Q(_Among("id", placements.values("shard")))
+    return known if among is None else known & Q(id__any=among)
+
+
+def _canon_to(viewpoint: Viewpoint, history: bool, among: list[int] | None) -> Q:
+    """The gate, as a condition on a shard."""
+    known = _known_to(_checked(viewpoint), among)
+    if history:
+        return known
+    latest = (
+        _every_shard()
+        .filter(known if among is None else _known_to(viewpoint), lineage__isnull=False)
+        .order_by("lineage", F("moment").desc(nulls_last=True), "-id")
+        .distinct("lineage")
+    )
+    return known & (Q(lineage__isnull=True) | Q(_Among("id", latest.values("id"))))
+
+
 class ShardGate(ClosedManager["Shard"]):
     def canon(
         self, viewpoint: Viewpoint, *, history: bool = False, among: Iterable[int] | None = None
@@ -58,25 +87,8 @@ class ShardGate(ClosedManager["Shard"]):
 
         `among` gives what filtering by those ids would, without a look at the other shards.
         """
-        shards = self._known(_checked(viewpoint), None if among is None else list(among))
-        if not history:
-            latest = (
-                (shards if among is None else self._known(viewpoint, None))
-                .filter(lineage__isnull=False)
-                .order_by("lineage", F("moment").desc(nulls_last=True), "-id")
-                .distinct("lineage")
-            )
-            shards = shards.filter(Q(lineage__isnull=True) | Q(_Among("id", latest.values("id"))))
-        return with_text(shards)
-
-    def _known(self, viewpoint: Viewpoint, among: list[int] | None) -> QuerySet["Shard"]:
-        shards = self._within(viewpoint.campaign).filter(_reached_by(viewpoint), status="approved")
-        if not viewpoint.is_gm:
-            placements = placements_read_by(viewpoint)
-            if among is not None:
-                placements = placements.filter(shard__any=among)
-            shards = shards.filter(_Among("id", placements.values("shard")))
-        return shards if among is None else shards.filter(id__any=among)
+        condition = _canon_to(viewpoint, history, None if among is None else list(among))
+        return with_text(_every_shard().filter(condition))
 
 
 def with_text(shards: QuerySet["Shard"]) -> QuerySet["Shard"]:
@@ -90,9 +102,11 @@ class ShardPartGate(ClosedManager[M]):
     ) -> QuerySet[M]:
         """The rows whose shard the viewpoint may read."""
         ids = None if among is None else list(among)
-        gate: ShardGate = apps.get_model("shards", "Shard").objects
-        readable = gate.canon(viewpoint, history=history, among=ids).values("id")
-        rows = self._within(viewpoint.campaign).filter(_Among("shard", readable))
+        # The condition is selected rather than filtered by, so the only plan is a lookup by key.
+        # As a set, all of canon would be gathered even for one row.
+        is_canon = ExpressionWrapper(_canon_to(viewpoint, history, ids), models.BooleanField())
+        its_shard = _every_shard().filter(pk=OuterRef("shard")).values(is_canon=is_canon)
+        rows = self._within(viewpoint.campaign).filter(Subquery(its_shard))
         return rows if ids is None else rows.filter(shard__any=ids)
 
 
