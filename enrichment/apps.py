@@ -7,3 +7,4 @@ class EnrichmentConfig(AppConfig):
     def ready(self) -> None:
         from enrichment import receivers  # noqa: F401
         from enrichment.conflicts import receivers as conflict_receivers  # noqa: F401
+        from enrichment.conflicts import sweeping  # noqa: F401

@@ -39,7 +39,7 @@ def contradictions_of(campaign: Campaign, statements: Sequence[Statement]) -> li
 
 
 def conflicts_of(campaign: Campaign, statements: Sequence[Statement]) -> list[Contradiction]:
-    return _without_kept(campaign, contradictions_of(campaign, statements))
+    return split_by_kept(campaign, contradictions_of(campaign, statements))[0]
 
 
 def conflicts_of_shards(campaign: Campaign, shards: Iterable[Shard]) -> list[Contradiction]:
@@ -77,16 +77,28 @@ def conflicts_of_scene(scene: Scene) -> list[Contradiction]:
 
 def conflicts_in_canon(campaign: Campaign, *, kept: bool = False) -> list[Contradiction]:
     """Newest first. With `kept`, those that the GM has waved through."""
+    open_ones, kept_ones = split_by_kept(campaign, contradictions_in_canon(campaign))
+    return kept_ones if kept else open_ones
 
-    def check() -> list[Contradiction]:
-        canon = StoredCanon(campaign)
-        statements = canon.everything()
-        found = [*contradictions_by_rule(statements, canon), *_judged(campaign, statements)]
-        return sorted(_distinct(found), key=lambda each: -each.new.statement.order)
 
-    found = _in_canon.get(gm_viewpoint(campaign), check)
-    keys = _kept_keys(campaign, found)
-    return [each for each in found if (each.key in keys) == kept]
+def contradictions_in_canon(campaign: Campaign) -> list[Contradiction]:
+    return _in_canon.get(gm_viewpoint(campaign), lambda: check_canon(campaign))
+
+
+def check_canon(campaign: Campaign) -> list[Contradiction]:
+    canon = StoredCanon(campaign)
+    statements = canon.everything()
+    found = [*contradictions_by_rule(statements, canon), *_judged(campaign, statements)]
+    return sorted(_distinct(found), key=lambda each: -each.new.statement.order)
+
+
+def split_by_kept(
+    campaign: Campaign, found: Sequence[Contradiction]
+) -> tuple[list[Contradiction], list[Contradiction]]:
+    """The open ones, and those that the GM has waved through."""
+    kept = KeptConflict.objects.of(campaign).filter(key__in={each.key for each in found})
+    keys = set(kept.values_list("key", flat=True))
+    return [it for it in found if it.key not in keys], [it for it in found if it.key in keys]
 
 
 def _distinct(found: Iterable[Contradiction]) -> list[Contradiction]:
@@ -94,16 +106,6 @@ def _distinct(found: Iterable[Contradiction]) -> list[Contradiction]:
     for each in found:
         first.setdefault((each.id, each.old.statement.id), each)
     return list(first.values())
-
-
-def _kept_keys(campaign: Campaign, found: Sequence[Contradiction]) -> set[str]:
-    kept = KeptConflict.objects.of(campaign).filter(key__in={each.key for each in found})
-    return set(kept.values_list("key", flat=True))
-
-
-def _without_kept(campaign: Campaign, found: list[Contradiction]) -> list[Contradiction]:
-    keys = _kept_keys(campaign, found)
-    return [each for each in found if each.key not in keys]
 
 
 def _judged(campaign: Campaign, statements: Sequence[Statement]) -> Iterator[Contradiction]:

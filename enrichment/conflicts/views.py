@@ -5,13 +5,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from campaigns.forms import session_in
 from campaigns.models import Job, Standing
 from campaigns.pages import Visit, gm_page, page_of, with_toast
 from campaigns.usage.settings import chat_config
-from enrichment.conflicts import finding, jobs, settling
+from enrichment.conflicts import finding, jobs, settling, sweeping
 from knowledge.scenes.finding import access_scene
 from shards.staging import staging_shards
 
@@ -27,15 +27,23 @@ OUTCOMES = {
 @gm_page
 def continuity(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign, shows_kept = visit.campaign, "kept" in request.GET
-    kept = finding.conflicts_in_canon(campaign, kept=True)
-    conflicts = kept if shows_kept else finding.conflicts_in_canon(campaign)
+    sweep = sweeping.latest_sweep(campaign)
+    open_ones, kept = finding.split_by_kept(campaign, sweep.found)
     context = {
-        "page": page_of(request, conflicts, PAGE),
+        "page": page_of(request, kept if shows_kept else open_ones, PAGE),
+        "job": sweep.job,
         "shows_kept": shows_kept,
         "kept_count": len(kept),
         "in_review": staging_shards(campaign).filter(finding.FLAGGED).count(),
     }
     return render(request, "conflicts/continuity.html", context)
+
+
+@gm_page
+def sweep_progress(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if job := sweeping.unfinished_sweep(visit.campaign):
+        return render(request, "conflicts/_sweep.html", {"job": job})
+    return trigger_client_event(HttpResponse(), "settled")
 
 
 @gm_page

@@ -1,0 +1,74 @@
+"""Checking all of a large canon, which takes too long for a page and so is a job.
+
+The page shows what the last sweep found, as far as both sentences still stand.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaigns.canon_lock import current_revision
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.queue import enqueue, job
+from campaigns.jobs.running import Run
+from campaigns.models import Campaign, Job
+from enrichment.conflicts.canon import checked_canon
+from enrichment.conflicts.finding import check_canon, contradictions_in_canon
+from enrichment.conflicts.statements import Contradiction, Kind, Side, statement_of
+
+MOST_SHARDS_AT_ONCE = 2_000
+
+
+@dataclass(frozen=True)
+class Sweep:
+    found: list[Contradiction]  # those that the GM keeps included
+    job: Job | None = None  # the one that may yet find more
+
+
+@job("Checking all of canon", lane=Lane.FILES)
+def sweep_canon(run: Run) -> None:
+    revision = current_revision(run.campaign)
+    found = [
+        [each.kind, each.entity_id, _stored(each.new), _stored(each.old)]
+        for each in check_canon(run.campaign)
+    ]
+    with run.finishing() as result:
+        result.update(revision=str(revision), found=found)
+        _sweeps(run.campaign).filter(status=Job.Status.DONE).delete()
+
+
+def latest_sweep(campaign: Campaign) -> Sweep:
+    """Asks for a new one if canon has changed since."""
+    if not checked_canon(campaign)[MOST_SHARDS_AT_ONCE:].exists():
+        return Sweep(contradictions_in_canon(campaign))
+    last = _sweeps(campaign).filter(status=Job.Status.DONE).last()
+    found = list(_still_standing(campaign, last.result["found"])) if last else []
+    if last and last.result["revision"] == str(current_revision(campaign)):
+        return Sweep(found)
+    return Sweep(found, unfinished_sweep(campaign) or enqueue(sweep_canon, campaign))
+
+
+def unfinished_sweep(campaign: Campaign) -> Job | None:
+    """A failed one too, so that the GM sees why and can retry it."""
+    newest = _sweeps(campaign).defer("result").last()
+    return newest if newest and newest.status != Job.Status.DONE else None
+
+
+def _sweeps(campaign: Campaign) -> QuerySet[Job]:
+    return Job.objects.filter(campaign=campaign, kind=sweep_canon.kind).order_by("id")
+
+
+def _stored(side: Side) -> list[Any]:
+    return [side.statement.id, side.raw, side.text]
+
+
+def _still_standing(campaign: Campaign, stored: list[list[Any]]) -> Iterator[Contradiction]:
+    ids = {side[0] for _, _, *sides in stored for side in sides}
+    shards = checked_canon(campaign).filter(id__any=ids)
+    statements = {shard.pk: statement_of(shard) for shard in shards}
+    for kind, entity_id, *sides in stored:
+        if all(pk in statements and raw in statements[pk].text for pk, raw, _ in sides):
+            new, old = (Side(statements[pk], raw, text) for pk, raw, text in sides)
+            yield Contradiction(Kind(kind), new, old, entity_id=entity_id)
