@@ -25,7 +25,10 @@ def current_revision(campaign: Campaign) -> uuid.UUID | None:
 
 @contextmanager
 def changing_canon(campaign: Campaign) -> Iterator[None]:
-    """A transaction under the campaign's lock. Take it before any other row lock. It nests."""
+    """A transaction under the campaign's lock. It nests.
+
+    Take it before any other row lock, except a running job's own.
+    """
     with transaction.atomic():
         # Before as well as after: what is read half-way is cached under a key nobody else sees.
         bump_revision(campaign)

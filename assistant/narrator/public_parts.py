@@ -82,7 +82,7 @@ def _named_in(scene: Scene, narrative: str) -> dict[str, int]:
     """Never by a secret alias: being present would give the party the name behind it."""
     names = names_of(scene.campaign)
     heard = directory_of(party_viewpoint(scene.campaign))
-    choices = [(name.value, pk) for pk, name in names.items() if name.entity.kind in LIVING]
+    choices = [(name.value, pk) for pk, name in names.items() if name.entity_kind in LIVING]
     choices += [(name, it.id) for it in heard if it.kind in LIVING for name in it.names]
     found = NameFinder(choices, scene.campaign.language).find(narrative)
     return {narrative[start:end]: entity_id for start, end, entity_id in found}

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
@@ -17,7 +16,7 @@ from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.models.facts import LIVING, NAMING
 from knowledge.scenes.cast import party_of
 from knowledge.wiki.entries import readable_facts
-from shards.models import Shard, ShardRole
+from shards.models import Placement, Shard, ShardRole
 from shards.text import plain_text
 
 LINE_WORDS, SECRET_WORDS = 30, 42
@@ -65,12 +64,13 @@ def named_in(gm: Viewpoint, texts: Iterable[str]) -> list[Known]:
 def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -> list[Figure]:
     """No line is given twice, nor any of the shards that are `shown` already."""
     seen, statuses, directory = set(shown), statuses_known_to(gm), directory_of(gm)
-    told = Shard.objects.canon(party_viewpoint(gm.campaign), history=True).values("id")
+    party = party_viewpoint(gm.campaign)
+    told = Shard.objects.canon(party, history=True).values("id")
     hidden = Shard.objects.canon(gm).exclude(id__in=told)
     members = [pk for known in entities for pk in known.member_ids]
     about = readable_facts(gm).filter(Q(entity__any=members) | Q(target__any=members))
     facts = list(about.order_by(F("shard__moment").desc(nulls_last=True), "-pk"))
-    hidden_ids = set(hidden.filter(id__any=[it.pk for it in facts]).values_list("id", flat=True))
+    hidden_ids = _untold(party, (fact.pk for fact in facts))
     secret_facts = [it for it in facts if it.pk in hidden_ids and it.kind in _SECRET_KINDS]
     secret_facts = [fact for fact in secret_facts if not _is_geography(fact, directory)]
     secret_facts.sort(key=lambda fact: _SECRET_KINDS.index(fact.kind))
@@ -82,7 +82,7 @@ def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -
         figure.state = _state(known, facts)
         seen.update(line.shard.pk for _, line in figure.state)
         if known.kind in LIVING:
-            figure.knows = _take(figure, _knowledge(gm, known, told), MOST_KNOWN, set())
+            figure.knows = _take(figure, _knowledge(party, known), MOST_KNOWN, set())
         figures.append(figure)
     for figure in figures:
         ids = figure.entity.member_ids
@@ -131,16 +131,26 @@ def _state(known: Known, newest_first: Sequence[Fact]) -> list[tuple[str, Line]]
     return [(label, line) for label, line in lines if line]
 
 
-def _knowledge(gm: Viewpoint, known: Known, told: QuerySet[Shard, Any]) -> list[Line]:
+def _untold(party: Viewpoint, shard_ids: Iterable[int]) -> set[int]:
+    if ids := set(shard_ids):
+        ids -= set(Shard.objects.canon(party, history=True, among=ids).values_list("id", flat=True))
+    return ids
+
+
+def _knowledge(party: Viewpoint, known: Known) -> list[Line]:
     """Their canon less the party's, and less what only says who they are."""
-    viewpoint = replace(character_viewpoint(gm.campaign, known.id), knows_self=False)
+    viewpoint = replace(character_viewpoint(party.campaign, known.id), knows_self=False)
     themselves = Q(kind=FactKind.DESCRIPTION, entity__any=known.member_ids)
-    idle = Fact.objects.canon(viewpoint).filter(
+    # What the world knows, the party does too, so only their own datasets can hold the rest.
+    own = Placement.objects.canon(viewpoint).filter(
+        dataset__any=viewpoint.datasets - party.datasets
+    )
+    if not (ids := _untold(party, own.values_list("shard", flat=True))):
+        return []
+    idle = Fact.objects.canon(viewpoint, among=ids).filter(
         Q(kind__in=(*NAMING, FactKind.PORTRAIT)) | themselves
     )
-    shards = (
-        Shard.objects.canon(viewpoint).exclude(id__in=told).exclude(id__in=idle.values("shard"))
-    )
+    shards = Shard.objects.canon(viewpoint, among=ids).exclude(id__in=idle.values("shard"))
     lines = ((it, opening_of(it, SECRET_WORDS)) for it in shards.order_by(*_NEWEST)[:50])
     return [_under_its_name(line, known) for _, line in lines if line]
 

@@ -1,5 +1,7 @@
 """Who can be in a scene, who is in the party, and who is pinned."""
 
+from typing import NamedTuple
+
 from django.db.models import Q
 
 from campaigns.canon_lock import changing_canon
@@ -10,16 +12,24 @@ from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.models import Fact, FactKind, PinnedCharacter
 
-_names: ViewpointCache[dict[int, Fact]] = ViewpointCache(size=4)
+
+class OwnName(NamedTuple):
+    shard_id: int
+    value: str
+    entity_kind: str
 
 
-def names_of(campaign: Campaign) -> dict[int, Fact]:
+_names: ViewpointCache[dict[int, OwnName]] = ViewpointCache(size=4)
+
+
+def names_of(campaign: Campaign) -> dict[int, OwnName]:
     """Each entity's own name. One that was merged keeps its own, to appear in disguise."""
     viewpoint = gm_viewpoint(campaign)
 
-    def load() -> dict[int, Fact]:
+    def load() -> dict[int, OwnName]:
         names = Fact.objects.canon(viewpoint).filter(kind=FactKind.NAME)
-        return {name.entity_id: name for name in names.select_related("entity").order_by("pk")}
+        rows = names.order_by("pk").values_list("entity", "pk", "value", "entity__kind")
+        return {entity_id: OwnName(*name) for entity_id, *name in rows}
 
     return dict(_names.get(viewpoint, load))
 

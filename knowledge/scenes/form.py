@@ -70,7 +70,7 @@ def form_context(campaign: Campaign, scene: Scene | None, session: int | None) -
         "values": scene or carried,
         "form_session": scene.session if scene else session,
         "cast": list(rows.values()),
-        "choices": sorted({n.value for n in names.values() if n.entity.kind in LIVING}),
+        "choices": sorted({n.value for n in names.values() if n.entity_kind in LIVING}),
         "kinds": EntityKind.choices,
     }
 
@@ -78,11 +78,11 @@ def form_context(campaign: Campaign, scene: Scene | None, session: int | None) -
 def row_named(campaign: Campaign, name: str) -> CastRow:
     """An own name comes before an alias, and someone unknown is created with the scene."""
     name, names = checked_line(name, what="The name"), names_of(campaign)
-    ids = [pk for pk, fact in names.items() if name_key(fact.value) == name_key(name)]
+    ids = [pk for pk, own in names.items() if name_key(own.value) == name_key(name)]
     ids = ids or [known.id for known in directory_of(gm_viewpoint(campaign)).named(name)]
     if not ids:
         return CastRow(NEWCOMER + name, name, present=True)
-    entity_id = min(ids, key=lambda pk: names[pk].entity.kind not in LIVING)
+    entity_id = min(ids, key=lambda pk: names[pk].entity_kind not in LIVING)
     return CastRow(str(entity_id), names[entity_id].value, present=True)
 
 

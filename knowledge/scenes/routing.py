@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import NewFact
-from knowledge.models import EntityKind, Fact, FactKind, Scene, SceneCharacter, SceneShard
-from knowledge.scenes.cast import names_of
+from knowledge.models import EntityKind, FactKind, Scene, SceneCharacter, SceneShard
+from knowledge.scenes.cast import OwnName, names_of
 from knowledge.scenes.lorebook import write_lorebook
 from knowledge.scenes.parts import SETTING
 from knowledge.scenes.story import main_character_shards
@@ -31,7 +31,7 @@ def route_scene(scene: Scene, user: User | None) -> None:
     characters = [row for row in scene.characters.all() if row.entity_id in names]
     present = [row for row in characters if row.present]
 
-    met = [names[row.entity_id].pk for row in present if row.entity_id not in masks]
+    met = [names[row.entity_id].shard_id for row in present if row.entity_id not in masks]
     writer.teach(met, [writer.main])
     called = [masks.get(row.entity_id, names[row.entity_id].value) for row in present]
     witnesses = [row.entity_id for row in present if not split_secrets(row.view)[0].strip()]
@@ -84,8 +84,10 @@ def _drafts(scene: Scene, passages: Sequence[Passage], role: str) -> list[NewSha
     ]
 
 
-def _write_states(writer: SceneWriter, row: SceneCharacter, name: Fact, mask: str | None) -> None:
-    own, about = [row.entity_id], NewShard(title=name.value, text="", entity_type=name.entity.kind)
+def _write_states(
+    writer: SceneWriter, row: SceneCharacter, name: OwnName, mask: str | None
+) -> None:
+    own, about = [row.entity_id], NewShard(title=name.value, text="", entity_type=name.entity_kind)
     visible, secret = (part.strip() for part in split_secrets(row.visible_state))
     private, private_secret = (part.strip() for part in split_secrets(row.private_state))
     if visible:

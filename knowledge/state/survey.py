@@ -1,9 +1,9 @@
 """What a campaign's canon holds, counted in a fixed number of queries."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 from django.db.models.functions import Length
 
 from campaigns.models import NoteType, SourceKind, Standing
@@ -103,29 +103,30 @@ def _survey(viewpoint: Viewpoint) -> Survey:
 
 def _entities(viewpoint: Viewpoint, noted: Counter[int]) -> list[Piece]:
     facts = Fact.objects.canon(viewpoint).exclude(shard__standing=Standing.REFERENCE)
-    counts: dict[int, Counter[str]] = defaultdict(Counter)
-    sizes = Counter(noted)
-    totals = facts.values_list("entity", "kind").annotate(Count("pk"), size=Sum(Length("value")))
-    for entity_id, kind, count, size in totals:
-        counts[entity_id][kind] += count
-        sizes[entity_id] += size if kind in _DESCRIBING else 0
-    pointed_at = facts.filter(kind=FactKind.RELATIONSHIP).values_list("target")
-    for entity_id, count in pointed_at.annotate(Count("pk")):
-        counts[entity_id][FactKind.RELATIONSHIP] += count
+    totals = facts.values("entity").annotate(
+        names=Count("pk", filter=Q(kind=FactKind.NAME)),
+        size=Sum(Length("value"), filter=Q(kind__in=_DESCRIBING), default=0),
+        relationships=Count("pk", filter=Q(kind=FactKind.RELATIONSHIP)),
+        story=Count("pk", filter=Q(kind__in=_STORY)),
+    )
+    by_entity = {row["entity"]: row for row in totals}
+    pointing = facts.filter(kind=FactKind.RELATIONSHIP).values_list("target")
+    pointed_at = dict(pointing.annotate(Count("pk")))
 
     pieces = []
     for known in directory_of(viewpoint):
-        own = sum((counts[member] for member in known.member_ids), Counter[str]())
-        if own[FactKind.NAME]:
-            size = sum(sizes[member] for member in known.member_ids)
+        own = [by_entity[member] for member in known.member_ids if member in by_entity]
+        if any(row["names"] for row in own):
+            size = sum(row["size"] for row in own) + sum(noted[pk] for pk in known.member_ids)
+            incoming = sum(pointed_at.get(pk, 0) for pk in known.member_ids)
             piece = Piece(
                 known.kind if known.kind in _OWN_AREAS else "thing",
                 known.id,
                 known.name,
                 written=min(size / FULL_DESCRIPTION, 1),
                 is_entity=True,
-                relationships=own[FactKind.RELATIONSHIP],
-                has_story=any(own[kind] for kind in _STORY),
+                relationships=incoming + sum(row["relationships"] for row in own),
+                has_story=any(row["story"] for row in own),
             )
             pieces.append(piece)
     return pieces
