@@ -21,6 +21,7 @@ from campaigns.sources import create_source
 from knowledge.entities import NewEntity, create_entities
 from knowledge.facts import NewFact, add_facts
 from knowledge.relationships import NewRelationship, relate_all
+from shards.editing import edit_shard
 from shards.models import Shard, ShardText, Upload
 from shards.placements import datasets_named, reveal_shards
 from shards.readers.isolation import read_passages
@@ -122,6 +123,35 @@ def add_book(
         for position, (first, second) in enumerate(pairs)
     ]
     return _add(campaign, drafts, [corpus.vectors[pair] for pair in pairs])
+
+
+def add_news(built: Built) -> None:
+    add_shards(built.campaign, [NewShard(title="News", text="It rains.", status="approved")])
+
+
+def _edit_news(built: Built) -> None:
+    news = ShardText.unfiltered.filter(campaign=built.campaign, title="News").latest("pk")
+    edit_shard(built.campaign, news.pk, gm=None, text=f"{news.text} And it pours.")
+
+
+def _reveal_news(built: Built) -> None:
+    news = ShardText.unfiltered.filter(campaign=built.campaign, title="News").latest("pk")
+    reveal_shards(built.campaign, [news.pk], datasets_named(built.campaign, ["world"]))
+
+
+def _add_known_name(built: Built) -> None:
+    [name] = _names(1, random.Random(Shard.unfiltered.latest("pk").pk))
+    create_entities(built.campaign, [NewEntity(name=name, kind="character")])
+    newest = Shard.unfiltered.latest("pk")
+    reveal_shards(built.campaign, [newest.pk], datasets_named(built.campaign, ["world"]))
+
+
+CHANGES = {
+    "new shard": add_news,
+    "edit": _edit_news,
+    "reveal": _reveal_news,
+    "new name": _add_known_name,
+}
 
 
 def embed_the_rest(campaign: Campaign, corpus: Corpus) -> None:
