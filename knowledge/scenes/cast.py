@@ -29,7 +29,7 @@ def names_of(campaign: Campaign) -> dict[int, OwnName]:
     def load() -> dict[int, OwnName]:
         names = Fact.objects.canon(viewpoint).filter(kind=FactKind.NAME)
         rows = names.order_by("pk").values_list("entity", "pk", "value", "entity__kind")
-        return {entity_id: OwnName(*name) for entity_id, *name in rows}
+        return {entity_id: OwnName(pk, name, kind) for entity_id, pk, name, kind in rows}
 
     return dict(_names.get(viewpoint, load))
 
