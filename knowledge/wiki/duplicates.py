@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Distinction, EntityKind
@@ -78,11 +77,14 @@ def lookalikes(directory: Directory, names: Iterable[str], kind: str) -> list[Kn
     return sorted(scores, key=lambda known: -scores[known])[:5]
 
 
-_cache: ViewpointCache[list[Pair]] = ViewpointCache(size=4)
+@lru_cache(maxsize=4)
+def _pairs_in(directory: Directory) -> list[Pair]:
+    """A directory stays the same object for as long as its names do."""
+    return _pairs(_names(directory))
 
 
 def likely_duplicates(viewpoint: Viewpoint) -> list[Pair]:
-    pairs = _cache.get(viewpoint, lambda: _pairs(_names(directory_of(viewpoint))))
+    pairs = _pairs_in(directory_of(viewpoint))
     apart = set(Distinction.objects.of(viewpoint.campaign).values_list("first", "second"))
     return [pair for pair in pairs if (pair.first.id, pair.second.id) not in apart]
 

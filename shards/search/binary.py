@@ -15,4 +15,5 @@ def fetch_binary(sql: str, params: Any) -> list[Any]:
 
 
 def array_literal(numbers: np.ndarray) -> str:
+    """Cast it straight to its type. By way of `::text`, it would be parsed again for every row."""
     return "{" + str(numbers.tolist())[1:-1] + "}"

@@ -7,8 +7,8 @@ from shards.search.readable import Readable
 
 # The size is checked because a shard may have been embedded anew since `readable` was loaded.
 _EXACT = """
-    SELECT shard_id, -min(embedding <#> (SELECT %s::text::real[]::halfvec)) FROM shards_vector
-    WHERE shard_id = ANY(%s::text::bigint[]) AND vector_dims(embedding) = %s GROUP BY shard_id
+    SELECT shard_id, -min(embedding <#> (SELECT %s::real[]::halfvec)) FROM shards_vector
+    WHERE shard_id = ANY(%s::bigint[]) AND vector_dims(embedding) = %s GROUP BY shard_id
 """
 
 

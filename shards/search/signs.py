@@ -12,7 +12,7 @@ _FETCH = """
     SELECT string_agg(int8send(shard_id) || int4send(windows), ''), string_agg(bits, ''),
            (SELECT vector_dims(embedding) FROM shards_vector
             WHERE shard_id = min(sketch.shard_id) LIMIT 1)
-    FROM shards_sketch AS sketch WHERE shard_id = ANY(%s::text::bigint[]) AND model = %s
+    FROM shards_sketch AS sketch WHERE shard_id = ANY(%s::bigint[]) AND model = %s
 """
 
 

@@ -11,7 +11,8 @@ from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from shards.models import Shard, Status
 from shards.placements import conceal_shards, datasets_named
 from shards.review import approve_shards, restage_shards
-from shards.search import keywords, readable
+from shards.search import keywords, meaning, readable, signs
+from shards.search.binary import fetch_binary
 from shards.search.readable import load_readable, readable_by
 from shards.store import delete_shards, rewrite_shards
 from shards.vectors import forget_vectors, store_vectors
@@ -109,3 +110,13 @@ def test_a_session_is_found_by_the_title_that_it_has_now(campaign):
     describe_session(source.session, title="Fog of War", date=None, world_date="")
 
     assert found_texts(campaign, "fog of war") == ["They rowed home."]
+
+
+@pytest.mark.parametrize(
+    ("sql", "params"),
+    [(signs._FETCH, ["{1,2}", MODEL]), (meaning._EXACT, ["{0.5,0.5}", "{1,2}", 2])],
+)
+def test_a_list_of_ids_reaches_the_planner_as_a_constant(db, sql, params):
+    plan = " ".join(line for (line,) in fetch_binary(f"EXPLAIN {sql}", params))
+
+    assert "ANY ('{1,2}'::bigint[])" in plan
