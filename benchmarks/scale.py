@@ -1,6 +1,7 @@
 """A usual campaign beside one ten times its size: python -m benchmarks.scale SAMPLES"""
 
 import argparse
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.scratch import scratch_canonkeep
@@ -16,6 +17,7 @@ def main(samples: Path, every: int) -> None:
     usual = build(corpus, "Usual", shards=USUAL, entities=USUAL // 10)
     large = build(corpus, "Large", shards=USUAL * 10, entities=USUAL)
     textbook.index_words(large.campaign)
+    import_module("config.wsgi")  # from here on, this process is set up as the web server is
     for as_gm in (True, False):
         scale_search.compare(corpus.questions[::every], usual, large, as_gm=as_gm)
     scale_growth.compare_pages(usual, large)

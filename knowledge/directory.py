@@ -1,10 +1,10 @@
 """The entities that a viewpoint has heard of, under the names and merges that it knows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.urls import reverse
 
@@ -39,6 +39,11 @@ class Known:
     def names(self) -> tuple[str, ...]:
         return self.name, *self.aliases
 
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """Its names as they are compared, its own first."""
+        return tuple(dict.fromkeys(map(name_key, self.names)))
+
     def get_absolute_url(self) -> str:
         return reverse("entity", args=[self.campaign_id, self.id])
 
@@ -52,8 +57,8 @@ class Mention:
 
 class Directory:
     def __init__(self, entities: list[Known], language: str = "en") -> None:
-        self._language = language
-        self.entities = sorted(entities, key=lambda known: (name_key(known.name), known.id))
+        self.language = language
+        self.entities = sorted(entities, key=lambda known: (known.keys[0], known.id))
         self._by_id = {member: known for known in entities for member in known.member_ids}
 
     def __iter__(self) -> Iterator[Known]:
@@ -82,21 +87,30 @@ class Directory:
     def _by_name(self) -> dict[str, list[Known]]:
         found = defaultdict(list)
         for known in self.entities:
-            for key in {name_key(name) for name in known.names}:
+            for key in known.keys:
                 found[key].append(known)
         return dict(found)
 
     @cached_property
     def _finder(self) -> NameFinder:
         names = ((name, known.id) for known in self.entities for name in known.names)
-        return NameFinder(names, self._language)
+        return NameFinder(names, self.language)
 
 
-_cache: ViewpointCache[Directory] = ViewpointCache(size=24)
+# A name, an alias or a merge: its id, kind, entity, entity's kind, target and value.
+_Row = tuple[int, str, int, str, Any, str]
+
+
+class _Loaded(NamedTuple):
+    rows: frozenset[_Row]
+    directory: Directory
+
+
+_cache: ViewpointCache[_Loaded] = ViewpointCache(size=24)
 
 
 def directory_of(viewpoint: Viewpoint) -> Directory:
-    return _cache.get(viewpoint, lambda: _load(viewpoint))
+    return _cache.get(viewpoint, lambda: _load(viewpoint, _cache.latest(viewpoint))).directory
 
 
 def access_entity(viewpoint: Viewpoint, entity_id: object) -> Known:
@@ -106,15 +120,24 @@ def access_entity(viewpoint: Viewpoint, entity_id: object) -> Known:
     return known
 
 
-def _load(viewpoint: Viewpoint) -> Directory:
+def _load(viewpoint: Viewpoint, earlier: _Loaded | None) -> _Loaded:
+    """Most changes leave most names alone, and those are not worked out again."""
+    campaign = viewpoint.campaign
     facts = Fact.objects.canon(viewpoint).filter(kind__in=(*NAMING, FactKind.IDENTITY))
-    rows = facts.values_list("pk", "kind", "entity", "entity__kind", "target", "value")
-    return _directory(viewpoint.campaign.pk, viewpoint.campaign.language, frozenset(rows))
+    rows = frozenset(facts.values_list("pk", "kind", "entity", "entity__kind", "target", "value"))
+    if earlier is None or earlier.directory.language != campaign.language:
+        return _Loaded(rows, Directory(_entities(campaign.pk, rows), campaign.language))
+    if not (changed := rows ^ earlier.rows):
+        return earlier
+    # A merge ties two entities together, so any that was or is in one counts as changed.
+    merges = (row for row in rows if row[1] not in NAMING)
+    ids = {pk for _, _, entity, _, target, _ in (*changed, *merges) for pk in (entity, target)}
+    kept = [known for known in earlier.directory if known.id not in ids]
+    anew = _entities(campaign.pk, (row for row in rows if row[2] in ids))
+    return _Loaded(rows, Directory(kept + anew, campaign.language))
 
 
-@lru_cache(maxsize=24)
-def _directory(campaign_id: int, language: str, facts: frozenset[tuple[Any, ...]]) -> Directory:
-    """Most changes leave the names alone, and then the finder need not be built again."""
+def _entities(campaign_id: int, facts: Iterable[_Row]) -> list[Known]:
     names, kinds, merges = defaultdict(list), {}, {}
     for pk, kind, entity_id, entity_kind, target_id, value in sorted(facts):
         if kind == FactKind.IDENTITY:
@@ -139,4 +162,4 @@ def _directory(campaign_id: int, language: str, facts: frozenset[tuple[Any, ...]
         entities.append(
             Known(root, campaign_id, name, kinds[root], (*aliases,), (*ordered,), shard_ids)
         )
-    return Directory(entities, language)
+    return entities

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import ahocorasick
 
@@ -41,6 +42,11 @@ def name_key(name: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFC", name).translate(_FOLDING)).strip()
 
 
+@lru_cache(maxsize=20_000)
+def _keys_of(name: str, language: str) -> tuple[str, ...]:
+    return tuple(map(name_key, spellings_of(name, language)))
+
+
 @dataclass(slots=True)
 class _Spelling:
     name: str
@@ -55,7 +61,7 @@ class NameFinder:
         self._language = language
         spellings: dict[str, _Spelling] = {}
         for name, entity_id in names:
-            for at, key in enumerate(map(name_key, spellings_of(name, language))):
+            for at, key in enumerate(_keys_of(name, language)):
                 known = spellings.get(key)
                 if known is None or (known.derived and not at):
                     spellings[key] = _Spelling(name, bool(at), len(key), {entity_id})
