@@ -1,7 +1,7 @@
 """A real `serve` under a table's load: python -m benchmarks.crowd SAMPLES
 
-Twenty people search while five chat replies stream. Then a scene is committed while the longest
-PDF among the samples is being imported.
+Twenty people search the fairy tales while five chat replies stream. Then one searches, and commits
+a scene, while the longest PDF among the samples is imported into that canon and embedded.
 """
 
 import argparse
@@ -10,22 +10,22 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.pdf_import import NOTE, longest_pdf
+from benchmarks.pdf_import import longest_pdf
 from benchmarks.scratch import p95, seconds
+from benchmarks.search_quality import read_fairytales
 from config.services.process import wait_until
 from tests.config.instance import PATIENCE, Api, Instance
 from tests.scripted_model import Say, ScriptedModel
 
 PEOPLE, SEARCHES_EACH, STREAMS = 20, 15, 5
-QUERY = "where is the key?"
 
 
-def search_beside_streams(api: Api, model: ScriptedModel) -> None:
+def search_beside_streams(api: Api, model: ScriptedModel, queries: list[str]) -> None:
     """Any error ends the benchmark with its cause."""
     model.respond = Say("The mill stands by the ford. " * 20, pause=0.1)
 
-    def one_person(_: int) -> list[float]:
-        return [seconds(api.search, QUERY) for _ in range(SEARCHES_EACH)]
+    def one_person(number: int) -> list[float]:
+        return [seconds(api.search, query) for query in queries[number::PEOPLE][:SEARCHES_EACH]]
 
     with ThreadPoolExecutor(PEOPLE + STREAMS) as pool:
         chats = [
@@ -49,21 +49,26 @@ def commit_a_scene(api: Api, session: int) -> None:
     wait_until(lambda: api.call("GET", "/scenes")["scenes"][-1]["status"] != "open", PATIENCE)
 
 
-def work_beside_import(api: Api, path: Path) -> None:
-    def searches(count: int) -> list[float]:
-        return [(seconds(api.search, QUERY), time.sleep(0.1))[0] for _ in range(count)]
+def work_beside_import(api: Api, path: Path, queries: list[str]) -> None:
+    def searches() -> list[float]:
+        return [(seconds(api.search, query), time.sleep(0.1))[0] for query in queries[::4]]
 
-    idle_search, idle_commit = p95(searches(100)), seconds(commit_a_scene, api, 1)
+    idle_search, idle_commit = p95(searches()), seconds(commit_a_scene, api, 1)
     wait_until(api.is_idle, PATIENCE, every=0.5)
-    resource = f"/resources/{api.upload(path.name, path.read_bytes())['id']}"
+    resource = f"/resources/{api.upload(path.name, path.read_bytes(), approve='true')['id']}"
     busy_commit = seconds(commit_a_scene, api, 2)
     state = api.call("GET", resource)["status"]
     print(f"A commit: {idle_commit:.2f} s, then {busy_commit:.2f} s with the PDF still {state}")
-    busy_search = p95(searches(300))
-    print(f"Search p95 during the import and embedding: {busy_search / idle_search:.1f} times idle")
+    busy_search = p95(searches())
+    print(
+        f"Search p95: {idle_search * 1000:.0f} ms idle, {busy_search / idle_search:.1f} times that"
+        f" during the import, whose jobs {'ended' if api.is_idle() else 'were still at work'}"
+    )
 
 
 def main(samples: Path) -> None:
+    sections, questions = read_fairytales(samples)
+    queries = [question["question"] for question in questions]
     with (
         ScriptedModel() as model,
         tempfile.TemporaryDirectory() as home,
@@ -72,11 +77,12 @@ def main(samples: Path) -> None:
         instance.serve()
         api = Api(instance.url, instance.output("create_token", "gm")).new_campaign("Crowd")
         api.call("PATCH", "/enrichment/settings", {"enabled": False})
-        api.upload("mill.md", NOTE, approve="true")
-        wait_until(api.is_idle, PATIENCE, every=0.25)
-        api.search(QUERY)
-        search_beside_streams(api, model)
-        work_beside_import(api, longest_pdf(samples, Path(home)))
+        tales = "".join(f"# {section['id']}\n\n{section['text']}\n\n" for section in sections)
+        api.upload("tales.md", tales.encode(), approve="true")
+        wait_until(api.is_idle, 10 * PATIENCE, every=0.5)
+        api.search(queries[0])
+        search_beside_streams(api, model, queries)
+        work_beside_import(api, longest_pdf(samples, Path(home)), queries)
 
 
 if __name__ == "__main__":

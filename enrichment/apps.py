@@ -6,5 +6,5 @@ class EnrichmentConfig(AppConfig):
 
     def ready(self) -> None:
         from enrichment import receivers  # noqa: F401
+        from enrichment.conflicts import auditing  # noqa: F401
         from enrichment.conflicts import receivers as conflict_receivers  # noqa: F401
-        from enrichment.conflicts import sweeping  # noqa: F401

@@ -4,7 +4,7 @@ from enrichment.conflicts import views
 
 urlpatterns = [
     path("continuity/", views.continuity, name="continuity"),
-    path("continuity/sweep/", views.sweep_progress, name="sweep-progress"),
+    path("continuity/audit/", views.audit_progress, name="audit-progress"),
     path("continuity/shards/<int:shard_id>/", views.of_shard, name="shard-conflicts"),
     path("continuity/scenes/<int:scene_id>/", views.of_scene, name="scene-conflicts"),
     path("continuity/sources/<int:source_id>/", views.of_source, name="source-conflicts"),

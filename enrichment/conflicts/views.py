@@ -11,7 +11,7 @@ from campaigns.forms import session_in
 from campaigns.models import Job, Standing
 from campaigns.pages import Visit, gm_page, page_of, with_toast
 from campaigns.usage.settings import chat_config
-from enrichment.conflicts import finding, jobs, settling, sweeping
+from enrichment.conflicts import auditing, finding, jobs, settling
 from knowledge.scenes.finding import access_scene
 from shards.staging import staging_shards
 
@@ -27,11 +27,11 @@ OUTCOMES = {
 @gm_page
 def continuity(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign, shows_kept = visit.campaign, "kept" in request.GET
-    sweep = sweeping.latest_sweep(campaign)
-    open_ones, kept = finding.split_by_kept(campaign, sweep.found)
+    audit = auditing.latest_audit(campaign)
+    open_ones, kept = finding.split_by_kept(campaign, audit.found)
     context = {
         "page": page_of(request, kept if shows_kept else open_ones, PAGE),
-        "job": sweep.job,
+        "job": audit.job,
         "shows_kept": shows_kept,
         "kept_count": len(kept),
         "in_review": staging_shards(campaign).filter(finding.FLAGGED).count(),
@@ -40,9 +40,9 @@ def continuity(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 @gm_page
-def sweep_progress(request: HttpRequest, visit: Visit) -> HttpResponse:
-    if job := sweeping.unfinished_sweep(visit.campaign):
-        return render(request, "conflicts/_sweep.html", {"job": job})
+def audit_progress(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if job := auditing.unfinished_audit(visit.campaign):
+        return render(request, "conflicts/_audit.html", {"job": job})
     return trigger_client_event(HttpResponse(), "settled")
 
 

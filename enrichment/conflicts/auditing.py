@@ -1,6 +1,6 @@
 """Checking all of a large canon, which takes too long for a page and so is a job.
 
-The page shows what the last sweep found, as far as both sentences still stand.
+The page shows what the last audit found, as far as both sentences still stand.
 """
 
 from collections.abc import Iterator
@@ -22,13 +22,13 @@ MOST_SHARDS_AT_ONCE = 2_000
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Audit:
     found: list[Contradiction]  # those that the GM keeps included
     job: Job | None = None  # the one that may yet find more
 
 
 @job("Checking all of canon", lane=Lane.FILES)
-def sweep_canon(run: Run) -> None:
+def audit_canon(run: Run) -> None:
     revision = current_revision(run.campaign)
     found = [
         [each.kind, each.entity_id, _stored(each.new), _stored(each.old)]
@@ -36,28 +36,28 @@ def sweep_canon(run: Run) -> None:
     ]
     with run.finishing() as result:
         result.update(revision=str(revision), found=found)
-        _sweeps(run.campaign).filter(status=Job.Status.DONE).delete()
+        _audits(run.campaign).filter(status=Job.Status.DONE).delete()
 
 
-def latest_sweep(campaign: Campaign) -> Sweep:
+def latest_audit(campaign: Campaign) -> Audit:
     """Asks for a new one if canon has changed since."""
     if not checked_canon(campaign)[MOST_SHARDS_AT_ONCE:].exists():
-        return Sweep(contradictions_in_canon(campaign))
-    last = _sweeps(campaign).filter(status=Job.Status.DONE).last()
+        return Audit(contradictions_in_canon(campaign))
+    last = _audits(campaign).filter(status=Job.Status.DONE).last()
     found = list(_still_standing(campaign, last.result["found"])) if last else []
     if last and last.result["revision"] == str(current_revision(campaign)):
-        return Sweep(found)
-    return Sweep(found, unfinished_sweep(campaign) or enqueue(sweep_canon, campaign))
+        return Audit(found)
+    return Audit(found, unfinished_audit(campaign) or enqueue(audit_canon, campaign))
 
 
-def unfinished_sweep(campaign: Campaign) -> Job | None:
+def unfinished_audit(campaign: Campaign) -> Job | None:
     """A failed one too, so that the GM sees why and can retry it."""
-    newest = _sweeps(campaign).defer("result").last()
+    newest = _audits(campaign).defer("result").last()
     return newest if newest and newest.status != Job.Status.DONE else None
 
 
-def _sweeps(campaign: Campaign) -> QuerySet[Job]:
-    return Job.objects.filter(campaign=campaign, kind=sweep_canon.kind).order_by("id")
+def _audits(campaign: Campaign) -> QuerySet[Job]:
+    return Job.objects.filter(campaign=campaign, kind=audit_canon.kind).order_by("id")
 
 
 def _stored(side: Side) -> list[Any]:

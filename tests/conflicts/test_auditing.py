@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from campaigns.jobs.lanes import Lane
 from campaigns.models import Job
-from enrichment.conflicts import sweeping
+from enrichment.conflicts import auditing
 from enrichment.conflicts.finding import contradictions_in_canon
 from shards.editing import edit_shard
 from shards.review import restage_shards
@@ -14,7 +14,7 @@ ACTING = "Aldric greets the party at the gate."
 
 @pytest.fixture(autouse=True)
 def every_canon_is_large(monkeypatch):
-    monkeypatch.setattr(sweeping, "MOST_SHARDS_AT_ONCE", 0)
+    monkeypatch.setattr(auditing, "MOST_SHARDS_AT_ONCE", 0)
 
 
 @pytest.fixture
@@ -22,14 +22,14 @@ def acting(campaign, aldric):
     return make_shard(campaign, ACTING, standing="planned")
 
 
-def swept(campaign):
-    sweeping.latest_sweep(campaign)
+def audited(campaign):
+    auditing.latest_audit(campaign)
     finish_jobs(campaign, lanes=[Lane.FILES])
-    return sweeping.latest_sweep(campaign)
+    return auditing.latest_audit(campaign)
 
 
 def test_the_page_waits_for_a_job_and_then_shows_what_it_found(gm_client, campaign, acting):
-    page, progress = (reverse(n, args=[campaign.pk]) for n in ("continuity", "sweep-progress"))
+    page, progress = (reverse(n, args=[campaign.pk]) for n in ("continuity", "audit-progress"))
 
     waiting = gm_client.get(page).text
     assert "Checking all of canon" in waiting
@@ -45,11 +45,11 @@ def test_the_page_waits_for_a_job_and_then_shows_what_it_found(gm_client, campai
     assert "Checking all of canon" not in done
 
 
-def test_a_sweep_finds_what_a_check_at_once_does(campaign, acting):
+def test_an_audit_finds_what_a_check_at_once_does(campaign, acting):
     def told(found):
         return [(c.id, c.kind, c.entity_id, c.new.text, c.old.text) for c in found]
 
-    assert told(swept(campaign).found) == told(contradictions_in_canon(campaign)) != []
+    assert told(audited(campaign).found) == told(contradictions_in_canon(campaign)) != []
 
 
 @pytest.mark.parametrize(
@@ -59,20 +59,20 @@ def test_a_sweep_finds_what_a_check_at_once_does(campaign, acting):
         lambda campaign, shard: restage_shards(campaign, [shard.pk], gm=None),
     ],
 )
-def test_a_conflict_goes_with_its_sentence_before_the_next_sweep(campaign, acting, mend):
-    assert swept(campaign).found
+def test_a_conflict_goes_with_its_sentence_before_the_next_audit(campaign, acting, mend):
+    assert audited(campaign).found
 
     mend(campaign, acting)
-    sweep = sweeping.latest_sweep(campaign)
+    audit = auditing.latest_audit(campaign)
 
-    assert sweep.found == []
-    assert sweep.job.status == Job.Status.QUEUED
+    assert audit.found == []
+    assert audit.job.status == Job.Status.QUEUED
 
 
-def test_however_often_the_page_is_opened_one_sweep_is_kept(campaign, acting):
+def test_however_often_the_page_is_opened_one_audit_is_kept(campaign, acting):
     for number in range(3):
         make_shard(campaign, f"Bell {number}")
-        sweeping.latest_sweep(campaign)
-        assert swept(campaign).job is None
+        auditing.latest_audit(campaign)
+        assert audited(campaign).job is None
 
-    assert Job.objects.filter(kind=sweeping.sweep_canon.kind).count() == 1
+    assert Job.objects.filter(kind=auditing.audit_canon.kind).count() == 1
