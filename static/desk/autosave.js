@@ -26,6 +26,7 @@ async function save() {
     const fields = { title: title.value, text: text.value, based_on: basedOn.value, draft: draft.value };
     const answer = await (await post(form.dataset.autosave, fields)).json();
     draft.value = answer.draft;
+    if (unsaved) return; // more was typed meanwhile, and is not kept yet
     status.textContent = answer.stale
       ? "Draft kept. This was changed elsewhere: Save will show you how."
       : "Draft kept. Save makes it canon.";

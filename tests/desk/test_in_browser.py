@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from campaigns.models import Draft
 from campaigns.sources import play_log_of, session_numbered, written_sources
+from config.services.process import wait_until
 from tests.desk.pictures import picture
 from tests.making import make_entity
 
@@ -40,6 +41,30 @@ def test_a_chapter_is_written_with_completion_an_image_and_a_draft(page, log_in,
     expect(page.locator("main a.name")).to_have_text("Élodie Marsh")
     expect(page.locator("main .figure img")).to_have_js_property("naturalWidth", 40)
     assert written_sources(campaign).count() == 1 and not Draft.objects.of(campaign).exists()
+
+
+def test_a_draft_is_not_called_kept_while_later_typing_is_not(page, log_in, gm, campaign):
+    log_in(page, gm)
+    page.goto(f"{campaign.get_absolute_url()}chapters/")
+    page.get_by_role("link", name="New chapter").click()
+    text, held = page.get_by_label("Text", exact=True), []
+    page.route(
+        f"**{page.locator('[data-autosave]').get_attribute('data-autosave')}",
+        lambda route: held.append(route),
+    )
+
+    def wait_for_saves(count):
+        wait_until(lambda: page.wait_for_timeout(50) or len(held) == count, 20)
+
+    text.fill("She lies")
+    wait_for_saves(1)
+    text.press(".")
+    held[0].continue_()
+    wait_for_saves(2)
+    assert page.get_by_text("Draft kept").count() == 0
+
+    held[1].continue_()
+    expect(page.get_by_text("Draft kept")).to_be_visible()
 
 
 def test_quick_lines_keep_their_order_and_reach_another_tab(new_page, log_in, gm, campaign):
