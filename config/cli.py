@@ -20,6 +20,7 @@ from config import paths
 from config.schema import bring_up_to_date, refuse_newer_database
 from config.services.embedded import embedded_postgres, point_at_embedded_services
 from config.services.errors import ServiceError
+from config.startup import loading_code
 
 # These need no database, or see to it themselves.
 STARTS_NOTHING = {
@@ -64,7 +65,8 @@ def run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     paths.home().mkdir(mode=0o700, parents=True, exist_ok=True)
     point_at_embedded_services()
-    django.setup()
+    with loading_code():
+        django.setup()
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
     if not arguments or arguments[0] in ("-h", "--help"):

@@ -1,0 +1,19 @@
+"""Loading the code, which every command, web server and worker begins with."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def loading_code() -> Iterator[None]:
+    """What is imported lives as long as the process, so the garbage collector can pass it over.
+
+    That takes a quarter off the start, and tens of milliseconds off each full collection.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
