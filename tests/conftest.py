@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.contrib.auth.models import User
 
@@ -7,6 +9,14 @@ from shards.vectors import current_embedder
 from tests.api import Api
 
 pytest_plugins = ["tests.scripted_model"]
+LONGEST = ("config", "faults", "secrecy")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Begun last, a long file would keep one core at work while the others are idle."""
+    items.sort(key=lambda item: item.path.parent.name not in LONGEST)
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -21,6 +21,11 @@ from tests.scripted_model import ScriptedModel
 LONG_AGO = timezone.now() - timedelta(hours=1)
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_a_worker(monkeypatch):
+    monkeypatch.setattr("config.health.WORKER_SECONDS", 0.01)
+
+
 @pytest.fixture
 def shard(campaign, gm, settings, tmp_path):
     """One approved shard of a healthy campaign, which also has a rejected one and a resource."""

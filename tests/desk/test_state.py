@@ -1,11 +1,12 @@
 from django.urls import reverse
 
+from campaigns.jobs.lanes import Lane
 from campaigns.sources import append_to_play
 from knowledge.entities import NewEntity, create_entities, update_entity
 from knowledge.relationships import relate
 from knowledge.state.assessment import assess
 from knowledge.state.scoring import STATES
-from tests.making import make_entity, make_source
+from tests.making import finish_jobs, make_entity, make_source
 
 PROSE = "Keeps the ledger of the drowned, wants her brother's name struck from it, and lies. " * 3
 FIVE = ["Mirelle", "Osk", "Tamsin", "Bray", "Ulla"]
@@ -67,10 +68,12 @@ def test_bare_characters_move_it_back_and_fleshing_them_out_moves_it_on(campaign
 
 def test_only_canon_counts_and_a_rulebook_hardly_does(api, campaign):
     book = "\n\n".join(f"# Rule {n}\n\nRoll {n} dice. {PROSE}" for n in range(200))
-    api.upload("waiting.md", book)
+    api.send_file("waiting.md", book)
+    finish_jobs(campaign, lanes=[Lane.FILES])
     make_entity(campaign, "Osk", description=PROSE, status="staging")
     assert assess(campaign).score == 0
-    api.upload("rules.md", book.replace("dice", "bones"), approve="true")
+    api.send_file("rules.md", book.replace("dice", "bones"), approve="true")
+    finish_jobs(campaign, lanes=[Lane.FILES])
     monsters = [
         NewEntity(name=f"Ooze {n}", kind="creature", description=PROSE, standing="reference")
         for n in range(20)
