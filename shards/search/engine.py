@@ -13,8 +13,8 @@ from campaigns.jobs.queue import enqueue
 from campaigns.limits import QUERY_CHARACTERS, storable
 from campaigns.viewpoints import Viewpoint
 from shards.models import Shard
-from shards.search.fusion import choose_candidates, is_hybrid
-from shards.search.keywords import score_keywords
+from shards.search.fusion import Candidates, choose_candidates, is_hybrid
+from shards.search.keywords import QueryWord, score_keywords
 from shards.search.phrases import phrase_shares
 from shards.search.readable import Readable, readable_by
 from shards.vectors import current_embedder, resize_vectors
@@ -81,8 +81,14 @@ def search(
     found = choose_candidates(
         readable, keywords, vector, allowed, meaning_weight, count=max(candidates, limit)
     )
+    hits = _best_hits(viewpoint, found, keywords.words if is_hybrid(meaning_weight) else [], limit)
+    return Results(hits, keywords.terms, keywords.corrections, by_meaning=vector is not None)
 
-    by_phrase = len(keywords.words) > 1 and is_hybrid(meaning_weight)
+
+def _best_hits(
+    viewpoint: Viewpoint, found: Candidates, phrase: list[QueryWord], limit: int
+) -> list[Hit]:
+    by_phrase = len(phrase) > 1
     best = found.best(max(limit, READ_FOR_PHRASES * by_phrase))
     # The arrays may be a moment old, so the results themselves load through the gate. Outdated
     # versions are not among them, so it need not look for later ones.
@@ -91,11 +97,11 @@ def search(
     best = [at for at in best if ids[at] in shards]
     if by_phrase and (read := best[:READ_FOR_PHRASES]):
         texts = [f"{shards[ids[at]].title}\n{shards[ids[at]].text}" for at in read]
-        shares = phrase_shares(texts, keywords.words, viewpoint.campaign.language)
+        shares = phrase_shares(texts, phrase, viewpoint.campaign.language)
         found.relevance[read] += PHRASE_BONUS * np.array(shares)
 
     scores = found.scores()
-    hits = [
+    return [
         Hit(
             shards[ids[at]],
             round(float(scores[at]), 4),
@@ -104,7 +110,6 @@ def search(
         )
         for at in sorted(best, key=lambda at: -scores[at])[:limit]
     ]
-    return Results(hits, keywords.terms, keywords.corrections, by_meaning=vector is not None)
 
 
 def _vector_from(
