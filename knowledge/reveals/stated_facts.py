@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from rapidfuzz import fuzz
+
 from campaigns.images import IMAGE_KEY
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import Directory, directory_of
 from knowledge.models import Entity, Fact, FactKind
+from knowledge.names import name_key
 from shards.evidence import evidence_for
 from shards.models import NameUse, Shard
 from shards.text import holds_quote, plain_text
@@ -39,6 +42,9 @@ def facts_stated_in(campaign: Campaign, source_ids: Iterable[int]) -> list[Fact]
         .order_by("shard__source", "pk")
     )
     evidence, directory = evidence_for(gm, [fact.pk for fact in facts]), directory_of(gm)
+    ends = {pk for fact in facts if fact.target_id for pk in (fact.entity_id, fact.target_id)}
+    named = Fact.objects.canon(gm).filter(kind=FactKind.NAME, entity__any=ends)
+    names: dict[int | None, str] = dict(named.values_list("entity", "value"))
 
     def is_stated(fact: Fact) -> bool:
         text, subject = written[fact.shard.source_id], subjects[fact.shard.source_id]
@@ -47,7 +53,11 @@ def facts_stated_in(campaign: Campaign, source_ids: Iterable[int]) -> list[Fact]
         if fact.kind == FactKind.PORTRAIT:
             return any(image[0] in text for image in IMAGE_KEY.finditer(fact.value))
         quotes = (row.quote for row in evidence.get(fact.pk, ()) if row.passage_id in passages)
-        return any(_says(quote, fact, subject, directory) for quote in quotes)
+        if fact.kind != FactKind.RELATIONSHIP:
+            return any(holds_quote(quote, fact.value) for quote in quotes)
+        others = {fact.entity_id, fact.target_id} - {subject}
+        needed = {(pk, names.get(pk)) for pk in others}
+        return any(needed <= _names_said(quote, directory) for quote in quotes)
 
     return list(filter(is_stated, facts))
 
@@ -62,9 +72,11 @@ def without_new_names(campaign: Campaign, facts: list[Fact], names: Iterable[int
     return [pk for pk in ids if pk not in waiting]
 
 
-def _says(quote: str, fact: Fact, subject: int, directory: Directory) -> bool:
-    if fact.kind != FactKind.RELATIONSHIP:
-        return holds_quote(quote, fact.value)
-    # A link under another label, such as "the masked man", does not say whom it stands for.
-    said = {pk for it in directory.mentions(plain_text(quote)) for pk in it.entity.member_ids}
-    return {fact.entity_id, fact.target_id} - {subject} <= said
+def _names_said(quote: str, directory: Directory) -> set[tuple[int, str]]:
+    """Entities, each with the name used. An alias or a link's label does not say who is meant."""
+    text, said = plain_text(quote), set[tuple[int, str]]()
+    for mention in directory.mentions(text):
+        words = name_key(text[mention.start : mention.end])
+        _, name = max((fuzz.ratio(name_key(it), words), it) for it in mention.entity.names)
+        said |= {(pk, name) for pk in mention.entity.member_ids}
+    return said
