@@ -170,6 +170,7 @@ class _Application:
     def _write_sources(self, batch: Sequence[PlannedSource]) -> None:
         """One bad note never stops the rest: a batch that is refused is tried note by note."""
         counts = self.ledger.report.model_dump(exclude={"skipped", "warnings"})
+        counts["outcomes"] = dict(self.ledger.report.outcomes)
         try:
             with transaction.atomic():
                 write_sources(self.ledger, batch)

@@ -127,8 +127,8 @@ def _create(ledger: Ledger, new: list[tuple[ImportedNote, PlannedSource]]) -> No
         row.pk, row.source, row.entity = None, source, None
         row.state, row.revealed = State.IN_STEP, False
         _describe_session(source, planned)
+        ledger.report.count(planned.note.key, "added")
     ImportedNote.objects.bulk_create(row for row, _ in new)
-    ledger.report.added += len(new)
 
 
 def _update(
@@ -155,7 +155,7 @@ def _update(
         agrees = (source.title, source.text) == (planned.title, planned.text)
         row.state = State.CONFLICT if is_edited(source) and not agrees else State.IN_STEP
     if row.state == State.CONFLICT:
-        report.conflicts += 1
+        report.count(planned.note.key, "conflicts")
         report.to_settle.append(
             f"{source.title} changed both here and in the files. Yours is kept."
         )
@@ -163,9 +163,9 @@ def _update(
         approve = ledger.approves(planned.note)
         source = _rewrite(source, planned.title, planned.text, approve=approve, user=ledger.user)
         _describe_session(source, planned)
-        report.updated += 1
+        report.count(planned.note.key, "updated")
     else:
-        report.unchanged += 1
+        report.count(planned.note.key, "unchanged")
 
 
 def _rewrite(source: Source, title: str, text: str, *, approve: bool, user: User | None) -> Source:

@@ -1,11 +1,14 @@
 """What the latest version of an import did."""
 
+from typing import Literal
+
 from django.template.defaultfilters import pluralize
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from transfer.formats.bundle import Skipped
 
 MOST_LISTED = 500
+Outcome = Literal["added", "updated", "unchanged", "conflicts"]
 
 
 class Report(BaseModel):
@@ -21,6 +24,16 @@ class Report(BaseModel):
     warnings: list[str] = []
     # The import's page shows these with their choices instead.
     to_settle: list[str] = []
+    outcomes: dict[str, Outcome] = Field({}, exclude=True)
+
+    def count(self, key: str, outcome: Outcome) -> None:
+        """Once for a note, though a session's is kept as up to three texts."""
+        if earlier := self.outcomes.get(key):
+            vars(self)[earlier] -= 1
+            if earlier != outcome:
+                outcome = "conflicts" if "conflicts" in (earlier, outcome) else "updated"
+        self.outcomes[key] = outcome
+        vars(self)[outcome] += 1
 
     @property
     def summary(self) -> str:

@@ -273,7 +273,7 @@ def test_the_command_imports_a_folder_and_goes_on_past_a_bad_file(campaign, tmp_
     with pytest.raises(CommandError, match=r"bad\.json: This JSON is damaged"):
         call_command("import_files", *arguments, stdout=(printed := io.StringIO()))
 
-    assert "9 new notes" in printed.getvalue()
+    assert "7 new notes" in printed.getvalue()
     assert "Mira Voss" in entities(campaign)
 
 

@@ -54,7 +54,18 @@ def test_the_same_vault_under_another_name_changes_nothing(api, campaign, import
 
     assert resource["id"] == str(imported.pk)
     assert list(shards_for_review(campaign).values_list("id", "edition")) == before
-    assert report_of(imported).summary == "9 unchanged, 1 skipped"
+    assert report_of(imported).summary == "7 unchanged, 1 skipped"
+
+
+def test_a_session_counts_as_one_note_however_it_is_split(campaign, gm):
+    def summary(text):
+        files = {"Mill.md": "It creaks.", "Session 1.md": f"## Prep\nRain.\n\n## Log\n{text}"}
+        return report_of(import_with(campaign, gm, files, approve=True)).summary
+
+    assert summary("They left.") == "2 new notes"
+    assert summary("They left.") == "2 unchanged"
+    assert summary("They stayed.") == "1 updated, 1 unchanged"
+    assert summary("They stayed.\n\n## Wrap-up\nAll is well.") == "1 updated, 1 unchanged"
 
 
 def test_another_vault_with_the_same_file_names_is_another_import(api, imported):

@@ -28,7 +28,7 @@ def test_a_folder_is_previewed_corrected_imported_and_removed(
     page.get_by_label("Show the party").check()
     page.get_by_role("button", name="Import", exact=True).click()
 
-    expect(page.locator("#import")).to_contain_text("7 new notes")
+    expect(page.locator("#import")).to_contain_text("6 new notes")
     assert "marsh lights" not in canon_text(campaign)
     assert "ferries people" in canon_text(campaign, "party")
     assert note(campaign, "Session 2").session.number == 5
