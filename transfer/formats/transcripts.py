@@ -102,7 +102,13 @@ def read_whisper(data: Record, path: str) -> Bundle:
 
 def read_discord(data: Record, path: str) -> Bundle:
     turns, seen = [], set()
-    for message in sorted(records(data.get("messages")), key=lambda m: string(m.get("timestamp"))):
+    messages = records(data.get("messages"))
+    stamps = [stamp for message in messages if (stamp := string(message.get("timestamp")))]
+    unread = [stamp for stamp in stamps if not date_in(stamp)]
+    # Only year-first times sort as text. The file's own order is better than a wrong one.
+    if not unread:
+        messages = sorted(messages, key=lambda message: string(message.get("timestamp")))
+    for message in messages:
         identity = (string(message.get("id")), string(message.get("content")))
         if string(message.get("type")) not in ("", "Default", "Reply") or identity in seen:
             continue
@@ -116,6 +122,11 @@ def read_discord(data: Record, path: str) -> Bundle:
         turns.append(Turn(name, " ".join([identity[1], *embedded]), day))
     channel = record(data.get("channel"))
     bundle = _transcript("Discord", path, turns)
+    if unread:
+        bundle.warnings.append(
+            f"{path}: times such as “{unread[0][:40]}” do not start with the year, so their dates "
+            "were not read. The messages are in the file's order. Set the session's date yourself."
+        )
     note = bundle.notes[0]
     note.title = clean_name(string(channel.get("name"))) or note.title
     note.date = note.date or turns[0].heading
