@@ -89,7 +89,7 @@ on("click", "[data-switch-theme]", () => {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const next = (root.dataset.theme || system) === "dark" ? "light" : "dark";
   root.dataset.theme = next === system ? "" : next;
-  localStorage.setItem("theme", root.dataset.theme);
+  localStorage.setItem("canonkeep-theme", root.dataset.theme);
 });
 
 // The longest link that this page's path starts with is the current one.

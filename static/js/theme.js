@@ -1,2 +1,3 @@
 // Loaded before the page is drawn, so that a chosen theme never flashes the other one.
-document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+// The key "theme" is the Django admin's, which has other values for it.
+document.documentElement.dataset.theme = localStorage.getItem("canonkeep-theme") ?? "";
