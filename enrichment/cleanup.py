@@ -29,13 +29,22 @@ def choice_of(name: str, reverse: bool) -> str:
     return name + REVERSED if reverse else name
 
 
+def choice_in_words(choice: str, book: TypeBook) -> str:
+    """As it reads between two names, such as "is owned by"."""
+    name = choice.removesuffix(REVERSED)
+    if not (resolved := book.resolve(name)):
+        return name.replace("_", " ")
+    type_, turned = resolved
+    return type_.inverse_label if turned != (name != choice) else type_.label
+
+
 def type_choices(types: Iterable[RelationshipType]) -> list[tuple[str, str]]:
     """For a dropdown: each type, and then each the other way round."""
     types = list(types)
     names = {type_.name for type_ in types}
     turned = [t for t in types if t.inverse_name not in names]
-    return [(type_.name, type_.name) for type_ in types] + [
-        (choice_of(t.name, True), f"{t.name}, reversed ({t.inverse_label})") for t in turned
+    return [(type_.name, type_.label) for type_ in types] + [
+        (choice_of(t.name, True), t.inverse_label) for t in turned
     ]
 
 

@@ -59,7 +59,7 @@ class EditForm(forms.Form):
         it = card.suggestion
         if card.kind == Kind.RELATIONSHIP_TYPE:
             self._line("name", "Name", it.type_name)
-            self._line("label", "Reads as", it.type_name.replace("_", " "))
+            self._line("label", "Reads as", it.type_in_words)
             self._line("inverse_name", "Name from the other side", "")
             self.fields["symmetric"] = forms.BooleanField(
                 label="The same both ways", initial=looks_symmetric(it.type_name), required=False

@@ -77,4 +77,8 @@ class Suggestion(CampaignOwned):
         indexes = [models.Index(fields=["campaign", "status", "kind"])]
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.name, self.type_name, self.target_name)))
+        return " ".join(filter(None, (self.name, self.type_in_words, self.target_name)))
+
+    @property
+    def type_in_words(self) -> str:
+        return self.type_name.replace("_", " ")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from enrichment.cleanup import choice_of
+from enrichment.cleanup import choice_in_words, choice_of
 from enrichment.likeness import types_like
 from enrichment.models import SuggestionKind
 from enrichment.text.sentences import PassageText, Sentence, plain_text, sentences_of
@@ -55,11 +55,10 @@ class Shown:
     @cached_property
     def similar(self) -> list[tuple[str, str]]:
         """The choice and the label of the three nearest types."""
-        like = types_like(self.card.suggestion.type_name, self.triage.roster.book.types)[:3]
-        return [
-            (choice_of(it.name, it.reverse), it.name + (", reversed" if it.reverse else ""))
-            for it in like
-        ]
+        book = self.triage.roster.book
+        like = types_like(self.card.suggestion.type_name, book.types)[:3]
+        choices = (choice_of(it.name, it.reverse) for it in like)
+        return [(choice, choice_in_words(choice, book)) for choice in choices]
 
 
 @dataclass

@@ -11,7 +11,7 @@ from campaigns.limits import parse_id
 from campaigns.models import Job
 from campaigns.pages import Visit, gm_page
 from campaigns.wording import counted
-from enrichment.cleanup import REVERSED, type_choices
+from enrichment.cleanup import REVERSED, choice_in_words, type_choices
 from enrichment.conflicts.suggestions import mark_conflicts
 from enrichment.forms import EditForm
 from enrichment.roster import pending_suggestions
@@ -19,6 +19,7 @@ from enrichment.runs import enrichment_jobs
 from enrichment.triage import decisions
 from enrichment.triage.cards import Triage
 from enrichment.triage.showing import sections_of
+from knowledge.relationship_types import TypeBook
 
 UNDO_STEPS = 20
 
@@ -69,7 +70,8 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
         choice = request.POST.get("type", "")
         name = choice.removesuffix(REVERSED)
         decided = decisions.map_type(campaign, ids[0], name, reverse=name != choice)
-        said = f"Mapped to {name}, with {counted(decided.count, 'relationship')}."
+        words = choice_in_words(choice, TypeBook(campaign))
+        said = f"Mapped to “{words}”, with {counted(decided.count, 'relationship')}."
     else:
         raise BadInput("Say whether to accept, dismiss or map.")
     return _after(visit, decided, said)

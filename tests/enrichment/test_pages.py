@@ -2,6 +2,7 @@ import re
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
 from config.services.process import wait_until
@@ -62,6 +63,15 @@ def test_markup_in_a_suggestion_shows_as_text(campaign, gm_client):
     assert "<img src=x" not in page
 
 
+def test_types_are_shown_in_words(campaign, gm_client):
+    propose(campaign, "relationship", source="Odo", type="sibling_of", target="Bram")
+
+    page = strip_tags(gm_client.get(f"/campaigns/{campaign.pk}/triage/").text)
+
+    assert all(words in page for words in ("Sibling of", "is a friend of", "is owned by"))
+    assert not re.search(r"[a-z]_[a-z]", page)
+
+
 def test_budgets_are_saved_from_their_page_and_shown_on_a_source(campaign, gm_client, write):
     base = f"/campaigns/{campaign.pk}"
     gm_client.post(f"{base}/settings/enrichment/", {"enabled": "on", "session_wrap_up": 1})
@@ -86,8 +96,8 @@ def test_from_a_saved_wrap_up_through_a_mapped_type_to_the_entitys_page(
 
     wait_until(lambda: len(model.requests) == 4, 90)
     expect(page.get_by_text("Locked until")).to_be_visible()
-    page.locator("#relationship_type").get_by_role("button", name="located_at").click()
-    expect(page.get_by_text("Mapped to located_at")).to_be_visible()
+    page.locator("#relationship_type").get_by_role("button", name="is located at").click()
+    expect(page.get_by_text("Mapped to “is located at”")).to_be_visible()
     page.keyboard.press("k")
     page.keyboard.press("a")
     expect(page.get_by_text("Nothing waits here")).to_be_visible()
@@ -123,3 +133,9 @@ def test_23_stray_types_are_merged_in_the_admin(page, log_in, gm, campaign):
 
     expect(page.get_by_text("Merged 23 types, and moved 23 relationships.")).to_be_visible()
     assert RelationshipType.objects.of(campaign).count() == 14
+
+    # The admin has now stored its own choice of theme, which must not count as ours.
+    page.emulate_media(color_scheme="dark")
+    page.goto("/")
+    page.locator("[data-switch-theme]").dispatch_event("click")
+    expect(page.locator("html")).to_have_css("color-scheme", "light")
