@@ -12,6 +12,7 @@ from assistant.answers.sessions import session_asked_since, session_question
 from assistant.prep.accounts import accounts_since
 from assistant.prep.lines import Line
 from assistant.search.finding import find
+from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
 from knowledge.directory import directory_of
@@ -105,7 +106,7 @@ def _passage(shard: Shard, viewpoint: Viewpoint) -> Passage:
     return Passage(
         shard_id=shard.pk,
         title=shard.title,
-        text=shard.text,
+        text=without_placeholders(shard.text),
         standing=shard.standing,
         source_name=shard.source_name if viewpoint.is_gm else "",
         headings=tuple(shard.content.headings),

@@ -13,6 +13,7 @@ from assistant.search.finding import Found, find
 from campaigns.limits import parse_id
 from campaigns.models import Source, SourceKind, Standing
 from campaigns.pages import Visit, member_page
+from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
 from knowledge.desk.titles import pages_titled
@@ -50,7 +51,8 @@ class Row:
 def result_rows(viewpoint: Viewpoint, found: Found) -> list[Row]:
     """The hits as a page shows them, with one row for all the names of an entity."""
     shards = [hit.shard for hit in found.hits]
-    excerpts = snippets([s.text for s in shards], found.terms, viewpoint.campaign.language)
+    texts = [without_placeholders(shard.text) for shard in shards]
+    excerpts = snippets(texts, found.terms, viewpoint.campaign.language)
     facts = Fact.objects.canon(viewpoint, among=[shard.pk for shard in shards])
     about = {pk: (of, kind) for pk, of, kind in facts.values_list("pk", "entity", "kind")}
     directory = directory_of(viewpoint)

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from campaigns.markdown import render_markdown
+from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
 from knowledge.linking import NameLinker, NoteFinder
@@ -100,7 +101,8 @@ def _outdated(viewpoint: Viewpoint, passages: list[Shard]) -> set[int]:
 
 def _rendered(stretches: list[Stretch], linker: SourceLinker) -> list[Stretch]:
     for stretch in stretches:
-        stretch.html = render_markdown(stretch.text, linker)
+        text = stretch.text if linker.viewpoint.is_gm else without_placeholders(stretch.text)
+        stretch.html = render_markdown(text, linker)
     return stretches
 
 

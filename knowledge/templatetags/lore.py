@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 
 from campaigns.markdown import render_markdown
 from campaigns.pages import Visit
+from campaigns.placeholders import without_placeholders
 from knowledge.directory import Directory, directory_of
 from knowledge.linking import NameLinker, NoteFinder
 from knowledge.reveals.audience import dataset_labels
@@ -33,6 +34,8 @@ def _linker(visit: Visit) -> NameLinker:
 def lore(context: template.Context, text: str) -> SafeString:
     """Markdown, with names linked. Put it inside an element of class `prose`."""
     visit = context.get("visit")
+    if visit and not visit.viewpoint.is_gm:
+        text = without_placeholders(text)
     return render_markdown(text, _linker(visit) if visit else None)
 
 

@@ -18,6 +18,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaigns.images import IMAGE_FORMATS
 from campaigns.markdown import render_markdown
 from campaigns.models import Image
+from campaigns.placeholders import without_placeholders
 from knowledge.linking import link_mentions
 from transfer.exports.book import Book, Page
 from transfer.exports.pictures import images_in, read_image
@@ -80,7 +81,8 @@ def _body(page: Page, linker: _Linker, address_of: Callable[[str], str]) -> Safe
     blocks = [format_html('<img src="{}" alt="" class="portrait">', page.portrait)]
     blocks = blocks if page.portrait else []
     for secret, parts in groupby(page.parts, lambda part: part.secret):
-        html = render_markdown("\n\n".join(part.text for part in parts), linker)
+        text = without_placeholders("\n\n".join(part.text for part in parts))
+        html = render_markdown(text, linker)
         blocks.append(format_html('<div class="secret">{}</div>', html) if secret else html)
     body = _SERVER_LINK.sub("<a>", "".join(blocks))
     return mark_safe(_IMAGE.sub(partial(_embedded, address_of, set()), body))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from campaigns.errors import BadInput, TooLarge
 from campaigns.images import add_image
+from campaigns.placeholders import missing_picture
 from transfer.formats.bundle import Note, Skipped
 from transfer.formats.markup import prepend
 from transfer.formats.vocabulary import ENTITY_KINDS
@@ -27,7 +28,7 @@ class Pictures:
 
         def shown(found: re.Match[str]) -> str:
             url = urls.get(found[2])
-            return f"![{found[1]}]({url})" if url else f"*(Missing picture: {found[1]})*"
+            return f"![{found[1]}]({url})" if url else missing_picture(found[1])
 
         text = IMPORTED_PICTURE.sub(shown, note.text)
         url = next((urls[image.address] for image in note.images if image.portrait), "")

@@ -127,6 +127,9 @@ def test_admonitions_and_stat_blocks_are_kept_and_queries_leave_a_placeholder():
         "#secret\n\nheir",
         "# Secrets\nheir",
         "---\ngm_notes: heir\n---\n`= this.gm_notes`",
+        "---\ngm_notes: heir\n---\nOpen. %% She is the `= this.gm_notes`. %%",
+        "---\ngm_notes: heir\n---\n<!-- She is\nthe `= this.gm_notes` -->",
+        '---\ngm_notes: heir\n---\n<span class="secret">`= this.gm_notes`</span>',
     ],
 )
 def test_what_is_marked_secret_is_kept_but_never_open(text):

@@ -4,14 +4,13 @@ import html
 import re
 from dataclasses import dataclass
 
+from campaigns import placeholders
 from shards.readers.comments import lines_of
 from shards.readers.html import HIDDEN_STYLE, html_to_markdown
 from shards.readers.syntax import FENCE, closes_fence, split_containers
 
-PLACEHOLDER = "*(A query stood here. Canonkeep does not run queries.)*"
-MAP_PLACEHOLDER = "*(An interactive map stood here.)*"
 QUERIES = {"dataview", "dataviewjs", "query", "tasks", "base", "button", "meta-bind-button"}
-PLACEHOLDERS = dict.fromkeys(QUERIES, PLACEHOLDER) | {"leaflet": MAP_PLACEHOLDER}
+PLACEHOLDERS = dict.fromkeys(QUERIES, placeholders.QUERY) | {"leaflet": placeholders.MAP}
 ADMONITION_OPTION = re.compile(r"(title|collapse|icon|color):(.*)")
 MAX_NESTING = 20
 

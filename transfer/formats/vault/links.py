@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from shards.readers.comments import lines_of
+from campaigns.placeholders import missing_picture
+from shards.readers.comments import Line, lines_of
 from shards.readers.syntax import plain_words
 from transfer.formats.archive import is_picture
 from transfer.formats.bundle import Image, Target
@@ -64,10 +65,7 @@ class LinkWriter:
 
     def rewrite(self, text: str) -> str:
         text = PASTED_PICTURE.sub("pasted-picture.png", text)
-        lines = (
-            line.written if line.is_code else "\n".join(map(self._line, line.written.split("\n")))
-            for line in lines_of(text)
-        )
+        lines = (line.written if line.is_code else self._prose(line) for line in lines_of(text))
         return "\n".join(lines)
 
     def picture(self, address: str, caption: str = "", *, portrait: bool = False) -> Image | None:
@@ -78,6 +76,19 @@ class LinkWriter:
         image = Image(path, caption or PurePosixPath(path).stem, portrait)
         self.page.note.images.append(image)
         return image
+
+    def _prose(self, line: Line) -> str:
+        """A secret look-up brings its own `%%`, which inside a comment would end that comment."""
+        written = line.written
+        for comment in line.comments:
+            if comment.marked.startswith("%%"):
+                answered = LINK.sub(self._unmarked_answer, comment.marked)
+                written = written.replace(comment.marked, answered, 1)
+        return "\n".join(map(self._line, written.split("\n")))
+
+    def _unmarked_answer(self, found: re.Match[str]) -> str:
+        answer = self.write_code(found["code"]) if found["code"] else ""
+        return answer.replace("%%", "").replace("`", "") if "%%" in answer else found[0]
 
     def _line(self, line: str) -> str:
         if SAME_PAGE_MENU.fullmatch(line):
@@ -103,7 +114,7 @@ class LinkWriter:
             caption = "" if re.fullmatch(r"[\dx|]*", label) else clean_name(label.split("|")[0])
             if image := self.picture(address, caption):
                 return f"![{clean_name(image.caption)}]({image.address})"
-            return f"*(Missing picture: {clean_name(posixpath.basename(address))})*"
+            return missing_picture(clean_name(posixpath.basename(address)))
         if not address:
             return label or section
         link = self._to_note(address, "" if section.startswith("^") else section, label)

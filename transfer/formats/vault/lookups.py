@@ -2,6 +2,7 @@
 
 import re
 
+from campaigns import placeholders
 from shards.readers.markdown import read_markdown
 from transfer.formats.vault.fields import inline_fields
 from transfer.formats.vault.links import VaultIndex
@@ -15,7 +16,6 @@ LOOK_UP = re.compile(
 )
 QUERY = re.compile(r"\$?=\s*[\w\[(\"]|(?:VIEW|INPUT|BUTTON)\[")
 DICE = re.compile(r"dice(?:-mod|[+-])?:\s*(.*)")
-INLINE_PLACEHOLDER = "*(query not run)*"
 
 
 class LookUps:
@@ -39,7 +39,7 @@ class LookUps:
                 value, is_secret = self._values_of(page)[label]
                 is_secret |= page is not asker and page.note.visibility == "secret"
                 return f"%%{value.replace('%%', '')}%%" if is_secret else value
-        return INLINE_PLACEHOLDER if QUERY.match(code) else ""
+        return placeholders.INLINE_QUERY if QUERY.match(code) else ""
 
     def _values_of(self, page: Page) -> dict[str, tuple[str, bool]]:
         note = page.note

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from campaigns import placeholders
 from shards.readers.document import UnreadableFile
 from shards.readers.labels import is_secret_label
 from shards.readers.markdown import read_markdown
@@ -13,7 +14,7 @@ from shards.readers.syntax import plain_words
 from transfer.formats.bundle import Alias, Bundle, Field, Note, Target, Visibility
 from transfer.formats.markup import clean_name, paragraphs
 from transfer.formats.sessions import date_in, named_session_number, sections
-from transfer.formats.vault.blocks import PLACEHOLDER, rewrite_blocks, rewrite_html
+from transfer.formats.vault.blocks import rewrite_blocks, rewrite_html
 from transfer.formats.vault.fields import fields_in, linked_targets
 from transfer.formats.vault.links import LinkWriter, VaultIndex
 from transfer.formats.vault.lookups import LookUps
@@ -63,8 +64,8 @@ def _read_note(page: Page, links: LinkWriter) -> None:
     text = links.rewrite(rewrite_html(rewrite_blocks(note.text)))
     note.text = re.sub(r"\n(?:[ \t]*+\n){2,}+", "\n\n", text).strip("\n").rstrip()
     blocks = read_markdown(note.text).blocks
-    is_index = all(block.kind == "heading" or block.text == PLACEHOLDER for block in blocks)
-    if PLACEHOLDER in text and is_index and note.kind not in ENTITY_KINDS:
+    is_index = all(block.kind == "heading" or block.text == placeholders.QUERY for block in blocks)
+    if placeholders.QUERY in text and is_index and note.kind not in ENTITY_KINDS:
         raise UnreadableFile("It holds only queries, which Canonkeep's own lists replace.")
     for address in page.properties.meaning("image")[:1]:
         links.picture(address.strip("![]").partition("|")[0], note.title, portrait=True)
