@@ -24,7 +24,7 @@ class Report(BaseModel):
     warnings: list[str] = []
     # The import's page shows these with their choices instead.
     to_settle: list[str] = []
-    outcomes: dict[str, Outcome] = Field({}, exclude=True)
+    outcomes: dict[str, Outcome] = Field(default_factory=dict, exclude=True)
 
     def count(self, key: str, outcome: Outcome) -> None:
         """Once for a note, though a session's is kept as up to three texts."""
