@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, NoteType, Source, SourceKind
 from campaigns.pages import Visit, gm_page, page_of
+from campaigns.placeholders import without_placeholders
 from campaigns.sources import SESSION_KINDS, access_source, move_chapter, written_sources
 from knowledge.desk.handouts import IS_HANDOUT
 from shards.readers.markdown import split_secrets
@@ -52,7 +53,8 @@ def with_openings(sources: QuerySet[Source]) -> QuerySet[Any]:
 
 def excerpt_of(opening: str) -> str:
     """Without secrets, as lists are what a player sees over the GM's shoulder."""
-    lines = [line for line in split_secrets(opening)[0].splitlines() if line and line[0] != "|"]
+    shown = without_placeholders(split_secrets(opening)[0])
+    lines = [line for line in shown.splitlines() if line and line[0] != "|"]
     first_section = takewhile(_is_prose, dropwhile(lambda line: not _is_prose(line), lines))
     return plain_text("\n".join(first_section))
 

@@ -133,7 +133,9 @@ def test_placeholders_show_to_the_gm_but_not_to_players_or_in_answers(
     assert all(map(shows_placeholder, pages))
     assert not any(map(shows_placeholder, asked))
     gm_client.force_login(player)
-    assert not any(map(shows_placeholder, pages + asked))
+    assert not any(
+        map(shows_placeholder, [*pages, *asked, reverse("revealed", args=[campaign.pk])])
+    )
 
 
 def test_a_fact_does_not_bring_a_name_that_was_unticked(gm_client, campaign, odo):
