@@ -3,8 +3,9 @@
     python -m benchmarks.enrichment_cost SAMPLES
 
 It reads the five play logs in SAMPLES/vault-heist/heist/sessions/, and counts every character of
-every message. The model is scripted. Before the addition, every name becomes an entity with a
-long description, so that the prompts carry as much as they ever would.
+every message, those of the conflict check apart. The model is scripted. Before the addition, every
+name becomes an entity with a long description, so that the prompts carry as much as they ever
+would.
 """
 
 import sys
@@ -47,8 +48,10 @@ def measure(model: ScriptedModel, notes: list[str]) -> None:
 
     def report(what: str) -> None:
         finish_jobs(campaign)
-        sent = sum(len(request.prompt) for request in model.requests)
-        print(f"{what}: {len(model.requests)} calls, {sent:,} characters, {sent / size:.2f} times")
+        for purpose, is_judging in (("enrichment", False), ("conflicts", True)):
+            calls = [it for it in model.requests if ("contradictions" in it.fields) == is_judging]
+            sent = sum(len(call.prompt) for call in calls)
+            print(f"{what}, {purpose}: {len(calls)} calls, {sent:,} sent, {sent / size:.2f} times")
         model.requests.clear()
 
     print(f"The notes: {size:,} characters")

@@ -28,14 +28,14 @@ def check_continuity(run: Run, *, source_id: int) -> None:
 
 
 @job("Checking continuity with the model", lane=Lane.MODEL)
-def judge_continuity(run: Run, *, source_id: int) -> None:
+def judge_continuity(run: Run, *, source_id: int, asked: bool = False) -> None:
     campaign, model = run.campaign, chat_model_for(run.campaign)
     if model is None:
         return
     waiting = staging_shards(campaign).filter(of_resource(source_id))
     shards = [*checked_canon(campaign).filter(of_resource(source_id)), *waiting]
     statements = [statement_of(each) for each in shards if each.standing != Standing.REFERENCE]
-    calls = list(batches(unjudged_pairs(campaign, statements)))
+    calls = list(batches(unjudged_pairs(campaign, statements, afresh=asked)))
     for done, pairs in enumerate(calls, 1):
         with model_errors_in_job():
             rows = judge(campaign, model, pairs)
@@ -63,7 +63,9 @@ def judge_source(source: Source) -> Job:
         raise Conflict("No chat model is set. The rules have checked this already.")
     if source.standing == Standing.REFERENCE:
         raise Conflict("Reference material is not checked against canon.")
-    return enqueue(judge_continuity, source.campaign, key=source.pk, source_id=source.pk)
+    return enqueue(
+        judge_continuity, source.campaign, key=source.pk, source_id=source.pk, asked=True
+    )
 
 
 def _announce(campaign: Campaign, source_id: int) -> None:

@@ -1,5 +1,6 @@
 """The model's look at each new passage beside the canon nearest to it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from campaigns.viewpoints import gm_viewpoint
 from enrichment.conflicts.statements import Statement, statement_of
 from enrichment.models import Judgement
 from enrichment.text.quotes import find_quote
+from shards.models import Shard
 from shards.search.engine import search
 from shards.text import cut_hash, plain_text
 
@@ -49,13 +51,35 @@ class Pair:
         return cut_hash("\n".join(sorted([self.new.text, self.old.text])))
 
 
-def unjudged_pairs(campaign: Campaign, statements: Sequence[Statement]) -> list[Pair]:
-    """Two texts are judged once, so saving a long log again costs only its last lines."""
-    judgements = Judgement.objects.of(campaign)
-    rows = judgements.filter(new__any=[each.id for each in statements])
-    seen = set(rows.values_list("new", "texts_hash"))
-    pairs = (Pair(new, old) for new in statements for old in _nearest(campaign, new))
-    return [pair for pair in pairs if (pair.new.id, pair.texts_hash) not in seen]
+def unjudged_pairs(
+    campaign: Campaign, statements: Sequence[Statement], *, afresh: bool = False
+) -> list[Pair]:
+    """Two texts are judged once, so saving a long log again costs only its last lines.
+
+    What is nearest changes as canon grows. Only `afresh` follows that for a text that has been
+    judged beside enough others, or each save would pay for the whole source again.
+    """
+    judged = _judged_beside(campaign, statements)
+    pairs = []
+    for new in statements:
+        wanted = NEAREST if afresh else NEAREST - len(judged[new.id])
+        nearest = (Pair(new, old) for old in _nearest(campaign, new)) if wanted > 0 else ()
+        pairs += [pair for pair in nearest if pair.texts_hash not in judged[new.id]][:wanted]
+    return pairs
+
+
+def _judged_beside(campaign: Campaign, statements: Sequence[Statement]) -> dict[int, set[str]]:
+    """For each statement, the hashes of its judged pairs whose texts both still stand."""
+    news = {each.id: each for each in statements}
+    rows = list(Judgement.objects.of(campaign).filter(new__any=news))
+    canon = Shard.objects.canon(gm_viewpoint(campaign), among={row.old_id for row in rows})
+    olds = {shard.pk: statement_of(shard) for shard in canon}
+    judged = defaultdict(set)
+    for row in rows:
+        old = olds.get(row.old_id)
+        if old and Pair(news[row.new_id], old).texts_hash == row.texts_hash:
+            judged[row.new_id].add(row.texts_hash)
+    return judged
 
 
 def batches(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:

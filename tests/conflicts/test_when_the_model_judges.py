@@ -3,8 +3,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from campaigns.models import Job
-from enrichment.conflicts.jobs import judge_continuity
-from tests.making import make_source
+from campaigns.sources import update_source
+from enrichment.conflicts.jobs import judge_continuity, judge_source
+from tests.making import finish_jobs, make_shard, make_source
 
 
 def judging(campaign):
@@ -23,3 +24,25 @@ def test_the_switch_for_automatic_runs_stops_it(api, campaign, scripted_model):
     make_source(campaign, "Ilse came.")
 
     assert not judging(campaign).exists()
+
+
+def test_a_save_pays_only_for_what_changed_however_canon_has_grown(campaign, scripted_model):
+    def sent():
+        scripted_model.requests.clear()
+        finish_jobs(campaign)
+        return " ".join(request.prompt for request in scripted_model.requests)
+
+    scripted_model.respond = {"contradictions": []}
+    for number in range(3):
+        make_shard(campaign, f"The bell and the gate are {number} years old.")
+    note = make_source(campaign, "# Bell\n\nIlse rang the bell.\n\n# Gate\n\nTam shut the gate.")
+    assert "Ilse rang" in sent()
+    make_shard(campaign, "Ilse never rang the bell.")
+
+    update_source(note, user=None, text=note.text.replace("shut", "opened"))
+    after_saving = sent()
+    assert "Tam opened" in after_saving
+    assert "Ilse rang" not in after_saving
+
+    judge_source(note)
+    assert "Ilse never rang" in sent()
