@@ -20,7 +20,7 @@ from shards.search.readable import Readable, readable_by
 from shards.vectors import current_embedder, resize_vectors
 
 MEANING_WEIGHT = 0.4
-CANDIDATES = 200
+CANDIDATES = 128
 READ_FOR_PHRASES = 15
 PHRASE_BONUS = 1
 

@@ -13,7 +13,7 @@ from shards.search.standing import by_standing
 MOST_DEVIATIONS = 4
 # What having every word of the query is worth, however often: counting them, and weighing them.
 COVERAGE_BONUS, RARE_COVERAGE_BONUS = 1, 2
-SPREAD_SAMPLE = 256
+SPREAD_SAMPLE = 128
 # Below this, a shard with none of the query's words is not about it.
 LEAST_COSINE = 0.3
 
