@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import F, Q
 from pydantic import BaseModel, Field
 
 from ai.chat import ChatModel
@@ -131,9 +131,10 @@ def _nearest(campaign: Campaign, new: Statement) -> list[Statement]:
     query = plain_text(new.text)[:QUERY_CHARACTERS].strip()
     if not query or new.text == new.title:
         return []
-    elsewhere = ~Q(standing=Standing.REFERENCE) & ~Q(pk=new.id)
+    # A name is a shard too, and says nothing that could be contradicted.
+    is_name = Q(content__text=F("content__title"))
+    elsewhere = ~Q(standing=Standing.REFERENCE) & ~Q(pk=new.id) & ~is_name
     if new.is_canon and new.source_id:
         elsewhere &= ~Q(source=new.source_id)
-    hits = search(gm_viewpoint(campaign), query, limit=3 * NEAREST, where=elsewhere).hits
-    # A name is a shard too, and says nothing that could be contradicted.
-    return [statement_of(hit.shard) for hit in hits if hit.shard.text != hit.shard.title][:NEAREST]
+    hits = search(gm_viewpoint(campaign), query, limit=NEAREST, where=elsewhere).hits
+    return [statement_of(hit.shard) for hit in hits]

@@ -5,7 +5,7 @@ from django.utils import timezone
 from campaigns.models import Job
 from campaigns.sources import update_source
 from enrichment.conflicts.jobs import judge_continuity, judge_source
-from tests.making import finish_jobs, make_shard, make_source
+from tests.making import finish_jobs, make_entity, make_shard, make_source
 
 
 def judging(campaign):
@@ -46,3 +46,16 @@ def test_a_save_pays_only_for_what_changed_however_canon_has_grown(campaign, scr
 
     judge_source(note)
     assert "Ilse never rang" in sent()
+
+
+def test_the_names_in_a_passage_do_not_crowd_out_what_could_contradict_it(campaign, scripted_model):
+    scripted_model.respond = {"contradictions": []}
+    names = [first + last for first in ("Al", "Bor", "Cy") for last in ("dric", "wen", "mo", "ka")]
+    for name in names:
+        make_entity(campaign, name)
+    make_shard(campaign, "For a hundred years, nobody from any of the villages has sailed there.")
+
+    make_source(campaign, f"{', '.join(names)} sailed.")
+    finish_jobs(campaign)
+
+    assert any("nobody from any" in request.prompt for request in scripted_model.requests)
