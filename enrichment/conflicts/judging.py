@@ -8,6 +8,7 @@ from django.db.models import F, Q
 from pydantic import BaseModel, Field
 
 from ai.chat import ChatModel
+from ai.errors import ContextOverflow
 from campaigns.limits import QUERY_CHARACTERS
 from campaigns.models import Campaign, Standing
 from campaigns.viewpoints import gm_viewpoint
@@ -102,7 +103,12 @@ def judge(campaign: Campaign, model: ChatModel, pairs: Sequence[Pair]) -> list[J
         {"pair": number, "canon": _shown(pair.old), "new": _shown(pair.new)}
         for number, pair in enumerate(pairs, 1)
     ]
-    reply = model.ask(PROMPT, data={"pairs": shown}, output=Verdicts, purpose=PURPOSE)
+    try:
+        reply = model.ask(PROMPT, data={"pairs": shown}, output=Verdicts, purpose=PURPOSE)
+    except ContextOverflow:
+        if not (half := len(pairs) // 2):
+            raise
+        return [*judge(campaign, model, pairs[:half]), *judge(campaign, model, pairs[half:])]
     verdicts = {verdict.pair: verdict for verdict in reply.contradictions}
     rows = []
     for number, pair in enumerate(pairs, 1):

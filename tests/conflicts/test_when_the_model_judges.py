@@ -5,6 +5,7 @@ from django.utils import timezone
 from campaigns.models import Job
 from campaigns.sources import update_source
 from enrichment.conflicts.jobs import judge_continuity, judge_source
+from enrichment.models import Judgement
 from tests.making import finish_jobs, make_entity, make_shard, make_source
 
 
@@ -59,3 +60,17 @@ def test_the_names_in_a_passage_do_not_crowd_out_what_could_contradict_it(campai
     finish_jobs(campaign)
 
     assert any("nobody from any" in request.prompt for request in scripted_model.requests)
+
+
+def test_pairs_that_overflow_the_context_together_are_judged_apart(campaign, scripted_model):
+    scripted_model.respond = {"contradictions": []}
+    # Dense text takes many tokens for its length, so a batch of the usual size does not fit.
+    for number in range(3):
+        make_shard(campaign, f"Bell {number}: " + "鐘が鳴る。" * 180)
+
+    make_source(campaign, "Bell: " + "鐘が鳴る。" * 60)
+    finish_jobs(campaign)
+
+    assert judging(campaign).get().status == Job.Status.DONE
+    assert len(scripted_model.requests) > 1
+    assert Judgement.objects.of(campaign).count() == 3
