@@ -1,4 +1,4 @@
-"""Contradictions are found afresh whenever they are shown. These rows hold hashes, never text."""
+"""What has been decided or judged of contradictions. These rows hold hashes, never text."""
 
 from django.db import models
 
