@@ -21,12 +21,12 @@ from campaigns.sources import create_source
 from knowledge.entities import NewEntity, create_entities
 from knowledge.facts import NewFact, add_facts
 from knowledge.relationships import NewRelationship, relate_all
+from prose.plain import plain_text
 from shards.editing import edit_shard
 from shards.models import Shard, ShardText, Upload
 from shards.placements import datasets_named, reveal_shards
 from shards.readers.isolation import read_passages
 from shards.store import NewShard, add_shards
-from shards.text import plain_text
 from shards.vectors import WINDOW_WORDS, current_embedder, store_vectors, unembedded, windows
 
 BATCH = 2_500

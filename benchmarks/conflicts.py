@@ -33,7 +33,7 @@ class SmallCanon:
 
     def __init__(self, text: str, *, is_house_rule: bool = False) -> None:
         from knowledge.directory import Directory, Known
-        from shards.sentences import sentences
+        from prose.sentences import sentences
 
         cast = enumerate(((name, kind) for kind in CAST for name in CAST[kind]), 1)
         self.directory = Directory([Known(pk, 0, *who, (), (pk,), ()) for pk, who in cast])

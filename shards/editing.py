@@ -7,12 +7,12 @@ from campaigns.errors import BadInput, Conflict
 from campaigns.limits import checked_choice, checked_line, checked_text
 from campaigns.models import Campaign, SourceKind
 from campaigns.sources import WRITTEN_KINDS, access_source, update_source
+from prose.sameness import cut_hash
 from shards import signals
 from shards.evidence import follow_quotes
 from shards.models import Flag, Shard, ShardRole, Status
 from shards.staging import access_shard
 from shards.store import ENTITY_TYPES, rewrite_shards
-from shards.text import cut_hash
 
 SHARD_CHARACTERS = 100_000
 _MENDED_BY_EDITING = (Flag.GARBLED, Flag.LOW_CONFIDENCE, Flag.DUPLICATE, Flag.QUOTE_GONE)

@@ -7,9 +7,9 @@ from django.db.models import Exists, OuterRef
 
 from campaigns.models import Campaign
 from campaigns.viewpoints import Viewpoint
+from prose.quotes import holds_quote
 from shards.models import Evidence, Flag, NameUse, Shard, ShardText, Status
 from shards.store import set_flag
-from shards.text import holds_quote
 
 
 def add_evidence(campaign: Campaign, shard_id: int, passage_id: int, quote: str = "") -> None:

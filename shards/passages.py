@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Campaign, Source, SourceKind
+from prose.sameness import cut_hash
 from shards.cutting import cut
 from shards.evidence import follow_quotes
 from shards.models import Flag, Shard, ShardRole, ShardText, Status
@@ -24,7 +25,6 @@ from shards.store import (
     set_flag,
     update_shards,
 )
-from shards.text import cut_hash
 
 LEAST_LIKENESS = 60
 # Beyond this many comparisons the text was replaced, not edited.

@@ -11,12 +11,12 @@ from django.db.models import Max, QuerySet
 from campaigns.canon_lock import changing_canon
 from campaigns.limits import checked_line
 from campaigns.models import Campaign
+from prose.sameness import cut_hash
 from shards import signals
 from shards.evidence import dependents_of, forget_quotes, names_used_by, users_of_names
 from shards.models import Decision, Rejection, Shard, ShardRole, ShardText, Status
 from shards.staging import NEEDS_OWN_LOOK
 from shards.store import announce, delete_shards
-from shards.text import cut_hash
 
 REASON_CHARACTERS = 2_000
 REASON_PRESETS = (

@@ -16,12 +16,12 @@ from campaigns.canon_lock import changing_canon
 from campaigns.jobs.queue import enqueue
 from campaigns.limits import storable
 from campaigns.models import Campaign, Source, SourceKind, Standing
+from prose.sameness import cut_hash
 from shards import signals
 from shards.cutting.quality import LOW_CONFIDENCE
 from shards.mirror import sync_mirror
 from shards.models import Decision, Flag, Origin, Rejection, Shard, ShardRole, ShardText, Status
 from shards.search.postings import count_terms, rewrite_postings, write_postings
-from shards.text import cut_hash
 from shards.vectors import embed_shards, forget_vectors
 
 ENTITY_TYPES = (

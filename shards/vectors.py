@@ -17,10 +17,10 @@ from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
 from campaigns.jobs.running import Run
 from campaigns.models import Campaign
+from prose.plain import plain_text
 from shards.models import Shard, ShardText, Sketch, Status, Vector
 from shards.search.signs import sign_bits
 from shards.search.terms import UNSPACED
-from shards.text import plain_text
 
 WINDOW_WORDS = 60
 STRIDE_WORDS = 40

@@ -10,6 +10,7 @@ from shards.models import Shard
 from tests.services import PROJECT
 
 PACKAGES = (
+    "prose",
     "ai",
     "campaigns",
     "shards",

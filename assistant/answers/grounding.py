@@ -14,7 +14,7 @@ from assistant.answers.answer import (
     without_marks,
 )
 from assistant.answers.wording import locate, negates, stems
-from shards.sentences import sentence_spans
+from prose.sentences import sentence_spans
 
 # What a model is told to write when the passages do not answer.
 SILENCE = "NOT IN CANON"

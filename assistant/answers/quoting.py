@@ -9,8 +9,8 @@ from ai.embeddings import EmbeddingUnavailable
 from assistant.answers.answer import Answer, Citation, Part, Passage, without_marks
 from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
-from shards.sentences import sentence_spans
-from shards.text import CELL_BORDERS
+from prose.plain import CELL_BORDERS
+from prose.sentences import sentence_spans
 from shards.vectors import current_embedder
 
 PASSAGES_READ = 5

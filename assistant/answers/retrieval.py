@@ -17,10 +17,10 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
 from knowledge.directory import directory_of
 from knowledge.models import Fact, FactKind
+from prose.plain import plain_text
 from shards.models import Shard
 from shards.search.engine import Hit, Results, checked_query
 from shards.search.filters import filter_condition
-from shards.text import plain_text
 
 PASSAGES = 10
 MOST_DESCRIPTIONS = 2

@@ -9,8 +9,8 @@ from assistant.capture.rules import asks, find_candidates, likeliest_type
 from assistant.capture.staging import ALREADY, stage
 from assistant.capture.triggers import find_trigger
 from assistant.models import Message
+from prose.sentences import sentences
 from shards.models import Status
-from shards.sentences import sentences
 
 NOTHING_TO_SAVE = "There is nothing to save yet. Put it after the phrase: “Remember that…”."
 SHORTEST_STATEMENT_WORDS = 3

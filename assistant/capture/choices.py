@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from assistant.capture import cues
 from assistant.capture.candidates import DECIDED, IMPLIED, Candidate, title_for
 from assistant.capture.rules import is_statement
-from shards.sentences import sentences
+from prose.sentences import sentences
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

@@ -10,11 +10,12 @@ from assistant.answers.wording import ENDING, UNSPACED, negates
 from campaigns.limits import QUERY_CHARACTERS
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
+from prose.plain import plain_text
+from prose.sameness import cut_hash
+from prose.sentences import sentences
 from shards.models import Origin, Shard, Status
 from shards.search.engine import search
-from shards.sentences import sentences
 from shards.staging import shards_for_review
-from shards.text import cut_hash, plain_text
 
 # Words that frame a statement without being part of it.
 FRAME = re.compile(

@@ -12,7 +12,7 @@ from assistant.capture.candidates import (
     ContextType,
     title_for,
 )
-from shards.sentences import sentences
+from prose.sentences import sentences
 
 FEWEST_WORDS = 4
 # "Let's go with that" decides something, but does not say what.

@@ -9,9 +9,9 @@ from assistant.models import Capture, Message
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Standing
 from campaigns.notifications import notify
+from prose.sameness import cut_hash
 from shards.models import Flag, Origin, Rejection, Shard, Status
 from shards.store import NewShard, add_shards, rewrite_shards
-from shards.text import cut_hash
 
 ENTITY_TYPES: dict[ContextType, str] = {"plot_decision": "event", "house_rule": "rule"}
 ALREADY: dict[str, str] = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assistant.capture import cues
 from assistant.capture.candidates import capitalised
 from assistant.capture.rules import asks
-from shards.sentences import sentence_spans, sentences
+from prose.sentences import sentence_spans, sentences
 
 PHRASE = re.compile(
     r"\b(?:remember (?:this|that)(?: for later)?\b(?!')|remember(?=[:,] )"

@@ -30,8 +30,8 @@ from campaigns.models import Campaign, Job, Source
 from campaigns.usage.chat import chat_model_for
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import gm_viewpoint
+from prose.sentences import sentences
 from shards.models import Shard
-from shards.sentences import sentences
 
 NOTHING_DECIDED = "Nothing there read as a decision. To save it anyway, say “remember that”."
 NO_IDEAS = "With no model set, I can quote canon and capture decisions, but not make things up."

@@ -10,10 +10,10 @@ from campaigns.notifications import notify
 from campaigns.sources import inbox_source
 from enrichment.proposing import TEXT_CHARACTERS
 from knowledge.members.notes import send_note
+from prose.sameness import cut_hash
 from shards.models import Status
 from shards.staging import shards_for_review
 from shards.store import NewShard, add_shards
-from shards.text import cut_hash
 
 OUTCOMES: dict[str, str] = {
     Status.STAGING: "waiting for the GM's review",

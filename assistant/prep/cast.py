@@ -16,8 +16,8 @@ from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.models.facts import LIVING, NAMING
 from knowledge.scenes.cast import party_of
 from knowledge.wiki.entries import readable_facts
+from prose.plain import plain_text
 from shards.models import Placement, Shard, ShardRole
-from shards.text import plain_text
 
 LINE_WORDS, SECRET_WORDS = 30, 42
 MOST_KNOWN, MOST_SECRETS = 3, 3

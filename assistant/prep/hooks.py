@@ -13,8 +13,8 @@ from campaigns.sources import written_sources
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.scenes.cast import party_of
+from prose.plain import plain_text
 from shards.models import Shard, ShardRole
-from shards.text import plain_text
 
 HOOK_WORDS = 45
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from campaigns.models import SourceKind
 from knowledge.wiki.entries import unmarked
+from prose.plain import plain_text
+from prose.sentences import sentence_spans
 from shards.models import Shard
-from shards.sentences import sentence_spans
-from shards.text import plain_text
 
 _NOT_PROSE = re.compile(r"#|\||!\[|```")
 _ITEM_MARK = re.compile(r"\A(?:\d\d?[.)]|\[[ xX]\]|Secret:) ")

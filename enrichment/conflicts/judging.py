@@ -15,9 +15,10 @@ from campaigns.viewpoints import gm_viewpoint
 from enrichment.conflicts.statements import Statement, statement_of
 from enrichment.models import Judgement
 from enrichment.text.quotes import find_quote
+from prose.plain import plain_text
+from prose.sameness import cut_hash
 from shards.models import Shard
 from shards.search.engine import search
-from shards.text import cut_hash, plain_text
 
 PURPOSE = "conflicts"
 NEAREST = 3

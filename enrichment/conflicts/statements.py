@@ -7,8 +7,8 @@ from functools import cached_property
 from campaigns.models import Standing
 from campaigns.moments import session_of
 from enrichment.text.sentences import PassageText, Sentence, sentences_of
+from prose.sameness import cut_hash
 from shards.models import Shard, ShardRole, Status
-from shards.text import cut_hash
 
 # The `order` of what has no shard yet.
 JUST_WRITTEN = 2**63

@@ -8,8 +8,8 @@ from itertools import count
 from typing import NamedTuple
 
 from knowledge.words import FUNCTION_WORDS, words_of
-from shards.sentences import sentence_spans
-from shards.text import HTML_TAG
+from prose.plain import HTML_TAG
+from prose.sentences import sentence_spans
 
 MAX_SENTENCE = 1200
 WRAPPED_WIDTHS = range(60, 102)

@@ -15,11 +15,11 @@ from knowledge.changes.status import STATUSES, status_facts
 from knowledge.directory import access_entity
 from knowledge.facts import NewFact, access_fact, add_fact, add_version
 from knowledge.models import Change, Fact, FactKind
+from prose.sentences import sentences
 from shards.editing import SHARD_CHARACTERS
 from shards.models import Shard, ShardRole, Status
 from shards.placements import datasets_named
 from shards.readers.markdown import split_secrets
-from shards.sentences import sentences
 from shards.staging import access_shard
 from shards.store import NewShard, add_shards
 from shards.versions import succeed

@@ -7,11 +7,12 @@ from campaigns.limits import QUERY_CHARACTERS
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Directory, directory_of
 from knowledge.models import Fact, FactKind
+from prose.plain import plain_text
+from prose.sameness import squeezed
+from prose.sentences import sentences
 from shards.models import Shard, ShardRole
 from shards.search.engine import search
 from shards.search.terms import WORD, analyse
-from shards.sentences import sentences
-from shards.text import plain_text, squeezed
 
 MOST_CLAIMS = 8
 MOST_ECHOES = 12

@@ -13,14 +13,14 @@ from knowledge.changes.echoes import Echo, echoes_of, rewritten
 from knowledge.changes.record import Effect, Recorder, announce_replaced, recording
 from knowledge.facts import access_fact, add_fact, draft_of
 from knowledge.models import Change, FactKind, SceneShard
+from prose.quotes import holds_quote
+from prose.sentences import sentences
 from shards.evidence import dependents_of, quotes_in, share_evidence
 from shards.models import Shard, ShardRole
 from shards.placements import copy_placements
 from shards.review import reject_shards, restage_shards
-from shards.sentences import sentences
 from shards.staging import shards_for_review
 from shards.store import add_shards
-from shards.text import holds_quote
 from shards.versions import succeed
 
 REASON = "That was never so"

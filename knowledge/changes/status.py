@@ -8,8 +8,8 @@ from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind
+from prose.plain import plain_text
 from shards.models import Shard
-from shards.text import plain_text
 
 STATUSES = ("alive", "dead", "missing")
 

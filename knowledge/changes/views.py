@@ -25,7 +25,7 @@ from knowledge.changes.status import STATUSES, statuses_known_to
 from knowledge.directory import access_entity
 from knowledge.models import Fact, FactKind
 from knowledge.reveals.audience import characters_of
-from shards.sentences import sentences
+from prose.sentences import sentences
 
 
 def _when(request: HttpRequest, visit: Visit) -> dict[str, Any]:

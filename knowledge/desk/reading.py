@@ -12,12 +12,12 @@ from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
 from knowledge.linking import NameLinker, NoteFinder
+from prose.plain import plain_text
 from shards.models import Shard, Status
 from shards.readers.document import Block
 from shards.readers.markdown import read_markdown
 from shards.readers.syntax import escape_inline
 from shards.staging import shards_for_review
-from shards.text import plain_text
 from shards.versions import AS_WRITTEN
 
 

@@ -17,9 +17,9 @@ from campaigns.pages import Visit, gm_page, page_of
 from campaigns.placeholders import without_placeholders
 from campaigns.sources import SESSION_KINDS, access_source, move_chapter, written_sources
 from knowledge.desk.handouts import IS_HANDOUT
+from prose.plain import plain_text
 from shards.readers.markdown import split_secrets
 from shards.staging import staging_shards
-from shards.text import plain_text
 
 # Each tab's label, what it lists, and what its button starts.
 TABS: dict[str, tuple[str, Q, str]] = {

@@ -12,8 +12,8 @@ from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.names import name_key
+from prose.plain import plain_text
 from shards.presenting import datasets_knowing
-from shards.text import plain_text
 
 
 @dataclass(frozen=True)

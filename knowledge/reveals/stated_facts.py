@@ -11,9 +11,10 @@ from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import Directory, directory_of
 from knowledge.models import Entity, Fact, FactKind
 from knowledge.names import name_key
+from prose.plain import plain_text
+from prose.quotes import holds_quote
 from shards.evidence import evidence_for
 from shards.models import NameUse, Shard
-from shards.text import holds_quote, plain_text
 from shards.versions import AS_WRITTEN
 
 _KINDS = (

@@ -18,9 +18,9 @@ from knowledge.reveals.audience import characters_of, dataset_labels
 from knowledge.reveals.offers import names_offered, telltale_links
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
 from knowledge.reveals.starting_points import starting_points
+from prose.plain import plain_text
 from shards.models import Placement, Shard, ShardRole, SourcePlacement
 from shards.staging import access_shard
-from shards.text import plain_text
 
 
 def _reveal(request: HttpRequest, visit: Visit, selection: Selection) -> str:

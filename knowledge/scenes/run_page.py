@@ -24,7 +24,7 @@ from knowledge.scenes.commit import is_committing
 from knowledge.scenes.finding import last_committed, open_scenes, scenes_of, writing_jobs
 from knowledge.scenes.form import cast_of, form_context, row_named
 from knowledge.scenes.playing import current_session_number
-from shards.text import plain_text
+from prose.plain import plain_text
 
 _AT_A_GLANCE = (FactKind.STATUS, FactKind.DESCRIPTION, FactKind.STATE, FactKind.PRIVATE_STATE)
 

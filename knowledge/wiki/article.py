@@ -9,8 +9,9 @@ from knowledge.directory import Known, directory_of
 from knowledge.models import Entity, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.wiki.entries import Entry, entries_of, facts_about
+from prose.plain import plain_text
+from prose.sameness import squeezed
 from shards.models import Shard, ShardRole
-from shards.text import plain_text, squeezed
 
 MOST_NOTE_PASSAGES = 80
 

@@ -11,10 +11,10 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known
 from knowledge.models import Fact, FactKind
 from knowledge.wording import dates_in_words
+from prose.sameness import squeezed
 from shards.evidence import evidence_for
 from shards.models import Evidence, Shard
 from shards.readers.secrets import separate
-from shards.text import squeezed
 
 _SECRET_CALLOUT = re.compile(r"\A>\s*\[![^\]\n]*\][+-]?")
 

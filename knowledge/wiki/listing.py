@@ -12,7 +12,7 @@ from knowledge.entities import joined_description
 from knowledge.models import Fact, FactKind
 from knowledge.names import name_key
 from knowledge.wiki.entries import unmarked
-from shards.text import plain_text
+from prose.plain import plain_text
 
 LEAST_LIKENESS = 80
 

@@ -13,9 +13,10 @@ from campaigns.markdown import wikilinks_in
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.spellings import spellings_of
+from prose.plain import CELL_BORDERS, plain_text
+from prose.sameness import squeezed
 from shards.models import Posting, Shard
 from shards.search.terms import WORD, Word, analyse, could_be_name
-from shards.text import CELL_BORDERS, plain_text, squeezed
 
 PAGE_SIZE = 20
 _FIRST_BATCH, _LARGEST_BATCH = 100, 3000

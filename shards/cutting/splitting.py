@@ -2,10 +2,10 @@
 
 import re
 
+from prose.sentences import NOT_ABBREVIATED
 from shards.cutting.packing import LONGEST, pack
 from shards.readers.document import Block
 from shards.readers.syntax import FENCE, TABLE_RULE, closes_fence
-from shards.sentences import NOT_ABBREVIATED
 
 # A stat block or an admonition is worth a passage of unusual length.
 LONGEST_FENCE = 4000

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from prose.plain import plain_text
+from prose.sameness import squeezed
 from shards.search.terms import WORD, Word, analyse, could_be_name, pieces
-from shards.text import plain_text, squeezed
 
 SNIPPET_CHARACTERS = 240
 _LEAD = 60

@@ -7,9 +7,9 @@ from django.db import connection
 
 from campaigns.markdown import wikilinks_in
 from campaigns.models import Campaign
+from prose.plain import plain_text
 from shards.models import Posting, ShardText
 from shards.search.terms import WORD, analyse, could_be_name
-from shards.text import plain_text
 
 MOST_COUNT = 32_767
 

@@ -1,6 +1,6 @@
 from django import template
 
-from shards.text import plain_text
+from prose.plain import plain_text
 
 register = template.Library()
 register.filter("plain", plain_text)

@@ -3,7 +3,7 @@ import pytest
 from assistant.capture.choices import chosen_idea
 from assistant.capture.rules import find_candidates
 from assistant.capture.triggers import find_trigger
-from shards.sentences import sentences
+from prose.sentences import sentences
 
 IDEAS = """Here are three:
 

@@ -7,8 +7,9 @@ from knowledge.directory import Known
 from knowledge.models import EntityKind, Fact, FactKind
 from knowledge.wiki.article import Article
 from knowledge.wiki.entries import Entry, entries_of, readable_facts
+from prose.plain import plain_text
+from prose.sameness import squeezed
 from shards.readers.syntax import escape_inline
-from shards.text import plain_text, squeezed
 from transfer.exports.book import Book, Page, Part
 
 

@@ -10,9 +10,10 @@ from campaigns.sources import SESSION_KINDS
 from campaigns.viewpoints import Viewpoint
 from knowledge.models import Entity, FactKind
 from knowledge.wiki.article import Article
+from prose.plain import plain_text
+from prose.sameness import squeezed
 from shards.models import Shard, ShardRole
 from shards.readers.syntax import escape_inline
-from shards.text import plain_text, squeezed
 from transfer.exports.articles import open_articles, write_article
 from transfer.exports.book import Book, Page, Part, heading, text_of
 

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 from PIL import PngImagePlugin
 
+from prose.sentences import sentence_spans
 from shards.readers.document import UnreadableFile
 from shards.readers.markdown import split_secrets
-from shards.sentences import sentence_spans
 from transfer.formats.bundle import Alias, Bundle, Image, Note
 from transfer.formats.loose_json import (
     Record,

@@ -4,7 +4,7 @@ from typing import Any
 from assistant.search.api import SearchOut, results_out
 from assistant.search.asking_command import AskingCommand
 from assistant.search.finding import find
-from shards.text import plain_text
+from prose.plain import plain_text
 
 
 class Command(AskingCommand):

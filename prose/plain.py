@@ -1,8 +1,6 @@
-"""Small pure functions on a shard's text."""
+"""Markdown to the words that a reader sees."""
 
-import hashlib
 import re
-import unicodedata
 
 _ELEMENTS = (
     "a|abbr|aside|b|big|blockquote|br|center|cite|code|del|details|div|em|figcaption|figure|font|"
@@ -32,17 +30,3 @@ def plain_text(markdown: str) -> str:
     for pattern, replacement in _MARKUP:
         markdown = pattern.sub(replacement, markdown)
     return markdown.strip()
-
-
-def squeezed(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split())
-
-
-def cut_hash(text: str) -> str:
-    """The same for texts that differ only in white space, letter case or Unicode form."""
-    return hashlib.blake2b(squeezed(text).casefold().encode(), digest_size=16).hexdigest()
-
-
-def holds_quote(text: str, quote: str) -> bool:
-    wanted = squeezed(plain_text(quote))
-    return bool(wanted) and wanted in squeezed(plain_text(text))
