@@ -19,9 +19,9 @@ def score(samples: Path, half: int, every: int) -> None:
     from assistant.answers.answer import Answer
     from assistant.answers.quoting import quoted_answer
     from assistant.answers.retrieval import retrieve
-    from assistant.answers.wording import stems
     from campaigns.jobs.worker import run_jobs
     from campaigns.viewpoints import gm_viewpoint
+    from prose.wording import stems
     from shards.store import NewShard, add_shards
 
     sections, questions = read_fairytales(samples)

@@ -1,10 +1,16 @@
+from collections import deque
+
 from django.http import HttpRequest
 
 from assistant.answers.answer import Answer
 from assistant.answers.asking import final_answer
+from assistant.answers.retelling import backed_text, in_prose
 from assistant.answers.retrieval import Retrieved, retrieve
+from assistant.prep.recaps import drafted_recap
 from assistant.search.api import ResultOut, SearchIn, results_out
-from campaigns.api.base import Id, Schema, member_access, new_router
+from campaigns.api.base import Id, Schema, gm_access, member_access, new_router
+from campaigns.sessions import access_session
+from campaigns.viewpoints import party_viewpoint
 
 router = new_router("Search")
 
@@ -17,6 +23,13 @@ class CitationOut(Schema):
 class AnswerOut(Schema):
     answer: str
     results: list[ResultOut]
+    citations: list[CitationOut]
+    by_model: bool
+    notice: str | None
+
+
+class ProseOut(Schema):
+    text: str
     citations: list[CitationOut]
     by_model: bool
     notice: str | None
@@ -44,3 +57,17 @@ def answer_from_canon(request: HttpRequest, campaign_id: str, body: SearchIn) ->
     viewpoint = body.resolve(member_access(request, campaign_id))
     retrieved = retrieve(viewpoint, body.query, limit=body.max_results, filters=body.filters)
     return answer_out(final_answer(retrieved), retrieved)
+
+
+@router.post("/{campaign_id}/sessions/{number}/recap/prose", tags=["Prep"])
+def write_recap(request: HttpRequest, campaign_id: str, number: int) -> ProseOut:
+    """It saves nothing. With no model, or one that fails, the text is the quoted draft."""
+    session = access_session(gm_access(request, campaign_id).campaign, number)
+    (answer,) = deque(in_prose(party_viewpoint(session.campaign), number), maxlen=1)
+    text = backed_text(answer) or drafted_recap(session).markdown
+    return ProseOut(
+        text=text,
+        citations=citations_out(answer),
+        by_model=answer.by_model,
+        notice=answer.notice or None,
+    )

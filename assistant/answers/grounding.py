@@ -13,8 +13,8 @@ from assistant.answers.answer import (
     Passage,
     without_marks,
 )
-from assistant.answers.wording import locate, negates, stems
 from prose.sentences import sentence_spans
+from prose.wording import locate, negates, stems
 
 # What a model is told to write when the passages do not answer.
 SILENCE = "NOT IN CANON"

@@ -5,4 +5,5 @@ from assistant.answers import views
 urlpatterns = [
     path("ask/", views.ask, name="ask"),
     path("ask/stream/", views.stream_answer, name="stream-answer"),
+    path("sessions/<int:number>/prose/", views.stream_prose, name="stream-prose"),
 ]

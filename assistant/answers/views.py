@@ -1,13 +1,17 @@
 """The Ask page. It arrives with the quoted answer, and a model's then streams in over that."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
+from assistant.answers.answer import Answer
 from assistant.answers.asking import answers
+from assistant.answers.retelling import backed_text, in_prose
 from assistant.answers.retrieval import retrieve
-from campaigns.pages import Visit, member_page, stream_renders
-from campaigns.viewpoints import Viewpoint
+from campaigns.pages import Visit, gm_page, member_page, stream_renders
+from campaigns.viewpoints import Viewpoint, party_viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models.facts import LIVING
 
@@ -42,3 +46,18 @@ def stream_answer(request: HttpRequest, visit: Visit) -> StreamingHttpResponse:
     nearest = retrieved.passages[:NEAREST_SHOWN]
     states = ({"answer": answer, "nearest": nearest} for answer in answers(retrieved))
     return stream_renders(request, "assistant/_asked.html", states)
+
+
+@require_POST
+@gm_page
+def stream_prose(request: HttpRequest, visit: Visit, number: int) -> StreamingHttpResponse:
+    """For the party, unless it is for the GM's own sheet."""
+    is_recap = request.POST.get("for") != "sheet"
+    viewpoint = party_viewpoint(visit.campaign) if is_recap else visit.viewpoint
+
+    def state(answer: Answer) -> dict[str, Any]:
+        is_usable = is_recap and answer.by_model and not answer.is_growing
+        return {"answer": answer, "backed": is_usable and backed_text(answer)}
+
+    growing = in_prose(viewpoint, number)
+    return stream_renders(request, "prep/_prose.html", (state(answer) for answer in growing))

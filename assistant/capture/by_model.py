@@ -6,7 +6,6 @@ from pydantic import BaseModel, Field
 
 from ai.tools import Tool
 from assistant.answers.grounding import REFERENCE
-from assistant.answers.wording import stems
 from assistant.capture import cues
 from assistant.capture.by_code import own_words, unordered_text
 from assistant.capture.candidates import DECIDED, Candidate, ContextType, title_for
@@ -16,6 +15,7 @@ from assistant.capture.staging import stage
 from assistant.models import Message
 from campaigns.limits import NAME_CHARACTERS
 from prose.sentences import sentences
+from prose.wording import stems
 
 AGREEING = cues.any_of(r"^(?:yes|yep|yeah|agreed|perfect|exactly|deal)|do (?:it|that)|love it")
 SAVING = cues.any_of(r"save|note|jot|write \w+ down|record|store|keep|add|make \w+ canon")

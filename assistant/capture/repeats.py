@@ -6,13 +6,13 @@ from itertools import pairwise
 from django.db.models import Q
 from rapidfuzz.distance import LCSseq
 
-from assistant.answers.wording import ENDING, UNSPACED, negates
 from campaigns.limits import QUERY_CHARACTERS
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from prose.plain import plain_text
 from prose.sameness import cut_hash
 from prose.sentences import sentences
+from prose.wording import ENDING, UNSPACED, negates
 from shards.models import Origin, Shard, Status
 from shards.search.engine import search
 from shards.staging import shards_for_review

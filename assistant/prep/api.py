@@ -1,10 +1,8 @@
-from collections import deque
 from collections.abc import Iterable
 
 from django.http import HttpRequest
 from ninja import Query
 
-from assistant.answers.api import CitationOut, citations_out
 from assistant.prep import recaps
 from assistant.prep.accounts import Account, accounts_since
 from assistant.prep.cast import Figure
@@ -14,7 +12,6 @@ from assistant.prep.sheet import prep_sheet
 from campaigns.api.base import Id, Number, Schema, ViewQuery, gm_access, member_access, new_router
 from campaigns.models import Session
 from campaigns.sessions import access_session
-from campaigns.viewpoints import party_viewpoint
 
 router = new_router("Prep")
 
@@ -75,13 +72,6 @@ class RecapOut(Schema):
     source_id: Id | None
     version: int
     revealed: bool
-
-
-class ProseOut(Schema):
-    text: str
-    citations: list[CitationOut]
-    by_model: bool
-    notice: str | None
 
 
 class CatchUpQuery(ViewQuery):
@@ -155,20 +145,6 @@ def save_recap(request: HttpRequest, campaign_id: str, number: int, body: RecapI
     session = access_session(access.campaign, number)
     recaps.save_recap(session, user=access.user, **body.model_dump())
     return _recap(session)
-
-
-@router.post("/{campaign_id}/sessions/{number}/recap/prose")
-def write_recap(request: HttpRequest, campaign_id: str, number: int) -> ProseOut:
-    """It saves nothing. With no model, or one that fails, the text is the quoted draft."""
-    session = access_session(gm_access(request, campaign_id).campaign, number)
-    (answer,) = deque(recaps.in_prose(party_viewpoint(session.campaign), number), maxlen=1)
-    text = recaps.backed_text(answer) or recaps.drafted_recap(session).markdown
-    return ProseOut(
-        text=text,
-        citations=citations_out(answer),
-        by_model=answer.by_model,
-        notice=answer.notice or None,
-    )
 
 
 @router.get("/{campaign_id}/catch-up")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from statistics import median
 
-from assistant.answers.wording import stems
 from assistant.prep.lines import Line
+from prose.wording import stems
 
 USUAL_SENTENCE, LONG_SENTENCE, FRAGMENT = 28, 38, 6  # in words
 # A sentence with this share of its words in another adds nothing to it.

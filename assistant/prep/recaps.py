@@ -1,46 +1,20 @@
 """The "previously on" for players: drafted from what the party knows, and kept as a note."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-
 from django.contrib.auth.models import User
 
-from assistant.answers.answer import MARK, Answer
-from assistant.answers.asking import answers
-from assistant.answers.retrieval import retold
 from assistant.prep.accounts import Account, account_of
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput
 from campaigns.models import NoteType, Session, Source, SourceKind
 from campaigns.moments import end_of
 from campaigns.sources import create_source, update_source, written_sources
-from campaigns.viewpoints import Viewpoint, party_viewpoint
+from campaigns.viewpoints import party_viewpoint
 from knowledge.reveals.selection import Selection
 from shards.models import SourcePlacement
-
-# A model is given more than would be quoted, and does the shortening itself.
-WORDS_FOR_A_MODEL = 900
-RETELL = (
-    "Retell what happened, in order, as one or two short paragraphs to be read aloud. "
-    "Write in the language of the passages."
-)
 
 
 def drafted_recap(session: Session) -> Account:
     return account_of(party_viewpoint(session.campaign), session.number)
-
-
-def in_prose(viewpoint: Viewpoint, session: int) -> Iterator[Answer]:
-    """As it grows. If the model fails, or cannot be traced to canon, the last is of quotes."""
-    lines = account_of(viewpoint, session, WORDS_FOR_A_MODEL).lines
-    retrieved = retold(viewpoint, RETELL, lines)
-    brief = retold(viewpoint, RETELL, account_of(viewpoint, session).lines)
-    return answers(replace(retrieved, quotes=brief.quotes))
-
-
-def backed_text(answer: Answer) -> str:
-    """A model's prose as Markdown, without the sentences that canon does not back."""
-    return MARK.sub("", "\n\n".join(it.text for it in answer.parts if it.kind == "cited"))
 
 
 def saved_recap(session: Session) -> Source | None:

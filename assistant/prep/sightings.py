@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models.functions import Lower
 
-from assistant.answers.wording import stems
 from assistant.prep.accounts import IS_RECAP, happenings
 from assistant.prep.lines import Line, sentences_of
 from campaigns.moments import moment_at
 from campaigns.sources import written_sources
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
+from prose.wording import stems
 from shards.models import ShardRole
 
 PASSAGES_READ = 300

@@ -3,12 +3,11 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from assistant.answers.answer import Answer
 from assistant.prep import recaps
 from assistant.prep.accounts import MOST_SESSIONS, accounts_since, sessions_known_to, untold_in
 from assistant.prep.sheet import prep_sheet
@@ -17,7 +16,7 @@ from campaigns.errors import BadInput, TooLarge
 from campaigns.forms import session_in
 from campaigns.limits import parse_id
 from campaigns.models import Session
-from campaigns.pages import Visit, gm_page, member_page, stream_renders
+from campaigns.pages import Visit, gm_page, member_page
 from campaigns.sessions import access_session
 from campaigns.sources import StaleEdit, access_source, set_resolved
 from campaigns.usage.settings import chat_config
@@ -102,21 +101,6 @@ def recap_page(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
     if request.method == "POST" and not (refused := save_posted_recap(request, visit, session)):
         return redirect(request.path)
     return render(request, "prep/recap.html", recap_context(session) | refused)
-
-
-@require_POST
-@gm_page
-def stream_prose(request: HttpRequest, visit: Visit, number: int) -> StreamingHttpResponse:
-    """For the party, unless it is for the GM's own sheet."""
-    is_recap = request.POST.get("for") != "sheet"
-    viewpoint = party_viewpoint(visit.campaign) if is_recap else visit.viewpoint
-
-    def state(answer: Answer) -> dict[str, Any]:
-        is_usable = is_recap and answer.by_model and not answer.is_growing
-        return {"answer": answer, "backed": is_usable and recaps.backed_text(answer)}
-
-    growing = recaps.in_prose(viewpoint, number)
-    return stream_renders(request, "prep/_prose.html", (state(answer) for answer in growing))
 
 
 @require_GET
