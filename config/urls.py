@@ -17,7 +17,7 @@ CAMPAIGN_URLS = [
     "knowledge.state.urls",
     "knowledge.wiki.urls",
     "enrichment.urls",
-    "enrichment.conflicts.urls",
+    "enrichment.continuity.urls",
     "knowledge.reveals.urls",
     "knowledge.changes.urls",
     "knowledge.scenes.urls",

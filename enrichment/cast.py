@@ -8,8 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
 from enrichment.findings import Named
-from enrichment.rules.lexicon import TITLES, kind_of_noun
-from enrichment.rules.names import Candidate, find_candidates
+from enrichment.language.lexicon import TITLES, kind_of_noun
+from enrichment.language.names import Candidate, find_candidates
 from enrichment.text.name_index import NameIndex, loose_key
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
-from enrichment.rules.lexicon import TURNING_POINTS
+from enrichment.language.lexicon import TURNING_POINTS
 from knowledge.words import content_stems, is_negation, is_number, is_word, stem, words_of
 
 SHARED_STEMS = 0.75

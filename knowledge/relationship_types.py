@@ -10,8 +10,8 @@ from campaigns.limits import checked_line, checked_text, parse_id
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import facts_for_review, reword
+from knowledge.graph import graph_of
 from knowledge.models import RelationshipType, TypeMapping
-from knowledge.wiki.graph import graph_of
 
 # Name, label, inverse name, inverse label. A label goes between two names to make a sentence.
 TEMPLATES = (

@@ -10,7 +10,7 @@ from ai.chat import ChatModel
 from ai.errors import TooLong
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding, Named
-from enrichment.rules.lexicon import NOT_NAMES, is_past
+from enrichment.language.lexicon import NOT_NAMES, is_past
 from enrichment.text.name_index import NameIndex
 from enrichment.text.packing import halves
 from enrichment.text.quotes import find_quote

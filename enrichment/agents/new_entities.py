@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from enrichment.agents.base import SubAgent, grounded_text, name_in_notes
 from enrichment.briefing import Briefing
 from enrichment.findings import ENTITY_KINDS, Finding, Named
-from enrichment.rules.lexicon import kind_of_noun
+from enrichment.language.lexicon import kind_of_noun
 from enrichment.rules.new_entities import find_entities
 from enrichment.text.name_index import loose_key
 from enrichment.text.quotes import find_quote

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding
-from enrichment.rules.lexicon import DEEDS, TURNING_POINTS, is_past
-from enrichment.rules.phrases import ADVERBS, as_sentence, balanced, is_asserted, is_spoken
+from enrichment.language.lexicon import DEEDS, TURNING_POINTS, is_past
+from enrichment.language.phrases import ADVERBS, as_sentence, balanced, is_asserted, is_spoken
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading, readings
 from knowledge.words import is_negation, stem, word_set, words_of
 

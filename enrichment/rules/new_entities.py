@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding, Named
-from enrichment.rules.names import Candidate
+from enrichment.language.names import Candidate
 from enrichment.rules.portraits import Portrait, portraits
 from enrichment.rules.reading import readings
 from enrichment.text.sentences import Sentence

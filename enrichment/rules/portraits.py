@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from enrichment.findings import Named
-from enrichment.rules.lexicon import STATES, TRAIT_VERBS, is_past, is_verb
-from enrichment.rules.phrases import (
+from enrichment.language.lexicon import STATES, TRAIT_VERBS, is_past, is_verb
+from enrichment.language.phrases import (
     ADVERBS,
     ARTICLE,
     as_sentence,

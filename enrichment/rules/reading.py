@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enrichment.briefing import Briefing
 from enrichment.cast import Cast
 from enrichment.findings import Named
-from enrichment.rules.lexicon import TITLES, kind_of_noun
+from enrichment.language.lexicon import TITLES, kind_of_noun
 from enrichment.text.sentences import Sentence
 from knowledge.words import words_of
 

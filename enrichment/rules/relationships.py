@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding, Named
-from enrichment.rules.phrases import ADVERBS, is_asserted, noun_phrase, phrase_kind
+from enrichment.language.phrases import ADVERBS, is_asserted, noun_phrase, phrase_kind
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading, readings
 from enrichment.rules.wordings import (
     ENDS,

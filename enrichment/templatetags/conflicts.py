@@ -2,8 +2,8 @@ from django import template
 
 from campaigns.pages import Visit
 from campaigns.sources import latest_session_number
-from enrichment.conflicts.settling import default_session
 from enrichment.conflicts.statements import Contradiction
+from enrichment.continuity.settling import default_session
 
 register = template.Library()
 

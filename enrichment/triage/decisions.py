@@ -10,13 +10,13 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.limits import parse_ids
 from campaigns.models import Campaign
-from enrichment.conflicts.suggestions import acceptable
 from enrichment.memory import Memory, is_outdated
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.proposing import changing_triage
 from enrichment.roster import Roster, suggestions_of
 from enrichment.triage.accepting import Acceptance, mark_decided
 from enrichment.triage.cards import Card, Triage
+from enrichment.triage.conflicts import acceptable
 from enrichment.triage.editing import Edits, apply_edits
 from enrichment.triage.revealing import conceal_names, reveal_accepted
 from knowledge.entities import delete_entity

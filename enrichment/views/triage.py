@@ -12,12 +12,12 @@ from campaigns.models import Job
 from campaigns.pages import Visit, gm_page
 from campaigns.wording import counted
 from enrichment.cleanup import REVERSED, choice_in_words, type_choices
-from enrichment.conflicts.suggestions import mark_conflicts
 from enrichment.forms import EditForm
 from enrichment.roster import pending_suggestions
 from enrichment.runs import enrichment_jobs
 from enrichment.triage import decisions
 from enrichment.triage.cards import Triage
+from enrichment.triage.conflicts import mark_conflicts
 from enrichment.triage.showing import sections_of
 from knowledge.relationship_types import TypeBook
 

@@ -15,11 +15,11 @@ from campaigns.api.base import (
 from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import access_entity, directory_of
+from knowledge.graph import graph_of
 from knowledge.models import FactKind
 from knowledge.relationships import relate
 from knowledge.wiki.corrections import access_canon_fact, remove_fact
 from knowledge.wiki.entries import Entry, entries_of, readable_facts
-from knowledge.wiki.graph import graph_of
 
 router = new_router("Relationships")
 

@@ -7,8 +7,8 @@ from campaigns.models import Standing
 from campaigns.moments import scene_of
 from enrichment.conflicts.rules.lines import Line
 from enrichment.conflicts.statements import Contradiction, Kind, Side, Statement
-from enrichment.rules.lexicon import is_past
-from enrichment.rules.phrases import ADVERBS
+from enrichment.language.lexicon import is_past
+from enrichment.language.phrases import ADVERBS
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT
 from knowledge.words import FUNCTION_WORDS, stem, word_set
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from enrichment.conflicts.statements import Side, Statement
 from enrichment.findings import Named
-from enrichment.rules.lexicon import HEDGES, is_verb
-from enrichment.rules.phrases import is_spoken
+from enrichment.language.lexicon import HEDGES, is_verb
+from enrichment.language.phrases import is_spoken
 from enrichment.rules.reading import Reading, read
 from knowledge.directory import Directory, Known
 from knowledge.words import is_negation, word_set, words_of

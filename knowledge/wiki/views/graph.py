@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from campaigns.pages import Visit, member_page
 from knowledge.directory import access_entity
-from knowledge.wiki.graph import graph_of
+from knowledge.graph import graph_of
 from knowledge.wiki.views.base import wiki_page
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from enrichment.conflicts import views
+from enrichment.continuity import views
 
 urlpatterns = [
     path("continuity/", views.continuity, name="continuity"),

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from enrichment.rules.lexicon import NOT_NAMES, TITLES, is_past, is_verb, kind_of_noun
-from enrichment.rules.phrases import ADVERBS, ARTICLE, noun_phrase, phrase_kind
-from enrichment.rules.players import players_in
-from enrichment.rules.spans import TOKEN, capitalised_spans, marked_names, opens_clause
+from enrichment.language.lexicon import NOT_NAMES, TITLES, is_past, is_verb, kind_of_noun
+from enrichment.language.phrases import ADVERBS, ARTICLE, noun_phrase, phrase_kind
+from enrichment.language.players import players_in
+from enrichment.language.spans import TOKEN, capitalised_spans, marked_names, opens_clause
 from enrichment.text.name_index import NameIndex, loose_key
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence

@@ -15,9 +15,9 @@ from enrichment.conflicts.canon import checked_canon
 from enrichment.conflicts.finding import conflicts_of_scene, conflicts_of_shards
 from enrichment.conflicts.keeping import remember_kept
 from enrichment.conflicts.statements import Contradiction, Kind, Owner
-from enrichment.conflicts.suggestions import conflicts_of_cards
 from enrichment.models import KeptConflict
 from enrichment.triage.cards import Triage
+from enrichment.triage.conflicts import conflicts_of_cards
 from enrichment.triage.decisions import accept_suggestions, dismiss_suggestions
 from knowledge.changes.changing import change_shard, end_relationship, set_status
 from knowledge.changes.echoes import rewritten

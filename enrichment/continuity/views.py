@@ -11,7 +11,8 @@ from campaigns.forms import session_in
 from campaigns.models import Job, Standing
 from campaigns.pages import Visit, gm_page, page_of, with_toast
 from campaigns.usage.settings import chat_config
-from enrichment.conflicts import auditing, finding, jobs, settling
+from enrichment.conflicts import auditing, finding, jobs
+from enrichment.continuity import settling
 from knowledge.scenes.finding import access_scene
 from shards.staging import staging_shards
 

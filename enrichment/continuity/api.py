@@ -5,10 +5,11 @@ from ninja import Query
 
 from campaigns.api.base import Id, Number, Paging, Schema, Success, gm_access, new_router
 from campaigns.models import Campaign
-from enrichment.conflicts import finding, jobs, settling
+from enrichment.conflicts import finding, jobs
 from enrichment.conflicts.statements import Contradiction, Side
-from enrichment.conflicts.suggestions import conflicts_of_cards
+from enrichment.continuity import settling
 from enrichment.triage.cards import Triage
+from enrichment.triage.conflicts import conflicts_of_cards
 from knowledge.models import Scene
 from knowledge.scenes.finding import scenes_of
 

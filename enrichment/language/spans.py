@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from enrichment.rules.lexicon import KIND_OF_FOLDER, OPENERS, TITLES, kind_of_noun
+from enrichment.language.lexicon import KIND_OF_FOLDER, OPENERS, TITLES, kind_of_noun
 from enrichment.text.sentences import LINK, WIKILINK, Sentence, plain_text
 from knowledge.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, is_everyday, is_word, word_set
 

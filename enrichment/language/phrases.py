@@ -2,7 +2,7 @@
 
 import re
 
-from enrichment.rules.lexicon import ANCESTRIES, HEDGES, is_past, kind_of_noun
+from enrichment.language.lexicon import ANCESTRIES, HEDGES, is_past, kind_of_noun
 from knowledge.words import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, is_negation, words_of
 
 ARTICLE = r"(?:an?|the)"

@@ -1,0 +1,1 @@
+"""The continuity page and its routes, where the GM settles conflicts."""
