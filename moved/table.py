@@ -23,9 +23,13 @@ MOVED = {
     "enrichment.rules.players": "enrichment.language.players",
     "enrichment.rules.spans": "enrichment.language.spans",
     "knowledge.wiki.graph": "knowledge.graph",
+    "enrichment.triage.patches:Difference": "prose.differences:Piece",
+    "enrichment.triage.patches:changes": "prose.former:changes",
+    "knowledge.desk.differences:differences": "prose.former:runs",
     "shards.sentences": "prose.sentences",
     "shards.text": "prose.plain",
     "shards.text:cut_hash": "prose.sameness:cut_hash",
     "shards.text:holds_quote": "prose.quotes:holds_quote",
     "shards.text:squeezed": "prose.sameness:squeezed",
+    "transfer.imports.differences:differing_lines": "prose.former:differing_lines",
 }

@@ -10,8 +10,9 @@ from enrichment.likeness import types_like
 from enrichment.models import SuggestionKind
 from enrichment.text.sentences import PassageText, Sentence, plain_text, sentences_of
 from enrichment.triage.cards import Card, Group, Triage
-from enrichment.triage.patches import Difference, changes, patched
+from enrichment.triage.patches import patched
 from enrichment.unread import canon_passages
+from prose.differences import Piece, differences
 
 CARDS_PER_GROUP = 50
 CONTEXT_CHARACTERS = 140
@@ -44,13 +45,13 @@ class Shown:
         return Quote("", plain_text(raw), "") if raw else None
 
     @property
-    def changes(self) -> list[Difference]:
+    def changes(self) -> list[Piece]:
         suggestion, subject = self.card.suggestion, self.card.subject
         old = self.triage.roster.description(subject, secret=suggestion.secret)
         newcomer = self.triage.newcomers.get(subject.key)
         if newcomer and newcomer.suggestion.secret == suggestion.secret:
             old = newcomer.suggestion.text
-        return changes(old, patched(old, suggestion.text, suggestion.replaces))
+        return differences(old, patched(old, suggestion.text, suggestion.replaces))
 
     @cached_property
     def similar(self) -> list[tuple[str, str]]:

@@ -9,7 +9,6 @@ from django.shortcuts import redirect, render
 from campaigns.limits import parse_id
 from campaigns.pages import Visit, gm_page, page_of
 from campaigns.sources import access_revision, access_source, restore_revision, revisions_of
-from knowledge.desk.differences import differences
 from knowledge.desk.reading import SourceLinker, previewed
 
 
@@ -33,6 +32,5 @@ def history(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
     if chosen:
         earlier = revisions.filter(version__lt=chosen.version).first()
         context["earlier"] = earlier
-        context["lines"] = differences(earlier.text, chosen.text) if earlier else []
         context["stretches"] = previewed(chosen.text, SourceLinker(visit.viewpoint))
     return render(request, "desk/history.html", context)

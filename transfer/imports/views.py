@@ -13,7 +13,6 @@ from shards.staging import of_resource, staging_shards
 from transfer.imports import findings, previews, syncing
 from transfer.imports.applying import apply_import
 from transfer.imports.contents import contents_of
-from transfer.imports.differences import differing_lines
 from transfer.imports.forms import ChoicesForm
 from transfer.imports.ledger import notes_of
 from transfer.imports.notes import State, settle
@@ -104,7 +103,7 @@ def import_page(request: HttpRequest, visit: Visit, import_id: int) -> HttpRespo
         "outdated": vanished_shards(resource).count(),
         "conflict_count": conflicts.count(),
         "conflicts": [
-            (row, differing_lines(f"{here.title}\n{here.text}", f"{row.title}\n{row.text}"))
+            (row, f"{here.title}\n{here.text}", f"{row.title}\n{row.text}")
             for row in conflicts[:MOST_CONFLICTS_SHOWN]
             if (here := row.source)
         ],
