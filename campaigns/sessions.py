@@ -5,6 +5,8 @@ import datetime
 from django.contrib.auth.models import User
 
 from campaigns.canon_lock import changing_canon
+from campaigns.current_session import current_session_number as current_session_number
+from campaigns.current_session import next_session_number as next_session_number
 from campaigns.errors import Conflict, NotFound
 from campaigns.limits import SESSION_NUMBER, checked_line
 from campaigns.models import Campaign, Session, Source

@@ -7,6 +7,7 @@ from django.db.models import Max, QuerySet
 
 from campaigns import signals
 from campaigns.canon_lock import changing_canon
+from campaigns.current_session import session_for_part
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.limits import checked_choice, checked_line, checked_text, parse_id
 from campaigns.models import Campaign, NoteType, Revision, Session, Source, SourceKind, Standing
@@ -70,11 +71,11 @@ def create_source(
     importing: bool = False,
     **origin: Any,
 ) -> Source:
-    """A session's part with no session named goes to the latest. `origin` is for importers."""
+    """A session's part needs no session named. `origin` is for importers."""
     checked_choice(kind, WRITTEN_KINDS, what="A source's kind")
     with changing_canon(campaign):
         if session is None and kind in SESSION_KINDS:
-            session = latest_session_number(campaign) or 1
+            session = session_for_part(campaign, kind)
         siblings = Source.objects.of(campaign).filter(kind=kind)
         source = Source(campaign=campaign, kind=kind, **origin)
         source.position = (siblings.aggregate(last=Max("position"))["last"] or 0) + 1

@@ -9,7 +9,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.limits import checked_choice
 from campaigns.models import Campaign
-from campaigns.sources import latest_session_number
+from campaigns.sessions import current_session_number
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.conflicts.canon import checked_canon
 from enrichment.conflicts.finding import conflicts_of_scene, conflicts_of_shards
@@ -115,7 +115,7 @@ def _replace(
 ) -> Change:
     old = conflict.old.statement
     if session is None:
-        session = default_session(conflict, latest_session_number(campaign))
+        session = default_session(conflict, current_session_number(campaign))
     elif old.session is not None and session < old.session:
         raise BadInput(f"What it replaces dates from session {old.session}. Choose that or later.")
     if conflict.kind == Kind.DEAD:

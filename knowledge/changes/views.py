@@ -15,7 +15,7 @@ from campaigns.errors import BadInput
 from campaigns.forms import session_in
 from campaigns.limits import parse_id, parse_ids, storable
 from campaigns.pages import Visit, gm_page, go_to, page_of
-from campaigns.sources import latest_session_number
+from campaigns.sessions import current_session_number
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes import changing, retracting
 from knowledge.changes.echoes import echoes_of, origins_among, sentences_only_in
@@ -37,7 +37,7 @@ def _when(request: HttpRequest, visit: Visit) -> dict[str, Any]:
 
 
 def _dialog(request: HttpRequest, visit: Visit, name: str, **context: Any) -> HttpResponse:
-    context["session"] = latest_session_number(visit.campaign)
+    context["session"] = current_session_number(visit.campaign)
     context["characters"] = characters_of(visit.campaign)
     return render(request, f"changes/_{name}.html", context)
 

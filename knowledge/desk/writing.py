@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns import sources
+from campaigns.current_session import session_for_part
 from campaigns.drafts import discard_draft, drafts_by, save_draft
 from campaigns.errors import BadInput, NotFound, TooLarge
 from campaigns.limits import SESSION_NUMBER, checked_choice, parse_id
@@ -39,8 +40,8 @@ def _new_subject(request: HttpRequest, visit: Visit) -> Subject:
     if kind == SourceKind.NOTE and given.get("note_type") in NoteType.values:
         slot["note_type"] = given["note_type"]
     if kind in sources.SESSION_KINDS:
-        latest = sources.latest_session_number(visit.campaign) or 1
-        number = min(parse_id(given.get("session", latest)), SESSION_NUMBER)
+        usual = session_for_part(visit.campaign, kind)
+        number = min(parse_id(given.get("session", usual)), SESSION_NUMBER)
         slot["session"], saved["title"] = str(number), sources.part_title(kind, number)
     if kind == SourceKind.OVERVIEW:
         saved["title"] = "Overview"

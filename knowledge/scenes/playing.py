@@ -12,7 +12,8 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.models import Campaign, Job, Session, Source, SourceKind, Standing
 from campaigns.models.sources import EndingStep
-from campaigns.sources import delete_source, latest_session_number, session_numbered
+from campaigns.sessions import next_session_number
+from campaigns.sources import delete_source, session_numbered
 from knowledge.models import Scene
 from knowledge.scenes.cast import names_of, party_of
 from knowledge.scenes.commit import is_committing, request_commit
@@ -20,24 +21,12 @@ from knowledge.scenes.finding import access_scene, is_being_written, scenes_of, 
 from knowledge.scenes.parts import SETTING, SceneParts, save_parts
 
 
-def current_session_number(campaign: Campaign) -> int:
-    """The last session that has been played in, or the one after it once it has ended."""
-    played = Source.objects.of(campaign).filter(
-        Q(kind=SourceKind.SCENE) | (Q(standing=Standing.HAPPENED) & ~Q(text=""))
-    )
-    begun = Q(pk__in=played.values("session")) | Q(ended_at__isnull=False)
-    last = Session.objects.of(campaign).filter(begun).last()
-    if last is None:
-        return latest_session_number(campaign) or 1
-    return last.number + 1 if last.ended_at else last.number
-
-
 def carried_over(campaign: Campaign) -> SceneParts:
     """What a new scene starts with: the last one's setting, and the party."""
     last, names = scenes_of(campaign).last(), names_of(campaign)
     setting: dict[str, Any] = {field: getattr(last, field, "") for field in SETTING}
     return SceneParts(
-        session=current_session_number(campaign),
+        session=next_session_number(campaign),
         present=[entity_id for entity_id in party_of(campaign) if entity_id in names],
         **setting,
     )

@@ -13,6 +13,7 @@ from campaigns.forms import session_in
 from campaigns.jobs.lanes import Lane
 from campaigns.models import Campaign, Job, Session, SourceKind
 from campaigns.pages import Visit, gm_page, go_to
+from campaigns.sessions import next_session_number
 from campaigns.sources import written_sources
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import gm_viewpoint
@@ -23,7 +24,6 @@ from knowledge.scenes.cast import names_of, party_of, pinned_of, set_in_party, s
 from knowledge.scenes.commit import is_committing
 from knowledge.scenes.finding import last_committed, open_scenes, scenes_of, writing_jobs
 from knowledge.scenes.form import cast_of, form_context, row_named
-from knowledge.scenes.playing import current_session_number
 from prose.plain import plain_text
 
 _AT_A_GLANCE = (FactKind.STATUS, FactKind.DESCRIPTION, FactKind.STATE, FactKind.PRIVATE_STATE)
@@ -42,7 +42,7 @@ class Pinned:
 def run(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign = visit.campaign
     number = session_in(request.GET.get("session"))
-    number = current_session_number(campaign) if number is None else number
+    number = next_session_number(campaign) if number is None else number
     latest, viewpoint = scenes_of(campaign).last(), gm_viewpoint(campaign)
     setups = written_sources(campaign).filter(kind=SourceKind.SESSION_SETUP, session__number=number)
     setup = list(passages_of(viewpoint, setups.values_list("pk", flat=True)))

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from campaigns.current_session import next_session
 from campaigns.drafts import drafts_by
 from campaigns.models import Campaign, SourceKind
 from campaigns.pages import Visit, member_page
@@ -13,7 +14,6 @@ from knowledge.desk.reading import sees_the_desk
 from knowledge.desk.shelves import excerpt_of, with_openings
 from knowledge.desk.writing import url_of_draft
 from knowledge.state.assessment import assess
-from knowledge.state.next_session import next_session
 from knowledge.state.scoring import STATES
 from shards.piles import piles_of
 
