@@ -26,6 +26,8 @@ MOVED = {
     "enrichment.triage.patches:Difference": "prose.differences:Piece",
     "enrichment.triage.patches:changes": "prose.former:changes",
     "knowledge.desk.differences:differences": "prose.former:runs",
+    "knowledge.scenes.playing:current_session_number": "campaigns.sessions:next_session_number",
+    "knowledge.state.next_session": "campaigns.current_session",
     "shards.sentences": "prose.sentences",
     "shards.text": "prose.plain",
     "shards.text:cut_hash": "prose.sameness:cut_hash",

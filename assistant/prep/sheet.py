@@ -9,11 +9,11 @@ from assistant.prep.hooks import Hook, open_hooks
 from assistant.prep.lines import Line
 from assistant.prep.party import party_candidates
 from assistant.prep.sightings import last_sightings, strangers_in
+from campaigns.current_session import next_session
 from campaigns.models import Campaign, Session, SourceKind
 from campaigns.moments import moment_at
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known
-from knowledge.state.next_session import next_session
 from shards.models import Shard, ShardRole
 
 LAST_TIME_WORDS, WHOLE_SESSION_WORDS = 180, 5000

@@ -1,3 +1,0 @@
-from campaigns.current_session import NextSession, next_session
-
-__all__ = ["NextSession", "next_session"]
