@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from config import paths
-from config.services.postgres import Postgres
 from config.services.process import wait_until
 from tests.services import PROJECT
 
@@ -19,6 +17,15 @@ document.addEventListener("securitypolicyviolation", (event) => {
   reportError(new Error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
 });
 """
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "browser: drives Chromium; given to every test that does")
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
 
 
 def find_chromium(playwright):
@@ -93,16 +100,12 @@ def log_in(live_server):
 @pytest.fixture
 def worker(transactional_db, tmp_path):
     """A worker process on the test database. It sees `os.environ`, not the `settings` fixture."""
-    from django.db import connection
-
     log = tmp_path / "worker.log"
-    database_url = Postgres(paths.home()).url_of(connection.settings_dict["NAME"])
     command = "-m celery -A config.celery worker -P threads -l INFO --without-mingle"
     with log.open("wb") as output:
         process = subprocess.Popen(
             [sys.executable, *command.split()],
             cwd=PROJECT,
-            env=os.environ | {"DATABASE_URL": database_url},
             stdout=output,
             stderr=output,
         )

@@ -1,12 +1,12 @@
-import gc
-
 import pytest
 from django.contrib.auth.models import User
+from django.db import connections
 
 from campaigns.lifecycle import create_campaign
 from campaigns.models import Member, Role
 from shards.vectors import current_embedder
 from tests.api import Api
+from tests.services import services_running
 
 pytest_plugins = ["tests.scripted_model"]
 LONGEST = ("config", "faults", "secrecy")
@@ -16,7 +16,14 @@ LONGEST = ("config", "faults", "secrecy")
 def pytest_collection_modifyitems(items):
     """Begun last, a long file would keep one core at work while the others are idle."""
     items.sort(key=lambda item: item.path.parent.name not in LONGEST)
-    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request):
+    """The whole server is this process's own and arrives migrated, so no database is created."""
+    with services_running(request.config):
+        yield
+        connections.close_all()
 
 
 @pytest.fixture(autouse=True)

@@ -1,26 +1,22 @@
-"""A pytest plugin that gives each test process a throw-away home, PostgreSQL and Valkey.
+"""A pytest plugin that gives each test process a throw-away home, PostgreSQL and Valkey."""
 
-Run as a module, it is the keeper of those services. The keeper ends them when its standard input
-closes, so they are cleaned up even if pytest is killed.
-"""
-
+import gc
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from config.services.postgres import Postgres
 from config.services.valkey import Valkey
+from tests.keeper import PROJECT
 
-PROJECT = Path(__file__).resolve().parent.parent
 USER_SETTINGS = ("CANONKEEP_", "OPENAI_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL", "PG")
 HOME = pytest.StashKey[Path]()
-KEEPER = pytest.StashKey[subprocess.Popen]()
 
 
 def without_user_settings(environment):
@@ -31,6 +27,7 @@ def without_user_settings(environment):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
+    gc.disable()  # until the code is loaded, for the reason that `config.startup` gives
     home = early_config.stash[HOME] = Path(tempfile.mkdtemp(prefix="canonkeep-test-")).resolve()
     early_config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
     for name in os.environ.keys() - without_user_settings(os.environ).keys():
@@ -38,41 +35,25 @@ def pytest_load_initial_conftests(early_config):
     os.environ["CANONKEEP_HOME"] = str(home)
     os.environ["DATABASE_URL"] = Postgres(home).url
     os.environ["REDIS_URL"] = Valkey(home).url
-    if (PROJECT / "config" / "settings.py").exists():
-        os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 
 
-def pytest_collection(session):
-    """Start the services while tests are being collected."""
-    config = session.config
-    if config.option.collectonly or config.pluginmanager.has_plugin("dsession"):
-        return
-    keeper = config.stash[KEEPER] = subprocess.Popen(
-        [sys.executable, "-m", __name__, config.stash[HOME]],
-        cwd=PROJECT,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        start_new_session=True,
-    )
-    config.add_cleanup(keeper.communicate)
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop():
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
 
 
-def pytest_collection_finish(session):
-    keeper = session.config.stash.get(KEEPER, None)
-    if keeper and not keeper.stdout.readline():
-        pytest.exit("PostgreSQL and Valkey did not start for the tests", returncode=3)
+def pytest_sessionfinish():
+    gc.freeze()  # or leaving would search every library that a test loaded, several times over
 
 
-def keep_services(home):
-    postgres = Postgres(home, durable=False)
-    try:
-        with postgres.in_use(), Valkey(home).in_use(), suppress(BrokenPipeError):
-            print("ready", flush=True)
-            sys.stdin.read()
-    finally:
-        shutil.rmtree(postgres.sockets, ignore_errors=True)
-        shutil.rmtree(home, ignore_errors=True)
-
-
-if __name__ == "__main__":
-    keep_services(Path(sys.argv[1]))
+@contextmanager
+def services_running(config):
+    command = [sys.executable, "-m", "tests.keeper", config.stash[HOME]]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=PROJECT, start_new_session=True, **pipes) as keeper:
+        if not keeper.stdout.readline():
+            pytest.fail("The tests' PostgreSQL and Valkey did not start", pytrace=False)
+        yield
