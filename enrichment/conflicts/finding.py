@@ -11,6 +11,7 @@ from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.conflicts.canon import StoredCanon, checked_canon
 from enrichment.conflicts.rules.comparing import contradictions_by_rule
+from enrichment.conflicts.sides import as_first_written
 from enrichment.conflicts.statements import (
     Contradiction,
     Kind,
@@ -35,7 +36,7 @@ def contradictions_of(campaign: Campaign, statements: Sequence[Statement]) -> li
     if not statements:
         return []
     by_rule = contradictions_by_rule(statements, StoredCanon(campaign))
-    return _distinct([*by_rule, *_judged(campaign, statements)])
+    return _distinct(as_first_written(campaign, [*by_rule, *_judged(campaign, statements)]))
 
 
 def conflicts_of(campaign: Campaign, statements: Sequence[Statement]) -> list[Contradiction]:
@@ -89,7 +90,8 @@ def check_canon(campaign: Campaign) -> list[Contradiction]:
     canon = StoredCanon(campaign)
     statements = canon.everything()
     found = [*contradictions_by_rule(statements, canon), *_judged(campaign, statements)]
-    return sorted(_distinct(found), key=lambda each: -each.new.statement.order)
+    found = _distinct(as_first_written(campaign, found))
+    return sorted(found, key=lambda each: -each.new.statement.order)
 
 
 def split_by_kept(

@@ -55,6 +55,7 @@ class Statement:
     is_fact: bool = False
     is_house_rule: bool = False
     source_id: int | None = None
+    lineage: int | None = None
     resource_id: int | None = None
     origin: str = ""
 
@@ -119,6 +120,7 @@ def statement_of(shard: Shard) -> Statement:
         or any(label in labels for label in HOUSE_RULE_LABELS)
         or "house rule" in shard.text.lower(),
         source_id=shard.source_id,
+        lineage=shard.lineage,
         resource_id=source.resource_id if source else None,
         origin=shard.title if shard.role == ShardRole.FACT else shard.source_name or shard.title,
     )

@@ -1,7 +1,6 @@
 """The GM's three choices. Nothing leaves canon but by one of these."""
 
 import re
-from dataclasses import replace
 
 from django.contrib.auth.models import User
 
@@ -101,13 +100,7 @@ def _moved_conflict(campaign: Campaign, shard_id: int, key: str) -> Contradictio
     heirs = checked_canon(campaign).filter(
         source=was.source_id, position=was.position, content__title=was.title, id__gte=shard_id
     )
-    ids = {heir.pk for heir in heirs}
-    for found in conflicts_of_shards(campaign, heirs):
-        if found.key == key:
-            # A rewritten passage counts as the newer, but the GM chose with the sides as shown.
-            is_turned = found.new.statement.id not in ids
-            return replace(found, new=found.old, old=found.new) if is_turned else found
-    return None
+    return next((found for found in conflicts_of_shards(campaign, heirs) if found.key == key), None)
 
 
 def _replace(

@@ -39,3 +39,30 @@ def test_the_sides_stay_as_shown_when_the_older_passage_was_rewritten(api, campa
     now = " ".join(canon_texts(gm_viewpoint(campaign)))
     assert "Marta has" in now and "Tam has" in now
     assert "Odo has" not in now and "Berta has" not in now
+
+
+@pytest.mark.parametrize("dated", [False, True])
+@pytest.mark.parametrize("choice", ["replace", "reject"])
+def test_settling_one_conflict_leaves_the_sides_of_the_others(api, campaign, choice, dated):
+    for name in ("Odo", "Marta", "Berta", "Tam", "Pim", "Ysolde"):
+        make_entity(campaign, name)
+    for name in ("Bell", "Lantern", "Key"):
+        make_entity(campaign, f"Silver {name}", "item")
+    texts = [
+        "Odo has the Silver Bell. Berta has the Silver Lantern.",
+        "Tam has the Silver Lantern.",
+        "Marta has the Silver Bell. Pim has the Silver Key.",
+        "Ysolde has the Silver Key.",
+    ]
+    for number, text in enumerate(texts, 1):
+        when = {"kind": "session_wrap_up", "session": number} if dated else {}
+        make_source(campaign, text, **when)
+
+    def sides():
+        return {(it["old"]["sentence"], it["new"]["sentence"]) for it in conflicts(api)}
+
+    before = sides()
+    settle(api, next(it for it in conflicts(api) if "Bell" in it["new"]["sentence"]), choice)
+
+    assert sides() == {pair for pair in before if "Bell" not in pair[0]}
+    assert len(sides()) == 2

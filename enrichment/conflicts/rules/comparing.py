@@ -32,7 +32,7 @@ class Canon(Protocol):
 def contradictions_by_rule(statements: Sequence[Statement], canon: Canon) -> list[Contradiction]:
     checked = [each for each in statements if each.standing != Standing.REFERENCE]
     found = [*_Comparison(checked, canon).of_entities(), *_of_house_rules(checked, canon)]
-    return [_later_first(each) for each in found]
+    return [later_first(each) for each in found]
 
 
 def _of_house_rules(statements: Sequence[Statement], canon: Canon) -> Iterator[Contradiction]:
@@ -42,7 +42,7 @@ def _of_house_rules(statements: Sequence[Statement], canon: Canon) -> Iterator[C
             yield from rules.broken_by(statement)
 
 
-def _later_first(found: Contradiction) -> Contradiction:
+def later_first(found: Contradiction) -> Contradiction:
     if found.kind != Kind.DEAD and _is_earlier(found.new.statement, found.old.statement):
         return Contradiction(found.kind, found.old, found.new)
     return found
