@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from django.db.models.signals import post_save, pre_save
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from campaigns import signals
 from campaigns.models import Job, NoteType, Session, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
 from enrichment.anchors import anchor_suggestions, forget_source
-from enrichment.roster import suggestions_of
 from enrichment.runs import enrich_once_settled, jobs_of, stop_waiting
 from enrichment.unread import enrichable_sources, seen_text
-from knowledge.models import RelationshipType
 
 
 @receiver([signals.source_changed, signals.passages_replaced])
@@ -41,11 +39,3 @@ def stop_waiting_for_a_lull(instance: Session, **_: Any) -> None:
         return
     if sources := list(enrichable_sources(instance.campaign).filter(session=instance)):
         stop_waiting(jobs_of(*sources))
-
-
-@receiver(pre_save, sender=RelationshipType)
-def follow_renamed_type(instance: RelationshipType, **_: Any) -> None:
-    stored = RelationshipType.objects.of(instance.campaign).filter(pk=instance.pk or 0).first()
-    if stored and stored.name != instance.name:
-        uses = suggestions_of(instance.campaign).filter(kind="relationship", type_name=stored.name)
-        uses.update(type_name=instance.name)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from copy import copy
 from typing import Any
 
 from campaigns.canon_lock import changing_canon
@@ -104,12 +105,17 @@ def create_type(campaign: Campaign, *, name: str, **details: Any) -> Relationshi
 
 
 def update_type(type_: RelationshipType, **changes: Any) -> RelationshipType:
-    """Change what is given and is not None. What search finds follows."""
-    campaign, old_name = type_.campaign, type_.name
+    """Change what is given and is not None. What search finds follows.
+
+    Its former names still stand for it, so whatever was suggested under them follows too.
+    """
+    campaign, was = type_.campaign, copy(type_)
     with changing_canon(campaign):
         _assign(type_, {key: value for key, value in changes.items() if value is not None})
         others = RelationshipType.objects.of(campaign).exclude(pk=type_.pk)
-        others.filter(inverse_name=old_name).update(inverse_name=type_.name)
+        twin = others.filter(inverse_name=was.name)
+        twin.filter(inverse_label=was.label).update(inverse_label=type_.label)
+        twin.update(inverse_name=type_.name)
         for other in others.filter(name__in=[type_.name, type_.inverse_name]) | others.filter(
             inverse_name__in=[type_.name, type_.inverse_name]
         ):
@@ -119,6 +125,10 @@ def update_type(type_: RelationshipType, **changes: Any) -> RelationshipType:
                     f"The type {other.name} (inverse: {other.inverse_name}) has that name already."
                 )
         type_.save()
+        if was.pk and was.inverse_name != type_.inverse_name:
+            remember_mapping(campaign, was.inverse_name, type_, reverse=not was.symmetric)
+        if was.pk and was.name != type_.name:
+            remember_mapping(campaign, was.name, type_)
         TypeMapping.objects.of(campaign).filter(name__in=[type_.name, type_.inverse_name]).delete()
         reword(campaign, facts_for_review(campaign).filter(type=type_))
     return type_
@@ -141,28 +151,34 @@ def _checked_key(wording: str, what: str) -> str:
     return key
 
 
+def _default_labels(name: str, inverse: str, label: str) -> tuple[str, str]:
+    is_unnamed = inverse.startswith("inverse_of_")
+    return name.replace("_", " "), f"← {label}"[:100] if is_unnamed else inverse.replace("_", " ")
+
+
 def _assign(type_: RelationshipType, changes: dict[str, Any]) -> None:
-    """A label that was left alone follows its name when that changes."""
+    """What was only made from the name follows the name. What the GM worded stays."""
     name = _checked_key(changes.get("name", type_.name), "A type's name")
     symmetric = changes.get("symmetric", type_.symmetric)
-    inverse = changes.get("inverse_name", "" if type_.symmetric else type_.inverse_name).strip()
+    inverse = changes.get("inverse_name", type_.inverse_name).strip()
     inverse = _checked_key(inverse, "The inverse's name") if inverse else ""
+    if inverse == type_.inverse_name and inverse in (type_.name, f"inverse_of_{type_.name}"):
+        inverse = ""
     if symmetric or (inverse == name and "symmetric" not in changes):
         symmetric, inverse = True, name
     elif inverse in ("", name):
         inverse = f"inverse_of_{name}"
 
-    def label(field: str, key: str, old_key: str, default: str) -> str:
-        old = getattr(type_, field)
-        given = changes.get(field, old).strip()
-        if not given or (given == old and key != old_key):
-            return default
+    def own_wording(field: str, *derived: str) -> str:
+        given = changes.get(field, getattr(type_, field)).strip()
+        if not given or (given == getattr(type_, field) and given in derived):
+            return ""
         return checked_line(given, what="A label", limit=100)
 
-    type_.label = label("label", name, type_.name, name.replace("_", " "))
-    unnamed = inverse.startswith("inverse_of_")
-    default = f"← {type_.label}"[:100] if unnamed else inverse.replace("_", " ")
-    inverse_label = label("inverse_label", inverse, type_.inverse_name, default)
+    old_label, old_inverse_label = _default_labels(type_.name, type_.inverse_name, type_.label)
+    inverse_label = own_wording("inverse_label", old_inverse_label, type_.label)
+    type_.label = own_wording("label", old_label) or name.replace("_", " ")
+    inverse_label = inverse_label or _default_labels(name, inverse, type_.label)[1]
     type_.inverse_label = type_.label if symmetric else inverse_label
     type_.name, type_.inverse_name, type_.symmetric = name, inverse, symmetric
     description = changes.get("description", type_.description)

@@ -17,6 +17,7 @@ MOVED = {
     "enrichment.conflicts.suggestions": "enrichment.triage.conflicts",
     "enrichment.conflicts.urls": "enrichment.continuity.urls",
     "enrichment.conflicts.views": "enrichment.continuity.views",
+    "enrichment.receivers:follow_renamed_type": "enrichment.former:follow_renamed_type",
     "enrichment.rules.lexicon": "enrichment.language.lexicon",
     "enrichment.rules.names": "enrichment.language.names",
     "enrichment.rules.phrases": "enrichment.language.phrases",
