@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
-from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput
 from campaigns.models import Campaign
 from campaigns.wording import counted
 from enrichment.likeness import types_like
+from enrichment.type_names import type_name
+from enrichment.undoing_cleanup import undoable_cleanup
 from knowledge.models import RelationshipType
 from knowledge.relationship_types import TypeBook, type_key, use_counts
 from knowledge.relationships import merge_type
@@ -23,6 +24,7 @@ class Stray:
     type: RelationshipType
     count: int
     suggested: str  # A template's name, perhaps with REVERSED; empty if there is no template.
+    preset: str = ""  # The same, but only of a template that it spells out. Alike is not the same.
 
 
 def choice_of(name: str, reverse: bool) -> str:
@@ -55,14 +57,27 @@ def stray_types(campaign: Campaign) -> list[Stray]:
     for type_ in (type_ for type_ in types if not type_.template):
         like = types_like(type_.name, templates)
         suggested = choice_of(like[0].name, like[0].reverse) if like else ""
-        strays.append(Stray(type_, counts.get(type_.pk, 0), suggested))
+        preset = _in_the_same_words(type_, templates)
+        strays.append(Stray(type_, counts.get(type_.pk, 0), preset or suggested, preset))
     return sorted(strays, key=lambda stray: (-stray.count, stray.type.name))
+
+
+def _in_the_same_words(stray: RelationshipType, templates: list[RelationshipType]) -> str:
+    forward = {
+        type_name(it): choice_of(t.name, False) for t in templates for it in (t.name, t.label)
+    }
+    turned = {
+        type_name(it): choice_of(t.name, True)
+        for t in templates
+        for it in (t.inverse_name, t.inverse_label)
+    }
+    return (turned | forward).get(type_name(stray.name), "")
 
 
 def merge_stray_types(campaign: Campaign, choices: Mapping[str, str], *, gm: User | None) -> int:
     """Merge each named type into its choice, all or none. Returns how many relationships moved."""
     moved = 0
-    with changing_canon(campaign):
+    with undoable_cleanup(campaign):
         for name, choice in choices.items():
             # Afresh each time: a choice may name a type that has just been merged away.
             book = TypeBook(campaign)

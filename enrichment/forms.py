@@ -4,7 +4,7 @@ from django import forms
 
 from campaigns.models import Campaign, SourceKind
 from enrichment.budgets import DEFAULT_BUDGETS, MOST_RUNS
-from enrichment.cleanup import stray_types, type_choices
+from enrichment.cleanup import choice_in_words, stray_types, type_choices
 from enrichment.models import SuggestionKind
 from enrichment.triage.accepting import looks_symmetric
 from enrichment.triage.cards import Card
@@ -31,16 +31,21 @@ class BudgetsForm(forms.Form):
 
 
 class CleanupForm(forms.Form):
-    """A choice for each stray type, set to the most similar template."""
+    """A choice for each stray type, set to a template only if that has the same words."""
 
     def __init__(self, campaign: Campaign, data: Any = None, only: set[int] | None = None) -> None:
         super().__init__(data)
-        templates = [type_ for type_ in TypeBook(campaign).types if type_.template]
+        book = TypeBook(campaign)
+        templates = [type_ for type_ in book.types if type_.template]
         choices = [("", "Keep this type"), *type_choices(templates)]
         self.strays = [it for it in stray_types(campaign) if only is None or it.type.pk in only]
         for stray in self.strays:
             self.fields[f"type-{stray.type.pk}"] = forms.ChoiceField(
-                label=stray.type.name, choices=choices, initial=stray.suggested, required=False
+                label=stray.type.name,
+                choices=choices,
+                initial=stray.preset,
+                required=False,
+                help_text="" if stray.preset else choice_in_words(stray.suggested, book),
             )
 
     def rows(self) -> list[tuple[Any, forms.BoundField]]:

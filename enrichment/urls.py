@@ -15,4 +15,5 @@ urlpatterns = [
     path("enrichment/rates/", settings.rates, name="enrichment-rates"),
     path("settings/enrichment/", settings.budgets, name="enrichment-settings"),
     path("settings/relationship-types/cleanup/", settings.cleanup, name="cleanup-types"),
+    path("settings/relationship-types/cleanup/undo/", settings.undo, name="undo-cleanup"),
 ]

@@ -60,6 +60,7 @@ ALLOWED = {
         "knowledge/scenes/taking_back.py",
         "knowledge/wiki/corrections.py",
         "enrichment/triage/decisions.py",
+        "enrichment/undoing_cleanup.py",
         "transfer/imports/*",
     ],
     "the GM's review": [
@@ -77,6 +78,7 @@ ALLOWED = {
         "enrichment/conflicts/finding.py",
         "enrichment/conflicts/jobs.py",
         "enrichment/conflicts/receivers.py",
+        "enrichment/conflicts/sides.py",
         "enrichment/continuity/settling.py",
         "enrichment/continuity/views.py",
         "assistant/capture/repeats.py",

@@ -1,4 +1,4 @@
-from enrichment.models.cleanup import StrayType
+from enrichment.models.cleanup import StrayType, TypeCleanup
 from enrichment.models.conflicts import ConflictNotice, Judgement, KeptConflict
 from enrichment.models.history import EnrichmentHistory, EnrichmentSettings, SeenText
 from enrichment.models.suggestions import Proposer, Suggestion, SuggestionKind, SuggestionStatus
@@ -15,4 +15,5 @@ __all__ = [
     "Suggestion",
     "SuggestionKind",
     "SuggestionStatus",
+    "TypeCleanup",
 ]

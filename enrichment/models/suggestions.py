@@ -55,6 +55,9 @@ class Suggestion(CampaignOwned):
     type_name = models.CharField(max_length=100, blank=True)
     text = models.TextField(blank=True)
     replaces = models.TextField(blank=True, help_text="What `text` corrects in a description.")
+    # A correction: the fact that was read from words which the GM has changed since, and those.
+    corrects = models.ForeignKey(Shard, models.CASCADE, null=True, blank=True, related_name="+")
+    old_quote = models.TextField(blank=True, default="", db_default="")
     unedited = models.JSONField(default=dict, blank=True, help_text="What the GM's edits changed.")
 
     source = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -1,13 +1,16 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
+from campaigns.limits import parse_id
 from campaigns.pages import Visit, gm_page
 from campaigns.usage.settings import chat_config
 from enrichment.budgets import budgets_of, change_budgets
 from enrichment.cleanup import merge_stray_types, merged_in_words
 from enrichment.forms import BudgetsForm, CleanupForm
 from enrichment.rates import acceptance_rates
+from enrichment.undoing_cleanup import latest_cleanup, undo_cleanup
 
 
 @gm_page
@@ -30,7 +33,16 @@ def cleanup(request: HttpRequest, visit: Visit) -> HttpResponse:
         moved = merge_stray_types(visit.campaign, form.choices(), gm=visit.user)
         messages.success(request, merged_in_words(len(form.choices()), moved))
         return redirect("cleanup-types", visit.campaign.pk)
-    return render(request, "enrichment/cleanup.html", {"form": form})
+    context = {"form": form, "cleanup": latest_cleanup(visit.campaign)}
+    return render(request, "enrichment/cleanup.html", context)
+
+
+@require_POST
+@gm_page
+def undo(request: HttpRequest, visit: Visit) -> HttpResponse:
+    undone = undo_cleanup(visit.campaign, gm=visit.user, only=parse_id(request.POST.get("cleanup")))
+    messages.success(request, f"Brought back {undone}.")
+    return redirect("cleanup-types", visit.campaign.pk)
 
 
 @gm_page

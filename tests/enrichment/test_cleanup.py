@@ -4,12 +4,12 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.core.management import CommandError, call_command
 
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.models import Fact, RelationshipType
-from knowledge.relationship_types import create_type
+from knowledge.relationship_types import TypeBook, create_type
 from knowledge.relationships import relate
 from shards.evidence import add_evidence, evidence_for
-from tests.making import found_texts, make_entity, make_shard
+from tests.making import found_texts, make_entity, make_shard, reveal
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_one_bad_mapping_changes_nothing(campaign, strays, bad):
 
 
 def test_without_a_map_it_asks_about_each(campaign, strays, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("nonsense\n-\n\n"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("nonsense\n\ny\n"))
     clean_up()
     assert stray_names(campaign) == {"harbours"}
 
@@ -79,8 +79,64 @@ def test_the_admins_list_of_all_types_merges_for_staff_who_may_change_them(
 def test_a_gm_who_is_not_staff_cleans_up_from_a_page(campaign, strays, gm_client):
     url = f"/campaigns/{campaign.pk}/settings/relationship-types/cleanup/"
     form = gm_client.get(url).context["form"]
-    kept = {field.name: field.initial for field in form if field.label == "located_in"}
+    chosen = {field.name: "located_at" for field in form if field.label == "located_in"}
 
-    gm_client.post(url, kept)
+    gm_client.post(url, chosen)
 
     assert stray_names(campaign) == {"harbours"}
+
+
+def test_only_a_type_in_a_templates_own_words_is_preset(campaign, gm_client):
+    presets = {"married_to": "", "located_in": "", "created_for": ""}
+    presets |= {"is_owned_by": "owns:reversed", "a_member_of": "member_of"}
+    for name in presets:
+        create_type(campaign, name=name)
+
+    page = gm_client.get(f"/campaigns/{campaign.pk}/settings/relationship-types/cleanup/")
+
+    assert {field.label: field.initial for field in page.context["form"]} == presets
+    assert "Nearest: “is located at”" in page.content.decode()
+
+
+def ties_as_known(campaign):
+    gm, party = gm_viewpoint(campaign), party_viewpoint(campaign)
+    ties = list(Fact.objects.canon(gm).filter(kind="relationship"))
+    evidence, told = evidence_for(gm, [it.pk for it in ties]), set(Fact.objects.canon(party))
+    return {it.shard.text: ([e.quote for e in evidence[it.pk]], it in told) for it in ties}
+
+
+def test_undo_brings_back_the_types_their_duplicates_and_who_knew_which(
+    campaign, strays, gm_client
+):
+    reveal(campaign, [Fact.objects.canon(gm_viewpoint(campaign)).get(type__name="harbours").pk])
+    before = ties_as_known(campaign)
+    clean_up("--map", "located_in=located_at", "--map", "harbours=located_at:reversed")
+    url = f"/campaigns/{campaign.pk}/settings/relationship-types/cleanup/"
+    undo = {"cleanup": gm_client.get(url).context["cleanup"].pk}
+
+    gm_client.post(f"{url}undo/", undo)
+
+    assert ties_as_known(campaign) == before
+    assert stray_names(campaign) == {"located_in", "harbours"}
+    assert TypeBook(campaign).resolve("harbours")[0].name == "harbours"
+    assert gm_client.post(f"{url}undo/", undo).status_code == 409
+
+
+def test_clean_ups_are_undone_from_the_last_to_the_first(campaign, strays):
+    before = ties_as_known(campaign)
+    clean_up("--map", "located_in=located_at")
+    clean_up("--map", "harbours=located_at:reversed")
+
+    clean_up("--undo")
+    assert stray_names(campaign) == {"harbours"}
+    clean_up("--undo")
+
+    assert ties_as_known(campaign) == before
+
+
+def test_undo_refuses_to_take_back_what_was_done_since(campaign, strays):
+    clean_up("--map", "harbours=owns")
+    reveal(campaign, [Fact.objects.canon(gm_viewpoint(campaign)).get(type__name="owns").pk])
+
+    with pytest.raises(CommandError, match="since"):
+        clean_up("--undo")

@@ -104,6 +104,7 @@ LEFT_OUT: dict[type[Model], str] = {
     shards.Vector: "vectors.jsonl holds them more compactly.",
     shards.Sketch: "It follows from the vectors.",
     shards.MirrorFile: "The mirror is written again.",
+    enrichment.TypeCleanup: "It serves only to undo a clean-up, and canon is whole without it.",
     transfer.ImportPreview: "Nothing of it is in the campaign yet.",
     transfer.LinkedFolder: "It names a folder on this machine.",
 }

@@ -1,15 +1,20 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from campaigns import commands
 from campaigns.errors import BadInput
 from campaigns.models import Campaign
 from enrichment.cleanup import REVERSED, Stray, merge_stray_types, merged_in_words, stray_types
+from enrichment.undoing_cleanup import undo_cleanup
 from knowledge.relationship_types import TypeBook
 
-HOW = f"Enter takes the suggestion, `-` keeps the type. Or name another; {REVERSED} turns it round."
+HOW = (
+    "`y` takes the suggestion and `-` keeps the type; Enter does what is in brackets. "
+    f"Or name another; {REVERSED} turns it round."
+)
 
 
 class Command(commands.Command):
@@ -19,6 +24,7 @@ class Command(commands.Command):
         super().add_arguments(parser)
         parser.add_argument("campaign", help="its name or id")
         parser.add_argument("--dry-run", action="store_true", help="list, and change nothing")
+        parser.add_argument("--undo", action="store_true", help="take back the last clean-up")
         parser.add_argument(
             "--map",
             action="extend",
@@ -30,6 +36,9 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         gm = commands.acting_user(options["user"])
         campaign = commands.campaign_named(gm, options["campaign"]).campaign
+        if options["undo"]:
+            self._undo(campaign, gm, options)
+            return
         strays = stray_types(campaign)
         if options["map"]:
             choices = dict(map(_pair, options["map"]))
@@ -56,6 +65,16 @@ class Command(commands.Command):
         else:
             self.print_text(merged_in_words(len(choices), moved))
 
+    def _undo(self, campaign: Campaign, gm: User, options: dict[str, Any]) -> None:
+        if options["map"] or options["dry_run"]:
+            raise BadInput("--undo goes with neither --map nor --dry-run.")
+        undone = undo_cleanup(campaign, gm=gm)
+        commands.wait_for_jobs(campaign)
+        if options["json"]:
+            self.print_json({"restored": undone.type_names})
+        else:
+            self.print_text(f"Brought back {undone}.")
+
     def _ask(self, campaign: Campaign, strays: list[Stray]) -> dict[str, str]:
         book, choices = TypeBook(campaign), {}
         if strays:
@@ -70,7 +89,8 @@ class Command(commands.Command):
         return choices
 
     def _answer(self, stray: Stray) -> str:
-        self.stderr.write(f"{_line(stray, stray.suggested)}? ", style_func=str, ending="")
+        question = f"{_line(stray, stray.suggested)}? [{'y' if stray.preset else '-'}] "
+        self.stderr.write(question, style_func=str, ending="")
         self.stderr.flush()
         try:
             answer = input().strip()
@@ -78,7 +98,7 @@ class Command(commands.Command):
             raise BadInput("No answer came, so nothing changed. Try --map OLD=NEW.") from None
         if answer.lower() in ("-", "n", "no", "keep", "skip"):
             return ""
-        return stray.suggested if answer.lower() in ("", "y", "yes") else answer
+        return stray.suggested if answer.lower() in ("y", "yes") else answer or stray.preset
 
 
 def _pair(mapping: str) -> tuple[str, str]:
