@@ -29,6 +29,8 @@ MOVED = {
     "knowledge.desk.differences:differences": "prose.former:runs",
     "knowledge.scenes.playing:current_session_number": "campaigns.sessions:next_session_number",
     "knowledge.state.next_session": "campaigns.current_session",
+    "shards.evidence:follow_quotes": "shards.quotes:follow_quotes",
+    "shards.evidence:forget_quotes": "shards.quotes:forget_quotes",
     "shards.sentences": "prose.sentences",
     "shards.text": "prose.plain",
     "shards.text:cut_hash": "prose.sameness:cut_hash",

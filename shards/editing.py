@@ -9,8 +9,8 @@ from campaigns.models import Campaign, SourceKind
 from campaigns.sources import WRITTEN_KINDS, access_source, update_source
 from prose.sameness import cut_hash
 from shards import signals
-from shards.evidence import follow_quotes
 from shards.models import Flag, Shard, ShardRole, Status
+from shards.quotes import follow_quotes
 from shards.staging import access_shard
 from shards.store import ENTITY_TYPES, rewrite_shards
 
@@ -49,7 +49,7 @@ def edit_shard(
         if in_source:
             content.cut_hash = cut_hash(content.text)
         rewrite_shards(campaign, [content])
-        follow_quotes(campaign, [shard.pk], [content])
+        follow_quotes(campaign, [shard.pk], [content], {shard.pk: old_text})
         if in_source:
             _edit_source(shard, old_text, gm)
         return shard

@@ -1,15 +1,25 @@
 """What shards rest on: the passages that they quote, and the names that they use."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
 from campaigns.models import Campaign
 from campaigns.viewpoints import Viewpoint
 from prose.quotes import holds_quote
-from shards.models import Evidence, Flag, NameUse, Shard, ShardText, Status
-from shards.store import set_flag
+from shards.models import Evidence, NameUse, Shard, Status
+
+
+@dataclass(frozen=True)
+class Rewording:
+    """The words of a passage that a shard was read from, before and after an edit."""
+
+    shard_id: int
+    passage_id: int
+    old: str
+    new: str
 
 
 def add_evidence(campaign: Campaign, shard_id: int, passage_id: int, quote: str = "") -> None:
@@ -90,23 +100,3 @@ def dependents_of(campaign: Campaign, shard_ids: Iterable[int]) -> list[int]:
     unsupported -= set(still_used.values_list("name", flat=True))
     going = (unsupported | users_of_names(leaving)) - set(leaving)
     return list(approved.filter(id__any=going).order_by("id").values_list("id", flat=True))
-
-
-def follow_quotes(campaign: Campaign, changed_ids: list[int], now: Sequence[ShardText]) -> None:
-    """After passages were reworded or cut anew, find each quote among `now`, or flag its fact."""
-    lost = []
-    for evidence in Evidence.unfiltered.filter(passage__any=changed_ids).exclude(quote=""):
-        same_first = sorted(now, key=lambda content: content.pk != evidence.passage_id)
-        holder = next((c for c in same_first if holds_quote(c.text, evidence.quote)), None)
-        if holder:
-            evidence.passage_id = holder.pk
-        else:
-            evidence.quote = ""
-            lost.append(evidence.shard_id)
-        evidence.save(update_fields=["passage", "quote"])
-    if lost:
-        set_flag(campaign, lost, Flag.QUOTE_GONE)
-
-
-def forget_quotes(campaign: Campaign, passage_ids: list[int]) -> None:
-    follow_quotes(campaign, passage_ids, [])

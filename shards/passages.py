@@ -11,9 +11,9 @@ from campaigns.canon_lock import changing_canon
 from campaigns.models import Campaign, Source, SourceKind
 from prose.sameness import cut_hash
 from shards.cutting import cut
-from shards.evidence import follow_quotes
 from shards.models import Flag, Shard, ShardRole, ShardText, Status
 from shards.placements import place_new_passages
+from shards.quotes import follow_quotes
 from shards.readers.document import Passage
 from shards.readers.markdown import read_markdown
 from shards.store import (
@@ -68,6 +68,7 @@ def sync_passages(
 
     with changing_canon(campaign):
         old = list(stored.select_related("content").order_by("position", "id"))
+        former = {shard.pk: shard.text for shard in old}
         same, old, drafts = _pair_unchanged(old, drafts)
         edited, old, drafts = _pair_edited(old, drafts) if as_edit else ([], old, drafts)
         _update(source, same, edited, as_edit)
@@ -78,7 +79,7 @@ def sync_passages(
         vanished = [] if as_edit else [shard for shard in old if shard.status == Status.APPROVED]
         gone = list({shard.pk for shard in old} - {shard.pk for shard in vanished})
         now = [shard.content for shard in (*(shard for shard, _ in same + edited), *added)]
-        follow_quotes(campaign, [*gone, *(shard.pk for shard, _ in edited)], now)
+        follow_quotes(campaign, [*gone, *(shard.pk for shard, _ in edited)], now, former)
         delete_shards(campaign, gone)
         if not as_edit:
             set_flag(campaign, [shard.pk for shard, _ in same], Flag.VANISHED, on=False)

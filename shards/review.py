@@ -13,8 +13,9 @@ from campaigns.limits import checked_line
 from campaigns.models import Campaign
 from prose.sameness import cut_hash
 from shards import signals
-from shards.evidence import dependents_of, forget_quotes, names_used_by, users_of_names
+from shards.evidence import dependents_of, names_used_by, users_of_names
 from shards.models import Decision, Rejection, Shard, ShardRole, ShardText, Status
+from shards.quotes import forget_quotes
 from shards.staging import NEEDS_OWN_LOOK
 from shards.store import announce, delete_shards
 

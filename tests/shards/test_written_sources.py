@@ -98,3 +98,18 @@ def test_the_campaigns_title_and_description_are_canon(campaign):
     assert found_texts(campaign, "eels") == ["Smugglers and eels."]
     assert found_texts(campaign, "Brinewick") == ["Brinewick"]
     assert found_texts(campaign, "Saltmarch") == []
+
+
+@pytest.mark.parametrize("quote", ["Orsolya tneds it.", "Orsolya tneds"])
+def test_a_quote_follows_the_mending_of_its_typo(campaign, quote):
+    note = make_source(campaign, HARBOUR.replace("tends", "tneds"))
+    fact = make_shard(campaign, "Bell-keeper")
+    add_evidence(campaign, fact.pk, passages(note)[0].pk, quote)
+
+    update_source(note, user=None, text=HARBOUR)
+
+    (evidence,) = evidence_for(gm_viewpoint(campaign), [fact.pk])[fact.pk]
+    assert (evidence.quote, access_shard(campaign, fact.pk).content.flags) == (
+        "Orsolya tends it.",
+        [],
+    )
