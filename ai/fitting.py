@@ -4,11 +4,13 @@ import json
 import re
 from typing import Any
 
+from prose.sentences import BREAK
+
 # No tokenizer fits every model. Three bytes a token overestimates English by a third, and is
 # about right for Cyrillic and Japanese.
 BYTES_PER_TOKEN = 3
 # Best first: paragraphs, lines, sentences, words.
-BREAKS = tuple(re.compile(mark) for mark in (r"\n\n+", r"\n", r"[.!?]\s+|[。！？]", r"\s+"))
+BREAKS = (re.compile(r"\n\n+"), re.compile(r"\n"), BREAK, re.compile(r"\s+"))
 
 
 def as_json(data: Any) -> str:

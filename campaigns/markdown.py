@@ -7,14 +7,14 @@ from typing import Any, Protocol
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from campaigns import callouts
+from prose.parsing import new_parser
+from prose.wikilinks import LINK_OR_EMBED, Wikilink
 
-_WIKILINK = re.compile(r"!?\[\[([^\[\]|\n]{1,300}?)(?:\\?\|([^\[\]\n]{0,300}))?\]\]")
 _HIGHLIGHT = re.compile(r"==([^=\s](?:[^=\n]{0,500}[^=\s])?)==")
 _OWN_IMAGE = re.compile(r"/images/[0-9a-f]{32}")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
@@ -35,21 +35,12 @@ def render_markdown(text: str, linker: Linker | None = None) -> SafeString:
     return mark_safe(_parser.render(text, {"linker": linker}))
 
 
-def wikilinks_in(text: str) -> list[tuple[str, str]]:
-    """The name and the label of each [[name|label]]."""
-    return [(_name_in(match), match[2]) for match in _WIKILINK.finditer(text) if match[2]]
-
-
-def _name_in(wikilink: re.Match[str]) -> str:
-    return wikilink[1].partition("#")[0].rpartition("/")[2].strip()
-
-
 def _read_wikilink(state: StateInline, silent: bool) -> bool:
-    match = _WIKILINK.match(state.src, state.pos, state.posMax)
+    match = LINK_OR_EMBED.match(state.src, state.pos, state.posMax)
     if match and not silent:
-        name = _name_in(match)
+        link = Wikilink.of(match)
         token = state.push("wikilink", "", 0)
-        token.content, token.meta = match[2] or name or match[1].lstrip("#"), {"name": name}
+        token.content, token.meta = link.shown, {"name": link.name}
     state.pos = match.end() if match else state.pos
     return bool(match)
 
@@ -136,7 +127,8 @@ def _image(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str
     return format_html('<span class="figure">{}<span class="meta">{}</span></span>', shown, caption)
 
 
-_parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_parser = new_parser()
+_parser.options["breaks"] = True
 _parser.enable(["table", "strikethrough"])
 _parser.inline.ruler.before("link", "wikilink", _read_wikilink)
 _parser.inline.ruler.before("link", "highlight", _read_highlight)

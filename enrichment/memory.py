@@ -9,8 +9,8 @@ from enrichment.models import Proposer, Suggestion, SuggestionKind, SuggestionSt
 from enrichment.repeats import repeats, retells
 from enrichment.roster import End, Roster
 from enrichment.text.name_index import loose_key
-from enrichment.text.sentences import split_sentences
 from knowledge.models import FactKind
+from prose.sentences import split_sentences
 
 Kind = SuggestionKind
 

@@ -12,6 +12,7 @@ MOVED = {
     "assistant.prep.recaps:backed_text": "assistant.answers.retelling:backed_text",
     "assistant.prep.recaps:in_prose": "assistant.answers.retelling:in_prose",
     "assistant.prep.views:stream_prose": "assistant.answers.views:stream_prose",
+    "campaigns.markdown:wikilinks_in": "prose.wikilinks:wikilinks_in",
     "enrichment.conflicts.api": "enrichment.continuity.api",
     "enrichment.conflicts.settling": "enrichment.continuity.settling",
     "enrichment.conflicts.suggestions": "enrichment.triage.conflicts",
@@ -23,6 +24,8 @@ MOVED = {
     "enrichment.rules.phrases": "enrichment.language.phrases",
     "enrichment.rules.players": "enrichment.language.players",
     "enrichment.rules.spans": "enrichment.language.spans",
+    "enrichment.text.sentences:WIKILINK": "prose.wikilinks:WIKILINK",
+    "enrichment.text.sentences:plain_text": "enrichment.text.sentences:said_in",
     "knowledge.wiki.graph": "knowledge.graph",
     "enrichment.triage.patches:Difference": "prose.differences:Piece",
     "enrichment.triage.patches:changes": "prose.former:changes",
@@ -36,5 +39,6 @@ MOVED = {
     "shards.text:cut_hash": "prose.sameness:cut_hash",
     "shards.text:holds_quote": "prose.quotes:holds_quote",
     "shards.text:squeezed": "prose.sameness:squeezed",
+    "transfer.formats.markup:WIKILINK": "prose.wikilinks:WIKILINK",
     "transfer.imports.differences:differing_lines": "prose.former:differing_lines",
 }

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from django.db.models import F, Q, QuerySet
 
 from assistant.prep.lines import Line, opening_of, sentences_of
-from campaigns.markdown import wikilinks_in
 from campaigns.models import Standing
 from campaigns.viewpoints import Viewpoint, character_viewpoint, party_viewpoint
 from knowledge.changes.status import statuses_known_to
@@ -17,6 +16,7 @@ from knowledge.models.facts import LIVING, NAMING
 from knowledge.scenes.cast import party_of
 from knowledge.wiki.entries import readable_facts
 from prose.plain import plain_text
+from prose.wikilinks import wikilinks_in
 from shards.models import Placement, Shard, ShardRole
 
 LINE_WORDS, SECRET_WORDS = 30, 42

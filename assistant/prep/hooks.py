@@ -14,6 +14,7 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.scenes.cast import party_of
 from prose.plain import plain_text
+from prose.wikilinks import wikilinks
 from shards.models import Shard, ShardRole
 
 HOOK_WORDS = 45
@@ -76,4 +77,5 @@ def _find_last_sessions(gm: Viewpoint, hooks: list[Hook], before: int) -> None:
 
 def _says(written: str, title: str) -> bool:
     title = title.casefold()
-    return f"[[{title}" in written or (" " in title and title.rstrip("?.!") in written)
+    is_linked = any(title in (link.address.strip(), link.name) for link in wikilinks(written))
+    return is_linked or (" " in title and title.rstrip("?.!") in written)

@@ -14,6 +14,7 @@ from campaigns.models import Campaign, Session, SourceKind
 from campaigns.moments import moment_at
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known
+from prose.wikilinks import WIKILINK
 from shards.models import Shard, ShardRole
 
 LAST_TIME_WORDS, WHOLE_SESSION_WORDS = 180, 5000
@@ -21,7 +22,7 @@ MOST_HOOKS, MOST_FIGURES, MOST_OTHERS = 6, 8, 24
 # A longer setup is a document of its own, and is only linked.
 SETUP_CHARACTERS, SETUP_LINES = 1500, 20
 # A line of links to other notes, such as "previous" and "next", says nothing on paper.
-_ONLY_LINKS = re.compile(r"(?:[^\w\n\[*-]*\[\[[^\]\n]+\]\])+[^\w\n]*")
+_ONLY_LINKS = re.compile(rf"(?:[^\w\n\[*-]*{WIKILINK.pattern})+[^\w\n]*")
 
 
 @dataclass(frozen=True)

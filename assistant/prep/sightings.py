@@ -11,19 +11,20 @@ from campaigns.moments import moment_at
 from campaigns.sources import written_sources
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
+from prose.wikilinks import wikilinks
 from prose.wording import stems
 from shards.models import ShardRole
 
 PASSAGES_READ = 300
 SHORTEST, LONGEST = 6, 50  # in words
-# Only links without a label: one with a label is as likely to lead to a page as to a person.
-_LINKED = re.compile(r"(?<!!)\[\[([^\[\]|#\n]+)\]\]")
 _LIKE_A_NAME = re.compile(r"[^\W\d_][^\d:/]{1,50}")
 
 
 def strangers_in(gm: Viewpoint, texts: Iterable[str]) -> list[str]:
     """The names that these texts link to, and that have neither an entity nor a note."""
-    linked = dict.fromkeys(name.strip() for text in texts for name in _LINKED.findall(text))
+    links = (link for text in texts for link in wikilinks(text))
+    # A link with a label is as likely to lead to a page as to a person.
+    linked = dict.fromkeys(it.target for it in links if not (it.label or it.section or it.embed))
     directory = directory_of(gm)
     names = [it for it in linked if _LIKE_A_NAME.fullmatch(it) and not directory.named(it)]
     titled = written_sources(gm.campaign).annotate(key=Lower("title"))

@@ -14,7 +14,7 @@ from enrichment.language.lexicon import NOT_NAMES, is_past
 from enrichment.text.name_index import NameIndex
 from enrichment.text.packing import halves
 from enrichment.text.quotes import find_quote
-from enrichment.text.sentences import Sentence, plain_text
+from enrichment.text.sentences import Sentence, said_in
 from knowledge.words import AUXILIARIES, FUNCTION_WORDS, content_stems, is_everyday, words_of
 
 GROUND_RULES = (
@@ -90,7 +90,7 @@ def subject_named(name: str, briefing: Briefing) -> Named | None:
 
 def name_in_notes(name: str, briefing: Briefing) -> tuple[str, Sentence] | None:
     """The name as the notes spell it, and where, provided that it looks like a name."""
-    name = plain_text(name).strip(' ."“”')
+    name = said_in(name).strip(' ."“”')
     words = words_of(name)
     if not 0 < len(words) <= MAX_NAME_WORDS or len(name) > MAX_NAME_CHARACTERS:
         return None
@@ -114,7 +114,7 @@ def evidence(quote: str, claim: str, briefing: Briefing) -> Sentence | None:
 
 def grounded_text(text: str, briefing: Briefing) -> str:
     """The text on one line, or nothing if it is too long or has little to do with the notes."""
-    text = plain_text(text)
+    text = said_in(text)
     stems = content_stems(text)
     if not stems or len(text) > MAX_TEXT_CHARACTERS:
         return ""

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from enrichment.language.lexicon import KIND_OF_FOLDER, OPENERS, TITLES, kind_of_noun
-from enrichment.text.sentences import LINK, WIKILINK, Sentence, plain_text
+from enrichment.text.sentences import Sentence, said_in
 from knowledge.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, is_everyday, is_word, word_set
+from prose.plain import LINK
+from prose.wikilinks import WIKILINK
 
 MAX_NAME_WORDS = 7
 TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
@@ -28,7 +30,7 @@ def marked_names(sentence: Sentence) -> Iterator[Marked]:
     """Names that the author linked or emphasised."""
     for markup in (WIKILINK, LINK, EMPHASIS):
         for match in markup.finditer(sentence.raw):
-            name = plain_text(match[1]).strip(' "“”.,:')
+            name = said_in(match[1] if markup is EMPHASIS else match[0]).strip(' "“”.,:')
             words = TOKEN.findall(name)
             is_phrase = markup is EMPHASIS and (
                 len(words) < 2 or "," in name or sentence.text.startswith(name)

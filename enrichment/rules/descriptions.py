@@ -7,8 +7,8 @@ from enrichment.findings import Finding
 from enrichment.rules.new_entities import introductions
 from enrichment.rules.portraits import Portrait, portraits
 from enrichment.rules.reading import readings
-from enrichment.text.sentences import split_sentences
 from knowledge.words import content_stems
+from prose.sentences import split_sentences
 
 
 def find_descriptions(briefing: Briefing) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from enrichment.text.sentences import Sentence, plain_text
+from enrichment.text.sentences import Sentence, said_in
 from knowledge.words import words_of
 
 MIN_QUOTE_CHARACTERS = 8
@@ -13,7 +13,7 @@ MIN_LIKENESS = 88
 
 def find_quote(quote: str, sentences: Sequence[Sentence]) -> Sentence | None:
     """The sentence that holds most of the quote, allowing for small slips in copying."""
-    wanted = " ".join(words_of(plain_text(quote))).casefold()
+    wanted = " ".join(words_of(said_in(quote))).casefold()
     if len(wanted) < MIN_QUOTE_CHARACTERS:
         return None
     best, best_share = None, 0.0

@@ -1,6 +1,5 @@
 """Cutting a source's passages of Markdown into sentences that remember where they stand."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,16 +7,14 @@ from itertools import count
 from typing import NamedTuple
 
 from knowledge.words import FUNCTION_WORDS, words_of
-from prose.plain import HTML_TAG
-from prose.sentences import sentence_spans
+from prose.plain import AUTOLINK, HTML_TAG, LINK, plain_line
+from prose.sentences import LINE_WRAP, split_sentences
 
 MAX_SENTENCE = 1200
 WRAPPED_WIDTHS = range(60, 102)
-EMBED = re.compile(r"!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)")
-WIKILINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]")
-LINK = re.compile(r"\[([^\[\]\n]*)\]\((?:[^()\n]|\([^()\n]*\))*\)")
-DECORATION = re.compile(
-    r"https?://\S+|\[![\w-]+\][+-]?|(?<!\S)\^[\w-]+|[*`]|~~|==|%%|(?<!\w)_+|_+(?!\w)|\\(?=\W)"
+# What is on the page but is no part of what a sentence says.
+NOT_SAID = re.compile(
+    rf"{AUTOLINK.pattern}|https?://\S+|(?<!\S)\^[\w-]+|[*`]|%%"
     r"|[\u2190-\u21ff\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 )
 LINE_START = re.compile(
@@ -27,8 +24,6 @@ FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)\s*(?P<language>[\w-]*)")
 FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 # Obsidian's admonitions are prose in a code fence, under a few lines of options.
 ADMONITION_OPTION = re.compile(r"\s*(?:title|collapse|icon|color):")
-WRAP = re.compile(r"\n[ \t>]*")
-TRAILING_OFF = ("..", "…", "!", "?")
 
 
 class PassageText(NamedTuple):
@@ -55,11 +50,10 @@ class Sentence:
         return " ".join(words_of(self.text))
 
 
-def plain_text(markdown: str) -> str:
-    text = WRAP.sub(" ", markdown)
-    text = LINK.sub(r"\1", WIKILINK.sub(r"\1", EMBED.sub("", text)))
-    text = DECORATION.sub("", HTML_TAG.sub("", text))
-    return " ".join(html.unescape(text).replace("’", "'").split())
+def said_in(markdown: str) -> str:
+    """A sentence as it is shown to a model, and remembered as read."""
+    text = plain_line(LINE_WRAP.sub(" ", markdown), pictures=False)
+    return " ".join(NOT_SAID.sub("", text).replace("’", "'").split())
 
 
 def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
@@ -70,23 +64,10 @@ def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
             number = next(numbers)
             for raw in [paragraph] if heading else split_sentences(paragraph):
                 for piece in _fitting(raw):
-                    if words_of(text := plain_text(piece)):
+                    if words_of(text := said_in(piece)):
                         place = (len(sentences), number, passage.id)
                         sentences.append(Sentence(*place, piece, text, passage.secret, heading))
     return sentences
-
-
-def split_sentences(paragraph: str) -> list[str]:
-    masked = WRAP.sub(lambda match: " " * len(match[0]), paragraph)
-    for markup in (WIKILINK, LINK, HTML_TAG):
-        masked = markup.sub(lambda match: "X" * len(match[0]), masked)
-    spans: list[tuple[int, int]] = []
-    for start, end in sentence_spans(masked):
-        # In prose, unlike chat, a thought that trails off... and goes on is one sentence.
-        if spans and masked[start].islower() and masked.endswith(TRAILING_OFF, *spans[-1]):
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return [paragraph[start:end] for start, end in spans]
 
 
 def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:

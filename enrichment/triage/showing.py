@@ -8,7 +8,7 @@ from typing import NamedTuple
 from enrichment.cleanup import choice_in_words, choice_of
 from enrichment.likeness import types_like
 from enrichment.models import SuggestionKind
-from enrichment.text.sentences import PassageText, Sentence, plain_text, sentences_of
+from enrichment.text.sentences import PassageText, Sentence, said_in, sentences_of
 from enrichment.triage.cards import Card, Group, Triage
 from enrichment.triage.patches import patched
 from enrichment.unread import canon_passages
@@ -42,7 +42,7 @@ class Shown:
                     for part in (self.passage[:place], self.passage[place + 1 :])
                 )
                 return Quote(_end_of(before), sentence.text, _start_of(after))
-        return Quote("", plain_text(raw), "") if raw else None
+        return Quote("", said_in(raw), "") if raw else None
 
     @property
     def changes(self) -> list[Piece]:

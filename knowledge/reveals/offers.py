@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from campaigns.markdown import wikilinks_in
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known, directory_of
@@ -13,6 +12,7 @@ from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.names import name_key
 from prose.plain import plain_text
+from prose.wikilinks import wikilinks_in
 from shards.presenting import datasets_knowing
 
 

@@ -3,7 +3,6 @@
 import datetime
 from dataclasses import dataclass
 
-from campaigns.markdown import wikilinks_in
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models import Entity, FactKind
@@ -11,6 +10,7 @@ from knowledge.models.facts import NAMING
 from knowledge.wiki.entries import Entry, entries_of, facts_about
 from prose.plain import plain_text
 from prose.sameness import squeezed
+from prose.wikilinks import wikilinks_in
 from shards.models import Shard, ShardRole
 
 MOST_NOTE_PASSAGES = 80

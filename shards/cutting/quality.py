@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from prose.wikilinks import WIKILINK
+
 LOW_CONFIDENCE = 0.85
 GARBLED = 0.6
 
@@ -40,7 +42,7 @@ INDEX_ENTRY = re.compile(r", \d{1,4}(?:[-–]\d{1,4})?(?=,|\s*$| [^\W\d])", re.M
 LINK_LINE = re.compile(r"^[ \t]*+(?:[-*]|\d+\.) \[[^\[\]]*+\]\(#", re.MULTILINE)
 # Unmapped glyphs, and UTF-8 that was once read as Windows-1252.
 DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff]|\(cid:\d+\)|[ÃÂÐÑ][\xa1-\xbf]|â€.")
-NOT_PROSE = re.compile(r"```.*?```|https?://\S+|\]\([^()]*+\)|<[^<>]*+>|\[\[[^\[\]]*+\]\]", re.S)
+NOT_PROSE = re.compile(rf"```.*?```|https?://\S+|\]\([^()]*+\)|<[^<>]*+>|{WIKILINK.pattern}", re.S)
 ODD_WORDS = re.compile(
     r" (?:[a-z] ){5,}+|[a-z]{28,}+|[bcdfghjklmnpqrstvxz]{7,}+|[a-z][#$^@~¤¦§¬±][a-z]{1,9}+(?![.\w])"
     r"|[!#$%&@^]{4,}+"

@@ -2,7 +2,7 @@
 
 import re
 
-from prose.sentences import NOT_ABBREVIATED
+from prose.sentences import PASSAGE_CUT
 from shards.cutting.packing import LONGEST, pack
 from shards.readers.document import Block
 from shards.readers.syntax import FENCE, TABLE_RULE, closes_fence
@@ -14,11 +14,7 @@ LONGEST_HEADER = 600
 BREAKS = (
     re.compile(r"\n(?=(?:[-*+]|\d{1,9}[.)]) )|\n>?\n"),
     re.compile(r"[.!?…:。！？][\"'”’»)*_]{0,3} {0,2}\n"),
-    re.compile(
-        rf"{NOT_ABBREVIATED}"
-        r"[.!?…][\"'”’»)*_]{0,3}\s++(?![a-zа-я])|[。！？]++[」』）”]*+",
-        re.MULTILINE,
-    ),
+    PASSAGE_CUT,
     re.compile(r"\n"),
     re.compile(r"[;,:]\s++|[、，；]"),
     re.compile(r"\s++"),

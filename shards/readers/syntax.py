@@ -1,7 +1,8 @@
 """The pieces of Markdown's syntax that several readers need. Every pattern runs in linear time."""
 
-import html
 import re
+
+from prose.plain import plain_line
 
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 LIST_ITEM = re.compile(rf"[ \t]*+{LIST_MARKER}")
@@ -20,11 +21,7 @@ INLINE_SYNTAX = re.compile(
 )
 LINE_SYNTAX = re.compile(r"#{1,6}(?=\s|$)|>|[-+](?=\s|$)|[-=]++\s*+$|:::|\[[^\[\]]*+\]:")
 LINE_NUMBER = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
-MARKUP = re.compile(
-    r"\\(?P<escaped>[!-/:-@\[-`{-~])|!?\[\[(?:[^\[\]|]*+\|)?(?P<note>[^\[\]]*+)\]\]"
-    r"|!?\[(?P<label>[^\[\]]*+)\]\([^()]*+\)|</?(?:a|b|i|u|em|strong|span|small|br|img|font)\b[^<>]*+>"
-    r"|\{#[^{}]*+\}|(?<!\w)_++|(?<!_)_++(?!\w)|\*++|`++|~~|=="
-)
+HEADING_MARKS = re.compile(r"\s#++\s*+$|\{#[^{}]*+\}")
 
 
 def closes_fence(content: str, marker: str) -> bool:
@@ -41,12 +38,7 @@ def split_containers(line: str) -> tuple[str, str]:
 
 def plain_words(markdown: str) -> str:
     """A heading's words, without links, emphasis or closing hashes."""
-    words = MARKUP.sub(_words_of_markup, re.sub(r"\s#++\s*+$", "", markdown))
-    return " ".join(html.unescape(words).split())
-
-
-def _words_of_markup(markup: re.Match[str]) -> str:
-    return markup["escaped"] or markup["note"] or (markup["label"] or "").strip("*_`")
+    return plain_line(HEADING_MARKS.sub("", markdown))
 
 
 def escape_inline(text: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from django.db import connection
 
-from campaigns.markdown import wikilinks_in
 from campaigns.models import Campaign
 from prose.plain import plain_text
+from prose.wikilinks import wikilinks_in
 from shards.models import Posting, ShardText
 from shards.search.terms import WORD, analyse, could_be_name
 

@@ -2,7 +2,7 @@ import pytest
 
 from enrichment.agents import SUB_AGENTS
 from enrichment.findings import KnownType, Named
-from enrichment.text.sentences import split_sentences
+from prose.sentences import split_sentences
 from tests.enrichment.briefings import briefing
 
 KNOWN = [

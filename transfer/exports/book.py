@@ -10,6 +10,7 @@ from campaigns.viewpoints import Viewpoint, party_viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.names import name_key
 from knowledge.wiki.entries import unmarked
+from prose.wikilinks import write_wikilink
 from shards.models import Placement, Shard
 from shards.readers.syntax import escape_inline
 
@@ -120,7 +121,7 @@ def text_of(shard: Shard) -> str:
 
 def wikilink(page: Page, label: str) -> str:
     label = " ".join(re.sub(r"[\[\]|]", " ", label).split())
-    return f"[[{page.name}]]" if label in (page.name, "") else f"[[{page.name}|{label}]]"
+    return write_wikilink(page.name, label)
 
 
 def file_name(title: str) -> str:

@@ -8,6 +8,7 @@ from typing import IO
 import yaml
 
 from campaigns.images import IMAGE_KEY
+from prose.wikilinks import LINK_OR_EMBED, Wikilink, fit_to_line, write_wikilink
 from shards.readers.comments import lines_of
 from transfer.exports.book import Book, Page, file_name, wikilink
 from transfer.exports.pictures import images_in, read_image
@@ -15,7 +16,7 @@ from transfer.exports.pictures import images_in, read_image
 # What stands between these is plain words, in which a name may become a link.
 _MARKUP = re.compile(
     r"!\[(?P<caption>(?:\\.|[^\]\\\n]){0,400})\]\(/images/(?P<image>[0-9a-f]{32})\)"
-    r"|!?\[\[(?P<target>[^\[\]|\n]{1,300}?)(?:\\?\|(?P<label>[^\[\]\n]{0,300}))?\]\]"
+    rf"|{LINK_OR_EMBED.pattern}"
     r"|`[^`\n]{1,400}`|\[[^\[\]\n]{0,400}\](?:\([^()\n]{0,400}\))?|https?://\S+|#\S+"
     r"|\*\*[^*\n]{1,60}:\*\*"
 )
@@ -53,7 +54,7 @@ class _Note:
     def _portrait(self) -> str:
         found = IMAGE_KEY.search(self._page.portrait)
         name = found and self._attachments.get(found[1])
-        return f"[[{name}]]" if name else ""
+        return write_wikilink(name) if name else ""
 
     def _front_matter(self) -> str:
         page = self._page
@@ -78,19 +79,16 @@ class _Note:
         for found in _MARKUP.finditer(line):
             pieces += [names(line[at : found.start()]), self._markup(found)]
             at = found.end()
-        linked = "".join([*pieces, names(line[at:])])
-        if line.lstrip("> ").startswith("|"):
-            return re.sub(r"(\[\[[^\[\]|\\]+)\|", r"\1\\|", linked)
-        return linked
+        return fit_to_line("".join([*pieces, names(line[at:])]), line)
 
     def _markup(self, found: re.Match[str]) -> str:
         if found["image"]:
             caption = re.sub(r"[\\\[\]|]", "", found["caption"])
             name = self._attachments.get(found["image"])
-            return f"![[{'|'.join(filter(None, (name, caption)))}]]" if name else caption
-        if found["target"]:
-            name = found["target"].partition("#")[0].rpartition("/")[2].strip()
-            label = found["label"] or name or found["target"].lstrip("#")
+            return write_wikilink(name, caption, embed=True) if name else caption
+        if found["wiki_address"]:
+            link = Wikilink.of(found)
+            name, label = link.name, link.shown
             page = self._book.page_called(name)
             if page and (page.folder == "Sessions" or self._goes_by(page, name)):
                 return wikilink(page, label)

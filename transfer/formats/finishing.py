@@ -6,10 +6,11 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
+from prose.wikilinks import WIKILINK
 from shards.readers.document import Block, UnreadableFile
 from shards.readers.markdown import read_markdown
 from transfer.formats.bundle import MAX_NOTE_CHARACTERS, Alias, Bundle, Field, Note
-from transfer.formats.markup import WIKILINK, clean_name, secret_note
+from transfer.formats.markup import clean_name, secret_note
 from transfer.formats.vocabulary import fold
 
 MAX_NOTES = 20_000

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 
+from prose.wikilinks import fit_to_line, write_wikilink
 from shards.readers.comments import lines_of
 from shards.readers.html import html_to_markdown
 from shards.readers.syntax import HEADING
 from transfer.formats.bundle import MAX_NAME_CHARACTERS
 
-WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,400}?)(?:\\?\|([^\[\]\n]{0,400}))?\]\]")
 SECRET_HEADING = "# GM only"
 
 
@@ -20,14 +20,7 @@ def clean_name(name: str) -> str:
 
 def wikilink(name: str, label: str = "") -> str:
     name, label = clean_name(name), clean_name(label)
-    if not name:
-        return label
-    return f"[[{name}|{label}]]" if label and label != name else f"[[{name}]]"
-
-
-def fit_to_line(link: str, line: str) -> str:
-    """A bare pipe would split a table's cell."""
-    return link.replace("|", "\\|") if line.lstrip("> \t").startswith("|") else link
+    return write_wikilink(name, label) if name else label
 
 
 def paragraphs(parts: Iterable[str]) -> str:

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from prose.wikilinks import WIKILINK
 from shards.readers.document import Block
 from shards.readers.syntax import plain_words, split_containers
 from transfer.formats.bundle import Field, Target, Visibility
-from transfer.formats.markup import WIKILINK
 from transfer.formats.visibility import is_secret_field
 from transfer.formats.vocabulary import (
     CONNECTION_HEADINGS,
@@ -22,7 +22,7 @@ from transfer.formats.vocabulary import (
 LABEL = r"[^\W\d_][\w '’/-]{0,39}?"
 WHOLE_LINE_FIELD = re.compile(rf"[*_]{{0,2}}({LABEL})[*_]{{0,2}}::[*_]{{0,2}}\s*(.+)")
 BRACKETED_FIELD = re.compile(
-    rf"[\[(]\**({LABEL})\**::\s*+((?:\[\[[^\[\]]*+\]\]|[^\[\]()\n]){{1,300}}+)[\])]"
+    rf"[\[(]\**({LABEL})\**::\s*+((?:{WIKILINK.pattern}|[^\[\]()\n]){{1,300}}+)[\])]"
 )
 BOLD_FIELD = re.compile(rf"(?:\*\*|__)({LABEL})\s?(?:[:：](?:\*\*|__)|(?:\*\*|__)\s?[:：])\s*(.*)")
 # These forms are common in prose, so they need a known label, or only links after it.
@@ -47,7 +47,7 @@ def inline_fields(text: str) -> Iterator[tuple[str, str]]:
         if found := WHOLE_LINE_FIELD.match(split_containers(line)[1]):
             yield found[1], found[2].strip()
         else:
-            yield from BRACKETED_FIELD.findall(line)
+            yield from ((found[1], found[2]) for found in BRACKETED_FIELD.finditer(line))
 
 
 def linked_targets(value: str, targets: Mapping[str, Target]) -> tuple[Target, ...]:

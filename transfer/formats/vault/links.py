@@ -9,17 +9,18 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from campaigns.placeholders import missing_picture
+from prose.wikilinks import WIKILINK, Wikilink, fit_to_line
 from shards.readers.comments import Line, lines_of
 from shards.readers.syntax import plain_words
 from transfer.formats.archive import is_picture
 from transfer.formats.bundle import Image, Target
-from transfer.formats.markup import clean_name, fit_to_line, wikilink
+from transfer.formats.markup import clean_name, wikilink
 from transfer.formats.vault.pages import Page, name_from_stem
 from transfer.formats.vocabulary import ENTITY_KINDS, KINDS, fold, look_up
 
 LINK = re.compile(
     r"(?P<ticks>`++)(?P<code>[^`\n]++)(?P=ticks)"
-    r"|(?P<embed>!?)(?:\[\[(?P<wiki>[^\[\]\n]{1,600}+)\]\]"
+    rf"|(?P<embed>!?)(?:{WIKILINK.pattern}"
     r"|\[(?P<label>[^\[\]\n]{0,400}+)\]\((?:<(?P<spaced>[^<>\n]{1,600}+)>"
     r"|(?P<address>(?:[^()\"\n]|\([^()\n]{0,80}\)){1,600}+))(?:\s*\"[^\"\n]{0,200}\")?\))"
 )
@@ -101,8 +102,9 @@ class LinkWriter:
             # A look-up may answer with links, but never with another look-up.
             answer = self.write_code(found["code"]).replace("`", "")
             return LINK.sub(lambda link: self._link(link, line_start), answer) or found[0]
-        if found["wiki"]:
-            address, _, label = found["wiki"].replace("\\|", "|").partition("|")
+        if found["wiki_address"]:
+            address, label, _ = Wikilink.of(found)
+            label = label.replace("\\|", "|")
         else:
             address, label = (found["spaced"] or found["address"]).strip(), found["label"]
             if OUTSIDE.match(address):

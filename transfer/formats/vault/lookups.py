@@ -3,6 +3,7 @@
 import re
 
 from campaigns import placeholders
+from prose.wikilinks import WIKILINK, write_wikilink
 from shards.readers.markdown import read_markdown
 from transfer.formats.vault.fields import inline_fields
 from transfer.formats.vault.links import VaultIndex
@@ -11,7 +12,7 @@ from transfer.formats.visibility import is_secret_field
 from transfer.formats.vocabulary import fold
 
 LOOK_UP = re.compile(
-    r"(?:\$?=\s*(?:link\()?(?:this|dv\.current\(\)|\[\[(?P<page>[^\[\]|]+)\]\])\."
+    rf"(?:\$?=\s*(?:link\()?(?:this|dv\.current\(\)|{WIKILINK.pattern})\."
     r"(?P<label>[\w.-]+)\)?|VIEW\[\{(?P<bound>[\w.-]+)\}\](?:\[\w+\])?)\s*"
 )
 QUERY = re.compile(r"\$?=\s*[\w\[(\"]|(?:VIEW|INPUT|BUTTON)\[")
@@ -32,8 +33,8 @@ class LookUps:
             return "*(a roll on a table)*" if "[" in dice[1] else dice[1].partition("|")[0]
         if found := LOOK_UP.fullmatch(code):
             page: Page | None = asker
-            if found["page"]:
-                page = self._index.pages.get(self._index.path(found["page"], asker.note.key))
+            if address := found["wiki_address"]:
+                page = self._index.pages.get(self._index.path(address, asker.note.key))
             label = fold(found["label"] or found["bound"]).removeprefix("file frontmatter ")
             if page and label in self._values_of(page):
                 value, is_secret = self._values_of(page)[label]
@@ -46,7 +47,7 @@ class LookUps:
         if note.key not in self._values:
             values = {
                 "file name": (note.title, False),
-                "file link": (f"[[{note.title}]]", False),
+                "file link": (write_wikilink(note.title), False),
                 "file folder": (note.folder, False),
                 "file aliases": (", ".join(alias.name for alias in note.aliases), False),
                 "file tags": (", ".join(note.tags), False),

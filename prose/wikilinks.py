@@ -1,0 +1,66 @@
+"""The syntax of `[[target#section|label]]`, and of an embed, which has a `!` in front."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+# In a table the pipe is escaped. The groups' names are long so that larger patterns can hold this.
+WIKILINK = re.compile(
+    r"\[\[(?P<wiki_address>[^\[\]|\n]{1,600}?)(?:\\?\|(?P<wiki_label>[^\[\]\n]{0,600}+))?\]\]"
+)
+LINK_OR_EMBED = re.compile(f"!?{WIKILINK.pattern}")
+
+
+class Wikilink(NamedTuple):
+    address: str  # all that stands before the label
+    label: str = ""
+    embed: bool = False
+
+    @classmethod
+    def of(cls, found: re.Match[str]) -> "Wikilink":
+        return cls(found["wiki_address"], found["wiki_label"] or "", found[0].startswith("!"))
+
+    @property
+    def target(self) -> str:
+        """A page's name or path. Empty for a link within its own page."""
+        return self.address.partition("#")[0].strip()
+
+    @property
+    def section(self) -> str:
+        """A heading, or `^` and a block's id."""
+        return self.address.partition("#")[2].strip()
+
+    @property
+    def name(self) -> str:
+        return self.target.rpartition("/")[2].strip()
+
+    @property
+    def shown(self) -> str:
+        """What a page shows for it."""
+        return self.label or self.name or self.address.lstrip("#")
+
+
+def wikilinks(text: str) -> Iterator[Wikilink]:
+    return map(Wikilink.of, LINK_OR_EMBED.finditer(text))
+
+
+def wikilinks_in(text: str) -> list[tuple[str, str]]:
+    """The name and the label of each link that has a label."""
+    return [(link.name, link.label) for link in wikilinks(text) if link.label]
+
+
+def replace_wikilinks(text: str, write: Callable[[Wikilink], str]) -> str:
+    return LINK_OR_EMBED.sub(lambda found: write(Wikilink.of(found)), text)
+
+
+def write_wikilink(address: str, label: str = "", *, embed: bool = False) -> str:
+    """Neither part may hold a square bracket or a pipe."""
+    inside = f"{address}|{label}" if label and label != address else address
+    return f"![[{inside}]]" if embed else f"[[{inside}]]"
+
+
+def fit_to_line(link: str, line: str) -> str:
+    """Escape the pipes of wikilinks on a table's row, where a bare one would split the cell."""
+    if not line.lstrip("> \t").startswith("|"):
+        return link
+    return WIKILINK.sub(lambda found: re.sub(r"(?<!\\)\|", r"\\|", found[0]), link)
