@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+import json_repair
+
 from ai.errors import BadReply, CutOff, Refused, Unreachable
 
 THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.S)
@@ -12,6 +14,7 @@ UNOPENED_THOUGHT = re.compile(r"\A.*</think(?:ing)?>", re.S)
 # Servers with no parser for a model's tool calls leave them in its text.
 WRITTEN_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.S)
 UNFINISHED_TAG = re.compile(r"</?[a-z_]*\Z")
+OBJECT_OPENING = re.compile(r"""\{\s*["']?\w+["']?\s*:""")
 NOT_A_CHAT_REPLY = (
     "The model's server did not send a chat reply. Check its address, which usually ends in /v1."
 )
@@ -24,6 +27,19 @@ def storable(text: str) -> str:
 
 def without_thinking(text: str) -> str:
     return UNOPENED_THOUGHT.sub("", THOUGHT.sub("", text)).strip()
+
+
+def mended_objects(text: str) -> list[dict[str, Any]]:
+    """The JSON objects in a text, despite prose around them, wrong quotes or stray commas."""
+    opening, end = OBJECT_OPENING.search(text), text.rfind("}")
+    # Mended, one that broke off would pass for the whole answer.
+    if not opening or text.rfind("{") > end:
+        return []
+    try:
+        found = json_repair.loads(text[opening.start() : end + 1])
+    except (ValueError, RecursionError):
+        return []
+    return [it for it in (found if isinstance(found, list) else [found]) if isinstance(it, dict)]
 
 
 @dataclass
@@ -104,11 +120,10 @@ class Reply:
 
 
 def _written_function(written: str) -> dict[str, str] | None:
-    try:
-        call = json.loads(written)
-        return {"name": str(call["name"]), "arguments": _as_text(call.get("arguments", {}))}
-    except (ValueError, KeyError, TypeError):
-        return None
+    for call in mended_objects(written):
+        if "name" in call:
+            return {"name": str(call["name"]), "arguments": _as_text(call.get("arguments", {}))}
+    return None
 
 
 def _as_text(arguments: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ai.errors import BadReply
-from ai.replies import storable, without_thinking
+from ai.replies import mended_objects, storable, without_thinking
 
 Output = TypeVar("Output", bound=BaseModel)
 
@@ -68,18 +68,7 @@ def _json_values(text: str) -> Iterator[Any]:
         except (ValueError, RecursionError):
             continue
     # A thought that is never closed runs on into the answer.
-    text = without_thinking(text) or text
-    decoder = json.JSONDecoder(strict=False)
-    found = []
-    start = text.find("{")
-    while start >= 0:
-        try:
-            value, end = decoder.raw_decode(text, start)
-            found.append(value)
-        except (ValueError, RecursionError):
-            end = start + 1
-        start = text.find("{", end)
-    yield from reversed(found)
+    yield from reversed(mended_objects(without_thinking(text) or text))
 
 
 def _storable_values(value: Any) -> Any:

@@ -51,7 +51,26 @@ def test_the_json_is_found_whatever_surrounds_it(scripted_model, reply):
     assert ask(scripted_model.client()).names == ["Mara"]
 
 
-@pytest.mark.parametrize("reply", ["No names.", "{}", '{"people": []}', '{"names": [1]}', "null"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"names": ["Mara",],}',
+        "{'names': ['Mara']}",
+        'Here you are:\n```json\n{names: ["Mara"] // just the one\n}\n```',
+        '{"names": ["Mara"}',
+    ],
+)
+def test_a_slip_in_the_json_is_mended_without_a_second_call(scripted_model, reply):
+    scripted_model.reply(reply)
+
+    assert ask(scripted_model.client()).names == ["Mara"]
+
+
+MISSHAPEN = ["No names.", "{}", '{"people": []}', '{"names": [1]}', "null"]
+TEMPTING_TO_MEND = ['{"names": [', '{"names": ["Mara", "Od', "None [sorry].", "{a:" * 3000 + "}"]
+
+
+@pytest.mark.parametrize("reply", MISSHAPEN + TEMPTING_TO_MEND, ids=lambda reply: reply[:24])
 def test_a_misshapen_reply_is_never_taken_for_nothing_found(scripted_model, reply):
     scripted_model.respond = reply
 
