@@ -1,37 +1,42 @@
 // The search palette: "/" opens it, arrows move, Enter opens.
-import { isTyping, on } from "./app.js";
+// Not a module: it must open at once, or what is typed while the page still loads goes nowhere.
+{
+  const open = () => {
+    const palette = document.getElementById("palette");
+    palette.showModal();
+    palette.querySelector("input").select();
+    palette.dispatchEvent(new Event("opened"));
+  };
 
-const palette = document.getElementById("palette");
+  const move = (palette, step) => {
+    const results = [...palette.querySelectorAll(".result")];
+    const at = results.findIndex((result) => result.classList.contains("current"));
+    const next = results[Math.max(0, Math.min(results.length - 1, at + step))];
+    results[at]?.classList.remove("current");
+    next?.classList.add("current");
+    next?.scrollIntoView({ block: "nearest" });
+  };
 
-function open() {
-  palette.showModal();
-  palette.querySelector("input").select();
-  htmx.trigger(palette, "opened");
-}
-
-function move(step) {
-  const results = [...palette.querySelectorAll(".result")];
-  const at = results.findIndex((result) => result.classList.contains("current"));
-  const next = results[Math.max(0, Math.min(results.length - 1, at + step))];
-  results[at]?.classList.remove("current");
-  next?.classList.add("current");
-  next?.scrollIntoView({ block: "nearest" });
-}
-
-if (palette) {
-  on("click", ".open-search", open);
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && !isTyping(event) && !document.querySelector("dialog[open]")) {
-      event.preventDefault();
-      open();
-    }
-  });
-  palette.querySelector("input").addEventListener("keydown", (event) => {
+  const steer = (palette, event) => {
     const chosen = palette.querySelector(".result.current .result-title");
-    if (event.key === "ArrowDown" || event.key === "ArrowUp") move(event.key === "ArrowDown" ? 1 : -1);
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") move(palette, event.key === "ArrowDown" ? 1 : -1);
     else if (event.key === "Enter" && chosen && !event.isComposing) chosen.click();
     else if (event.key === "Escape") palette.close();
     else return;
     event.preventDefault();
+  };
+
+  const asksForSearch = ({ key, target, ctrlKey, metaKey, altKey }) =>
+    key === "/" && !(ctrlKey || metaKey || altKey || target.matches(":read-write, select"));
+
+  document.addEventListener("click", ({ target }) => target.closest(".open-search") && open());
+  document.addEventListener("keydown", (event) => {
+    const palette = document.getElementById("palette");
+    if (!palette) return;
+    if (event.target === palette.querySelector("input")) steer(palette, event);
+    else if (asksForSearch(event) && !document.querySelector("dialog[open]")) {
+      event.preventDefault();
+      open();
+    }
   });
 }

@@ -1,0 +1,64 @@
+"""A page is drawn before its scripts have all arrived, and nothing done meanwhile may be lost."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from tests.making import make_entity, make_shard
+
+
+@pytest.fixture
+def still_loading(page, log_in, gm):
+    """Opens a page, and withholds the module that all others import until the block ends."""
+    log_in(page, gm)
+
+    @contextmanager
+    def opening(address):
+        withheld = []
+        page.route("**/js/app.js", lambda route: withheld.append(route), times=1)
+        page.goto(address, wait_until="commit")
+        page.wait_for_function("() => document.readyState === 'interactive'")
+        yield
+        withheld[0].continue_()
+
+    return opening
+
+
+def test_search_opens_at_once_and_finds_what_was_typed(page, still_loading, campaign):
+    make_shard(campaign, "Tam rings the bell at dusk.")
+
+    for open_search in (page.locator(".open-search").click, lambda: page.keyboard.press("/")):
+        with still_loading(reverse("wiki", args=[campaign.pk])):
+            open_search()
+            page.keyboard.type("bell")
+            expect(page.locator("#palette input[name=q]")).to_have_value("bell")
+
+        expect(page.locator("#palette-results")).to_contain_text("Tam rings the bell at dusk.")
+        expect(page.locator("#palette .filters")).not_to_be_empty()
+
+
+def test_a_button_pressed_twice_meanwhile_acts_once(page, still_loading, campaign):
+    with still_loading(reverse("wiki", args=[campaign.pk])):
+        page.locator(".open-overlay").dblclick()
+
+    expect(page.locator("#overlay")).to_be_visible()
+
+
+def test_writing_is_kept_as_a_draft(page, still_loading, campaign):
+    with still_loading(reverse("source-new", args=[campaign.pk]) + "?kind=note"):
+        page.locator("textarea[name=text]").fill("The ferry sank.")
+
+    expect(page.locator("[data-draft-status]")).to_contain_text("Draft kept")
+
+
+def test_deleting_still_asks_first(page, still_loading, campaign):
+    address = reverse("entity", args=[campaign.pk, make_entity(campaign, "Tam").pk])
+
+    with page.expect_event("dialog") as asking, still_loading(address):
+        page.locator("main details.menu:has([data-confirm]) > summary").click()
+        page.locator("[data-confirm] button").click()
+
+    assert "Delete Tam" in asking.value.message
+    asking.value.dismiss()
