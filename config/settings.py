@@ -159,6 +159,8 @@ def _positive_number(name: str) -> int | None:
     return int(given) if given else None
 
 
+CANONKEEP_JOB_LEASE = _positive_number("CANONKEEP_JOB_LEASE") or 20
+
 CANONKEEP_CHAT_MODEL = env.str("CANONKEEP_CHAT_MODEL", "").strip()
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "").strip()
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "").strip()

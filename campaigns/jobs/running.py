@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet, Value
@@ -20,7 +21,7 @@ from campaigns.jobs.queue import JOB_TYPES, Postpone
 from campaigns.models import Job
 from campaigns.notifications import notify
 
-LEASE = timedelta(seconds=20)
+LEASE = timedelta(seconds=settings.CANONKEEP_JOB_LEASE)
 MOST_FAILURES = 4
 
 logger = logging.getLogger(__name__)

@@ -11,14 +11,16 @@ from config.services.process import wait_until
 from tests.config.instance import PATIENCE, Api, ApiError, Instance
 from tests.faults.activities import ACTIVITIES, Campaign, notice_names
 from tests.faults.faults import FAULTS, point_storage_at
+from tests.keeper import copy_migrated_database
 from tests.scripted_model import ScriptedModel
 
 
 @contextmanager
-def harness(home, seed):
-    with ScriptedModel() as model, Instance(home, **model_settings(model)) as instance:
+def harness(home, seed, **settings):
+    with ScriptedModel() as model, Instance(home, **model_settings(model), **settings) as instance:
         model.respond = notice_names
         (home / "disk").mkdir(parents=True)
+        copy_migrated_database(instance.postgres.data)
         point_storage_at(instance, home / "disk")
         yield Harness(instance.serve(), model, random.Random(seed))
 
