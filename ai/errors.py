@@ -56,3 +56,7 @@ class Refused(ModelError):
 
 class BadReply(ModelError):
     """The reply is not what was asked for."""
+
+
+class ModelUnavailable(Exception):
+    """A model for search cannot be used for now, so its feature does without."""

@@ -168,8 +168,20 @@ CANONKEEP_CONTEXT_TOKENS = _positive_number("CANONKEEP_CONTEXT_TOKENS")
 CANONKEEP_CHAT_TIMEOUT = _positive_number("CANONKEEP_CHAT_TIMEOUT") or 60
 
 CANONKEEP_EMBEDDING_MODEL = env.str("CANONKEEP_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
+# A model that the owner names serves every language.
+CANONKEEP_MULTILINGUAL_EMBEDDING_MODEL = (
+    env.str("CANONKEEP_EMBEDDING_MODEL", "")
+    or "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
 CANONKEEP_EMBEDDING_BASE_URL = env.str("CANONKEEP_EMBEDDING_BASE_URL", "")
 CANONKEEP_EMBEDDING_API_KEY = env.str("CANONKEEP_EMBEDDING_API_KEY", OPENAI_API_KEY).strip()
+CANONKEEP_RERANK_MODEL = (
+    env.str("CANONKEEP_RERANK_MODEL", "") or "cross-encoder/ms-marco-MiniLM-L6-v2"
+)
+CANONKEEP_MULTILINGUAL_RERANK_MODEL = (
+    env.str("CANONKEEP_MULTILINGUAL_RERANK_MODEL", "")
+    or "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+)
 
 LOGGING = {
     "version": 1,

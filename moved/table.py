@@ -5,6 +5,11 @@ A name's own row wins over its module's.
 
 MOVED = {
     "assistant.answers.wording": "prose.wording",
+    "ai.embeddings:LOCAL_MAX_TOKENS": "ai.local:LOCAL_MAX_TOKENS",
+    "ai.embeddings:TOKENIZER": "ai.local:TOKENIZER",
+    "ai.embeddings:WEIGHTS": "ai.local:WEIGHTS",
+    "shards.vectors:RETRY_SECONDS": "shards.search_models:RETRY_SECONDS",
+    "shards.vectors:logger": "shards.search_models:logger",
     "assistant.prep.api:ProseOut": "assistant.answers.api:ProseOut",
     "assistant.prep.api:write_recap": "assistant.answers.api:write_recap",
     "assistant.prep.recaps:RETELL": "assistant.answers.retelling:RETELL",

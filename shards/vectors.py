@@ -1,17 +1,14 @@
 """Embedding shards in the background. Until a shard has vectors, its words find it."""
 
-import logging
 import re
 import time
-from functools import cache
 
 import numpy as np
-from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import F, Func, IntegerField, QuerySet
 from pgvector import HalfVector
 
-from ai.embeddings import Embedder, EmbeddingUnavailable, LocalEmbedder, RemoteEmbedder
+from ai.embeddings import Embedder, EmbeddingUnavailable
 from campaigns.canon_lock import bump_revision
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
@@ -21,29 +18,23 @@ from prose.plain import plain_text
 from shards.models import Shard, ShardText, Sketch, Status, Vector
 from shards.search.signs import sign_bits
 from shards.search.terms import UNSPACED
+from shards.search_models import (
+    ask_for_reranker,
+    current_embedder,
+    embedders_for,
+    fetch,
+    is_due,
+    is_resting,
+    rest,
+)
 
 WINDOW_WORDS = 60
 STRIDE_WORDS = 40
 BATCH_SHARDS = 48
 # After this long the job queues again, so that other campaigns get a turn.
 TURN_SECONDS = 20
-RETRY_SECONDS = 300
 
 _UNIT = re.compile(rf"[{UNSPACED}]{{1,2}}\s*|[^\s{UNSPACED}]+\s*")
-
-logger = logging.getLogger(__name__)
-_failed_at: dict[str, float] = {}
-
-
-@cache
-def _embedder(model: str, base_url: str) -> Embedder:
-    if base_url:
-        return RemoteEmbedder(model, base_url, settings.CANONKEEP_EMBEDDING_API_KEY)
-    return LocalEmbedder(model, settings.CANONKEEP_CACHE / "models")
-
-
-def current_embedder() -> Embedder:
-    return _embedder(settings.CANONKEEP_EMBEDDING_MODEL, settings.CANONKEEP_EMBEDDING_BASE_URL)
 
 
 def windows(content: ShardText) -> list[str]:
@@ -60,7 +51,7 @@ def windows(content: ShardText) -> list[str]:
 
 def unembedded(campaign: Campaign) -> QuerySet[Shard]:
     shards = Shard.unfiltered.filter(campaign=campaign).exclude(status=Status.REJECTED)
-    return shards.exclude(sketch__model=current_embedder().name)
+    return shards.exclude(sketch__model=current_embedder(campaign.language).name)
 
 
 def forget_vectors(shard_ids: list[int]) -> None:
@@ -73,14 +64,16 @@ def forget_vectors(shard_ids: list[int]) -> None:
 @job("Preparing search by meaning", lane=Lane.VECTORS)
 def embed_shards(run: Run) -> None:
     """Without a model this ends quietly, and `catch_up` tries again later."""
-    embedder, began = current_embedder(), time.monotonic()
+    for model in embedders_for(run.campaign.language):
+        fetch(run, model)
+    ask_for_reranker(run.campaign)
+    embedder, began = current_embedder(run.campaign.language), time.monotonic()
     # Canon first, and of that the newest: it is what someone is about to search for.
     waiting = list(unembedded(run.campaign).order_by("status", "-id").values_list("id", flat=True))
-    if not waiting or _resting(embedder):
+    if not waiting or is_resting(embedder):
         return
     total = Shard.unfiltered.filter(campaign=run.campaign).exclude(status=Status.REJECTED).count()
     try:
-        embedder.download()
         for at in range(0, len(waiting), BATCH_SHARDS):
             run.progress(max(total - len(waiting) + at, 0), total)
             if time.monotonic() - began > TURN_SECONDS and at:
@@ -89,8 +82,7 @@ def embed_shards(run: Run) -> None:
                 return
             _embed_batch(run, embedder, waiting[at : at + BATCH_SHARDS])
     except EmbeddingUnavailable as error:
-        logger.warning("Search uses keywords only for now. %s", error)
-        _failed_at[embedder.name] = time.monotonic()
+        rest(embedder, error)
 
 
 @job("Preparing search by meaning", lane=Lane.VECTORS)
@@ -103,7 +95,7 @@ def resize_vectors(run: Run, size: int) -> None:
 def _forget_other_sizes(campaign: Campaign, size: int) -> None:
     dimensions = Func(F("embedding"), function="vector_dims", output_field=IntegerField())
     vectors = Vector.unfiltered.filter(
-        campaign=campaign, shard__sketch__model=current_embedder().name
+        campaign=campaign, shard__sketch__model=current_embedder(campaign.language).name
     )
     sized = vectors.annotate(size=dimensions)
     # One model's vectors are all of one size, so any of them tells.
@@ -114,17 +106,13 @@ def _forget_other_sizes(campaign: Campaign, size: int) -> None:
 
 
 def catch_up() -> None:
-    """Fill in vectors that an absent or changed model has left missing."""
-    if not _resting(current_embedder()):
-        for campaign in Campaign.objects.all():
-            if unembedded(campaign).exists():
-                enqueue(embed_shards, campaign)
-
-
-def _resting(embedder: Embedder) -> bool:
-    """Only a failed download is worth a long pause; asking a server again costs nothing."""
-    since_failure = time.monotonic() - _failed_at.get(embedder.name, -RETRY_SECONDS)
-    return since_failure < RETRY_SECONDS and not embedder.is_ready()
+    """Fetch missing models, and fill in vectors that an absent or changed one has left missing."""
+    for campaign in Campaign.objects.all():
+        ask_for_reranker(campaign)
+        if any(map(is_due, embedders_for(campaign.language))) or (
+            not is_resting(current_embedder(campaign.language)) and unembedded(campaign).exists()
+        ):
+            enqueue(embed_shards, campaign)
 
 
 def _embed_batch(run: Run, embedder: Embedder, shard_ids: list[int]) -> None:

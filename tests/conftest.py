@@ -4,7 +4,8 @@ from django.db import connections
 
 from campaigns.lifecycle import create_campaign
 from campaigns.models import Member, Role
-from shards.vectors import current_embedder
+from config.settings import CANONKEEP_RERANK_MODEL as RERANK_MODEL
+from shards.search_models import NO_MODEL, current_embedder, reranker_for
 from tests.api import Api
 from tests.services import services_running
 
@@ -37,6 +38,20 @@ def no_automatic_enrichment(monkeypatch):
     monkeypatch.setattr("enrichment.receivers.enrich_once_settled", lambda source: None)
     monkeypatch.setattr("enrichment.conflicts.receivers.check_soon", lambda *_: None)
     monkeypatch.setattr("enrichment.conflicts.receivers.judge_unasked", lambda *_, **__: None)
+
+
+@pytest.fixture(autouse=True)
+def only_the_smallest_model(settings):
+    """So that no test depends on which of the larger ones this machine happens to have."""
+    settings.CANONKEEP_RERANK_MODEL = NO_MODEL
+    settings.CANONKEEP_MULTILINGUAL_EMBEDDING_MODEL = settings.CANONKEEP_EMBEDDING_MODEL
+
+
+@pytest.fixture
+def reranker(settings, only_the_smallest_model):
+    """The real one, for English. The first run on a machine downloads it."""
+    settings.CANONKEEP_RERANK_MODEL = RERANK_MODEL
+    reranker_for("en").download()
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from shards.models import Posting
 from shards.search.keywords import query_words
 from shards.search.readable import readable_by
 from shards.search.terms import WORD, analyse
-from shards.vectors import current_embedder
+from shards.search_models import current_embedder
 
 # Words for asking, which the answer has no reason to repeat.
 ASKING = re.compile(
@@ -51,7 +51,7 @@ class Question:
             term__in=[term for word in typed for term in word.terms]
         )
         shards_with = dict(postings.values_list("term").annotate(Count("shard")))
-        shard_count = len(readable_by(viewpoint, current_embedder().name))
+        shard_count = len(readable_by(viewpoint, current_embedder(language).name))
         # Capitals mark names only in a question that is otherwise in lower case.
         marks_names = language != "de" and any(word.islower() for word in asked.split())
         self._words = []

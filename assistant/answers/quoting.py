@@ -11,7 +11,7 @@ from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
 from prose.plain import CELL_BORDERS
 from prose.sentences import sentence_spans
-from shards.vectors import current_embedder
+from shards.search_models import current_embedder
 
 PASSAGES_READ = 5
 SENTENCES_EMBEDDED = 30

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from assistant.search.pages import pages_of
 from campaigns.viewpoints import Viewpoint
 from knowledge.desk.titles import MOST_PAGES, sources_titled
 from knowledge.directory import Known, directory_of
@@ -43,6 +44,7 @@ def find(
         where=where,
         other_names=other_names[:MOST_OTHER_NAMES],
         as_typed=as_typed,
+        pages=pages_of(viewpoint).by_term,
     )
     hits = _titles_first(viewpoint, query, results.hits, where)
     hits = _names_first(viewpoint, named, hits, where) if named else hits

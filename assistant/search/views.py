@@ -22,9 +22,9 @@ from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
 from shards.models import Shard
 from shards.search.highlights import snippets
+from shards.search_models import current_embedder
 from shards.staging import of_resource
 from shards.store import ENTITY_TYPES
-from shards.vectors import current_embedder
 
 
 @dataclass
@@ -79,7 +79,8 @@ def _narrowing(request: HttpRequest, viewpoint: Viewpoint) -> Q:
 
 def _search_context(request: HttpRequest, visit: Visit, limit: int) -> dict[str, Any]:
     viewpoint, query = visit.viewpoint, request.GET.get("q", "")
-    context: dict[str, Any] = {"query": query, "keywords_only": not current_embedder().is_ready()}
+    embedder = current_embedder(visit.campaign.language)
+    context: dict[str, Any] = {"query": query, "keywords_only": not embedder.is_ready()}
     if query.strip():
         where = _narrowing(request, viewpoint)
         found = find(viewpoint, query, limit=limit, where=where, as_typed=True)

@@ -27,6 +27,7 @@ def examine() -> list[Finding]:
         *services.check_queue(),
         storage,
         *services.check_embedding_model(),
+        *services.check_rerankers(),
         *services.check_chat_model(),
         *rows.check_orphaned_rows(),
         *(files.check_orphaned_folders() if has_storage else ()),

@@ -51,7 +51,9 @@ def check_vectors(campaign: Campaign) -> Iterator[Finding]:
 
     missing = unembedded(campaign).exclude(id__any=damaged).count() + len(damaged)
     if missing:
-        verdict = Verdict.PROBLEM if current_embedder().is_ready() else Verdict.NOTE
+        verdict = (
+            Verdict.PROBLEM if current_embedder(campaign.language).is_ready() else Verdict.NOTE
+        )
         text = f"Vectors are missing for {counted(missing, 'shard')}."
         yield Finding("index", verdict, text, embed_again)
 

@@ -12,15 +12,16 @@ from django.db import connection
 from ai.config import ChatConfig
 from ai.embeddings import EmbeddingUnavailable
 from ai.endpoint import connect, host_of, translated_errors
-from ai.errors import ModelError
+from ai.errors import ModelError, ModelUnavailable
 from campaigns.errors import Unavailable
+from campaigns.models import Campaign
 from campaigns.storage import storage_errors
 from campaigns.usage.settings import chat_config
 from config.doctor.findings import Finding, Verdict
 from config.health import queue_answers
 from config.services.dumps import dumps_of
 from config.services.embedded import embedded_postgres, embedded_valkey
-from shards.vectors import current_embedder
+from shards.search_models import current_embedder, reranker_for
 
 LITTLE_ROOM_BYTES = 500 * 2**20
 
@@ -80,6 +81,18 @@ def check_embedding_model() -> Iterator[Finding]:
         yield Finding("model", verdict, text, repair)
     else:
         yield Finding("model", Verdict.OK, f"{embedder.name} makes vectors.")
+
+
+def check_rerankers() -> Iterator[Finding]:
+    languages = sorted(set(Campaign.objects.values_list("language", flat=True)))
+    for reranker in filter(None, dict.fromkeys(map(reranker_for, languages))):
+        try:
+            reranker.scores("probe", ["probe"])
+        except ModelUnavailable as error:
+            verdict = Verdict.PROBLEM if reranker.is_ready() else Verdict.NOTE
+            yield Finding("model", verdict, f"{error} Answers are rougher.", reranker.download)
+        else:
+            yield Finding("model", Verdict.OK, f"{reranker.name} ranks answers.")
 
 
 def check_chat_model() -> Iterator[Finding]:

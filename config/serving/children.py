@@ -55,8 +55,9 @@ def _environment(address: Address) -> dict[str, str]:
     project = str(Path(paths.__file__).resolve().parent.parent)
     env["PYTHONPATH"] = os.pathsep.join(filter(None, [project, env.get("PYTHONPATH")]))
     env["CANONKEEP_HOME"] = str(paths.home())
-    if (model := env.get("CANONKEEP_EMBEDDING_MODEL")) and Path(model).is_dir():
-        env["CANONKEEP_EMBEDDING_MODEL"] = str(Path(model).resolve())
+    for name, model in env.items():
+        if name.startswith("CANONKEEP_") and name.endswith("_MODEL") and "CHAT" not in name:
+            env[name] = str(Path(model).resolve()) if model and Path(model).is_dir() else model
     env["CANONKEEP_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *address.host_names()])
     # glibc would give each thread its own heap, and each would keep what it once needed.
     env.setdefault("MALLOC_ARENA_MAX", "2")

@@ -1,6 +1,6 @@
 """Hybrid search of a viewpoint's canon, from the query to the shards that it finds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -17,7 +17,8 @@ from shards.search.fusion import Candidates, choose_candidates, is_hybrid
 from shards.search.keywords import QueryWord, score_keywords
 from shards.search.phrases import phrase_shares
 from shards.search.readable import Readable, readable_by
-from shards.vectors import current_embedder, resize_vectors
+from shards.search_models import current_embedder
+from shards.vectors import resize_vectors
 
 MEANING_WEIGHT = 0.4
 CANDIDATES = 128
@@ -43,6 +44,7 @@ class Results:
     terms: set[str] = field(default_factory=set)  # what matched, for highlights
     corrections: dict[str, str] = field(default_factory=dict)  # typed word: the term used
     by_meaning: bool = False
+    words: list[QueryWord] = field(default_factory=list)
 
 
 def checked_query(query: str) -> str:
@@ -64,9 +66,13 @@ def search(
     as_typed: bool = False,
     meaning_weight: float = MEANING_WEIGHT,
     candidates: int = CANDIDATES,
+    pages: Mapping[str, Sequence[int]] | None = None,
 ) -> Results:
-    """`where` narrows what the gate gives. With `as_typed`, the last word may be unfinished."""
-    query, embedder = checked_query(query), current_embedder()
+    """`where` narrows what the gate gives. With `as_typed`, the last word may be unfinished.
+
+    `pages` gives, for each term, the sources that the viewpoint knows by a name with that term.
+    """
+    query, embedder = checked_query(query), current_embedder(viewpoint.campaign.language)
     readable = readable_by(viewpoint, embedder.name)
     if not readable:
         return Results()
@@ -74,7 +80,7 @@ def search(
         _embedding.submit(embedder.embed, [query]) if meaning_weight and readable.signs else None
     )
     keywords = score_keywords(
-        viewpoint.campaign, readable, query, other_names=other_names, as_typed=as_typed
+        viewpoint.campaign, readable, query, other_names=other_names, as_typed=as_typed, pages=pages
     )
     allowed = _allowed(viewpoint, readable, where)
     vector = _vector_from(embedding, viewpoint, readable)
@@ -82,7 +88,7 @@ def search(
         readable, keywords, vector, allowed, meaning_weight, count=max(candidates, limit)
     )
     hits = _best_hits(viewpoint, found, keywords.words if is_hybrid(meaning_weight) else [], limit)
-    return Results(hits, keywords.terms, keywords.corrections, by_meaning=vector is not None)
+    return Results(hits, keywords.terms, keywords.corrections, vector is not None, keywords.words)
 
 
 def _best_hits(

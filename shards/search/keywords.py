@@ -1,7 +1,7 @@
 """BM25 over the readable shards, forgiving a misspelt or half-typed word."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,6 +16,7 @@ from shards.search.terms import WORD, analyse, could_be_name, fold
 K1, B = 1.2, 0.75
 OTHER_NAME_WEIGHT = 0.8
 GUESS_WEIGHT = 0.7
+PAGE_NAME_COUNT = 2  # as for a title
 MOST_COMPLETIONS = 12
 # Common terms are both the slowest to fetch and the likeliest to be asked again, so they are kept.
 COMMON_POSTINGS, MOST_COMMON_TERMS = 1_000, 100
@@ -31,6 +32,7 @@ class QueryWord:
     weight: float = 1.0
     can_guess: bool = False
     guessed: bool = False
+    rarity: float = 0  # or 0 if no readable shard has it
 
 
 @dataclass
@@ -67,6 +69,7 @@ def score_keywords(
     *,
     other_names: Sequence[str] = (),
     as_typed: bool = False,
+    pages: Mapping[str, Sequence[int]] | None = None,
 ) -> KeywordScores:
     own = query_words(query, campaign.language)
     extra = []
@@ -79,28 +82,52 @@ def score_keywords(
             if asked.isdisjoint(w.terms)
         ]
     postings = _postings(campaign, readable, {term for w in own + extra for term in w.terms})
-    unknown = [w for w in own if w.can_guess and not postings.keys() & w.terms]
+    found = postings.keys() | _on_pages(readable, own, pages or {}).keys()
+    unknown = [w for w in own if w.can_guess and found.isdisjoint(w.terms)]
     if unknown:
         unfinished = own[-1] if as_typed and query.endswith(own[-1].typed) else None
         _guess(campaign, readable, unknown, unfinished, postings)
-    return _score(readable, own, extra, postings)
+    return _score(readable, own, extra, postings, _on_pages(readable, own, pages or {}))
+
+
+def _on_pages(
+    readable: Readable, words: list[QueryWord], pages: Mapping[str, Sequence[int]]
+) -> Postings:
+    """Every passage of a page has the words of that page's names."""
+    terms = (term for word in words for term in word.terms if term in pages)
+    found = {term: np.flatnonzero(np.isin(readable.sources, pages[term])) for term in terms}
+    return {
+        t: (rows, np.full(len(rows), PAGE_NAME_COUNT)) for t, rows in found.items() if len(rows)
+    }
 
 
 def _score(
-    readable: Readable, own: list[QueryWord], extra: list[QueryWord], postings: Postings
+    readable: Readable,
+    own: list[QueryWord],
+    extra: list[QueryWord],
+    postings: Postings,
+    on_pages: Postings,
 ) -> KeywordScores:
     result = KeywordScores(own, *np.zeros((3, len(readable))))
     all_rarity = 0.0
     for word in own + extra:
-        if not (terms := sorted(postings.keys() & word.terms)):
+        in_text, in_names = (
+            [_bm25(readable, *each[term]) for term in word.terms if term in each]
+            for each in (postings, on_pages)
+        )
+        if not in_text + in_names:
             continue
-        rows, scores = _best_of([_bm25(readable, *postings[term]) for term in terms])
+        rows, scores = _best_of(in_text or in_names)
+        # A long book's title must not make its words common.
+        word.rarity = _rarity(readable, rows)
+        if in_text and in_names:
+            rows, scores = _best_of([(rows, scores), *in_names])
         result.scores[rows] += word.weight * scores
-        result.terms.update(terms)
+        result.terms.update(term for term in word.terms if term in postings or term in on_pages)
         if word in own:
-            all_rarity += (rarity := _rarity(readable, rows))
+            all_rarity += word.rarity
             result.coverage[rows] += 1
-            result.rare_coverage[rows] += rarity
+            result.rare_coverage[rows] += word.rarity
         if word.guessed:
             result.corrections[word.typed] = word.terms[0]
     result.coverage /= len(own) or 1

@@ -11,11 +11,20 @@ from shards.models import Shard
 from shards.search.binary import fetch_binary
 from shards.search.signs import Signs, fetch_signs
 
-_ROW = np.dtype([("id", ">i8"), ("length", ">i4"), ("vector_edition", ">i4"), ("standing", "S1")])
+_ROW = np.dtype(
+    [
+        ("id", ">i8"),
+        ("length", ">i4"),
+        ("vector_edition", ">i4"),
+        ("source", ">i8"),
+        ("standing", "S1"),
+    ]
+)
 _LOAD = """
     SELECT string_agg(int8send(id) || int8send(length::bigint << 32 | vector_edition)
+                      || int8send(CASE role WHEN 'fact' THEN 0 ELSE coalesce(source, 0) END)
                       || charsend(standing::"char"), '')
-    FROM ({gate}) AS canon (id, length, vector_edition, standing)
+    FROM ({gate}) AS canon (id, length, vector_edition, standing, role, source)
 """
 
 
@@ -30,6 +39,8 @@ class Readable:
     signs: Signs = field(default_factory=Signs)
     # Filled by searches: the rows that have each term, and how often.
     common_terms: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+    # The source whose page each is on, or 0. A fact does not tell where it was taken from.
+    sources: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -75,7 +86,9 @@ def load_readable(viewpoint: Viewpoint, model: str, earlier: Readable | None = N
 
 
 def _through_the_gate(viewpoint: Viewpoint) -> Readable:
-    gate = Shard.objects.canon(viewpoint).values("id", "length", "vector_edition", "standing")
+    gate = Shard.objects.canon(viewpoint).values(
+        "id", "length", "vector_edition", "standing", "role", "source"
+    )
     sql, params = gate.query.sql_with_params()
     [(packed,)] = fetch_binary(_LOAD.format(gate=sql), params)
     rows = np.frombuffer(packed or b"", _ROW)
@@ -85,6 +98,7 @@ def _through_the_gate(viewpoint: Viewpoint) -> Readable:
         ids=ids[order],
         lengths=rows["length"].astype(np.float32)[order],
         vector_editions=rows["vector_edition"].astype(np.int32)[order],
+        sources=rows["source"].astype(np.int64)[order],
         standings=rows["standing"].view(np.uint8)[order],
     )
 
