@@ -4,15 +4,22 @@ from collections.abc import Iterable
 
 from django.db import connection
 from django.db.models import Q
+from rapidfuzz import fuzz
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Source
 from shards.evidence import names_used_by, users_of_names
-from shards.models import Placement, Shard, SourcePlacement
+from shards.held_back import doubts_in, is_spoken
+from shards.models import Evidence, NameUse, Placement, Shard, SourcePlacement
+from shards.readers.document import Passage
+from shards.readers.doubt import doubt_about
 from shards.store import mark_changed
 from shards.versions import AS_WRITTEN
+
+# Less alike than this, in percent, a doubtful text is not the one that the GM released.
+LEAST_LIKENESS = 60
 
 
 def datasets_named(campaign: Campaign, keys: Iterable[str]) -> list[int]:
@@ -86,15 +93,30 @@ def copy_placements(campaign: Campaign, from_shard_id: int, to_shard_id: int) ->
         )
 
 
-def reveal_source(source: Source, dataset_ids: Iterable[int], *, moment: int | None = None) -> None:
-    """Place a source's open passages, those written later too."""
+def reveal_source(
+    source: Source,
+    dataset_ids: Iterable[int],
+    *,
+    moment: int | None = None,
+    keep_earlier: bool = False,
+) -> None:
+    """Place a source's open passages, those written later too. Doubtful ones are held back."""
     campaign, dataset_ids = source.campaign, list(dataset_ids)
     with changing_canon(campaign):
         for dataset_id in dataset_ids:
-            SourcePlacement.objects.of(campaign).update_or_create(
+            placed, _ = SourcePlacement.objects.of(campaign).get_or_create(
                 campaign=campaign, source=source, dataset_id=dataset_id, defaults={"moment": moment}
             )
-        reveal_shards(campaign, _open_passage_ids(source), dataset_ids, moment=moment)
+            if not keep_earlier or (moment or 0) < (placed.moment or 0):
+                placed.moment = moment
+                placed.save(update_fields=["moment"])
+        passages = Shard.unfiltered.filter(AS_WRITTEN, source=source, secret=False)
+        beyond_doubt, doubtful = _sorted_by_doubt(source, passages.select_related("content"))
+        released = Placement.unfiltered.filter(shard__any=doubtful, innate=False)
+        for dataset_id in dataset_ids:
+            known = released.filter(dataset=dataset_id).values_list("shard", flat=True)
+            ids = [*beyond_doubt, *known] if doubtful else beyond_doubt
+            reveal_shards(campaign, ids, [dataset_id], moment=moment, keep_earlier=keep_earlier)
 
 
 def conceal_source(source: Source, dataset_ids: Iterable[int] | None = None) -> None:
@@ -110,14 +132,57 @@ def conceal_source(source: Source, dataset_ids: Iterable[int] | None = None) -> 
 
 
 def place_new_passages(source: Source, shards: Iterable[Shard]) -> None:
-    ids = [shard.pk for shard in shards if not shard.secret]
+    """In a revealed source, they are known at once, unless they are secret or doubtful."""
+    open_shards = [shard for shard in shards if not shard.secret]
+    if open_shards and SourcePlacement.objects.of(source.campaign).filter(source=source).exists():
+        release_passages(source, _sorted_by_doubt(source, open_shards)[0])
+
+
+def release_passages(source: Source, shard_ids: Iterable[int]) -> None:
+    """Place passages wherever their source is revealed, doubtful or not."""
+    ids = list(shard_ids)
     for placed in SourcePlacement.objects.of(source.campaign).filter(source=source) if ids else ():
-        reveal_shards(source.campaign, ids, [placed.dataset_id], moment=placed.moment)
+        reveal_shards(
+            source.campaign, ids, [placed.dataset_id], moment=placed.moment, keep_earlier=True
+        )
 
 
-def _open_passage_ids(source: Source) -> list[int]:
-    passages = Shard.unfiltered.filter(AS_WRITTEN, source=source, secret=False)
-    return list(passages.values_list("id", flat=True))
+def hold_back_newly_doubtful(source: Source, reworded: Iterable[tuple[Shard, Passage]]) -> None:
+    """Follow edits: each pair is a shard as it is now, and its text and headings as they were.
+
+    One that became doubtful is taken back, one that no longer is joins its revealed source, and one
+    that was released stays so.
+    """
+    spoken, doubtful, cleared = is_spoken(source), [], []
+    for shard, former in reworded:
+        before = doubt_about(former.text, former.headings, spoken=spoken)
+        now = doubt_about(shard.text, shard.content.headings, spoken=spoken)
+        if before and not now:
+            cleared.append(shard)
+        elif now and not (before and (before == now or _is_alike(former.text, shard.text))):
+            doubtful.append(shard.pk)
+    hold_back(source, doubtful)
+    place_new_passages(source, cleared)
+
+
+def hold_back(source: Source, shard_ids: list[int]) -> None:
+    """Take back shards of a source, with its facts that rest on them. Names in use stay known."""
+    if shard_ids:
+        resting = Evidence.unfiltered.filter(passage__any=shard_ids, shard__source=source)
+        ids = {*shard_ids, *resting.values_list("shard", flat=True)}
+        names = NameUse.unfiltered.filter(name__any=ids).values_list("name", flat=True)
+        conceal_shards(source.campaign, ids.difference(names))
+
+
+def _is_alike(former: str, text: str) -> bool:
+    return former in text or fuzz.ratio(former, text) >= LEAST_LIKENESS
+
+
+def _sorted_by_doubt(source: Source, passages: Iterable[Shard]) -> tuple[list[int], list[int]]:
+    """The ids of those beyond doubt, and of the doubtful."""
+    passages = list(passages)
+    doubts = doubts_in(source, passages)
+    return [shard.pk for shard in passages if shard.pk not in doubts], list(doubts)
 
 
 def _place(

@@ -65,6 +65,7 @@ ALLOWED = {
     ],
     "the GM's review": [
         "shards/api/review.py",
+        "shards/held_back.py",
         "shards/piles.py",
         "shards/rates.py",
         "shards/staging.py",

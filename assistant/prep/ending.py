@@ -23,6 +23,7 @@ from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.models import Fact, FactKind
 from knowledge.reveals.offers import names_offered
 from knowledge.reveals.selection import Selection
+from shards.held_back import doubtful_among
 from shards.models import Shard, ShardRole
 
 MOST_SHOWN = 60
@@ -106,12 +107,17 @@ def _reveals_context(session: Session) -> dict[str, Any]:
     told = Shard.objects.canon(party_viewpoint(campaign), history=True).values("id")
     hidden = Shard.objects.canon(gm).exclude(id__in=told).exclude(secret=True).exclude(IS_RECAP)
     passages = hidden.filter(source__in=_accounts_of(session), role=ShardRole.PASSAGE)
-    shown = list(passages.order_by("source_id", "position", "id"))
+    untold = list(passages.order_by("source_id", "position", "id"))
+    held_back = doubtful_among(untold)
+    doubtful = {held.shard for held in held_back}
+    shown = [shard for shard in untold if shard not in doubtful]
     events = Fact.objects.canon(gm).filter(kind__in=_EVENTS).values("shard")
     dated = Q(moment__range=(moment_at(session.number, 0), moment_at(session.number)))
     facts = hidden.filter(dated, id__in=events).exclude(standing=Standing.PLANNED)
     return {
         "passages": shown,
+        "held_back": held_back,
+        "held_back_count": len(held_back),
         "facts": facts.order_by("id")[:MOST_SHOWN],
         "offers": names_offered(campaign, [it.text for it in shown], unless_known_to=["main"]),
     }
@@ -123,12 +129,12 @@ def _accounts_of(session: Session) -> list[Source]:
 
 
 def _reveal(request: HttpRequest, visit: Visit, session: Session) -> dict[str, Any]:
-    source_ids, fact_ids, names = (
-        parse_ids(request.POST.getlist(name)) for name in ("sources", "facts", "names")
+    source_ids, fact_ids, names, released = (
+        parse_ids(request.POST.getlist(name)) for name in ("sources", "facts", "names", "release")
     )
     chosen = [source for source in _accounts_of(session) if source.pk in source_ids]
-    if chosen or fact_ids:
-        selection = Selection(visit.campaign, sources=chosen, shard_ids=list(fact_ids))
+    if chosen or fact_ids or released:
+        selection = Selection(visit.campaign, sources=chosen, shard_ids=[*fact_ids, *released])
         selection.reveal(["main"], moment=end_of(session.number), names=names)
         messages.success(request, "Revealed to the party.")
     return {}

@@ -1,15 +1,21 @@
-from django.http import HttpRequest
+from collections.abc import Sequence
 
-from campaigns.api.base import Id, Number, Schema, Success, gm_access, new_router
+from django.http import HttpRequest
+from ninja import Query
+
+from campaigns.api.base import Id, Number, Paging, Schema, Success, gm_access, new_router
 from campaigns.limits import checked_count, parse_ids
+from campaigns.models import Campaign
 from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.reveals.offers import names_offered
 from knowledge.reveals.selection import Selection, matching, of_source
+from shards.held_back import HeldBack
 from shards.presenting import ShardOut, shards_out
 from shards.staging import access_shard
 
 PREVIEWED_SHARDS = 100
+FIRST_PAGE = Paging(limit=PREVIEWED_SHARDS)
 
 router = new_router("Who knows what")
 
@@ -25,14 +31,22 @@ class Conceal(Schema):
     datasets: list[Id] | None = None
 
 
-class BulkReveal(Reveal):
+class SourceReveal(Reveal):
+    release: list[Id] = []
+    preview: bool = False
+
+
+class Release(Schema):
+    shard_ids: list[Id] | None = None
+
+
+class BulkReveal(SourceReveal):
     folder: str = ""
     tag: str = ""
     heading: str = ""
     first_session: Number | None = None
     last_session: Number | None = None
     with_setups: bool = False
-    preview: bool = False
 
 
 class OfferedName(Schema):
@@ -41,30 +55,62 @@ class OfferedName(Schema):
     is_alias: bool
 
 
+class HeldBackOut(ShardOut):
+    reason: str
+
+
+class HeldBackList(Schema):
+    held_back: list[HeldBackOut]
+    total: int
+
+
+class Released(Success):
+    released_count: int
+
+
 class Revealed(Success):
     shards: list[ShardOut]
     total: int
     offered_names: list[OfferedName]
+    held_back: list[HeldBackOut] = []
+    held_back_total: int = 0
 
 
-def _apply(selection: Selection, body: Reveal) -> None:
+def _apply(selection: Selection, body: Reveal, release: Sequence[str] = ()) -> None:
     checked_count(len(body.datasets))
     selection.reveal(
         body.datasets,
         moment=end_of(body.session),
         names=parse_ids(body.names),
         with_facts=body.with_facts,
+        release=parse_ids(release),
     )
 
 
-def _revealed(selection: Selection, body: Reveal) -> Revealed:
-    shards, campaign = list(selection.shards()), selection.campaign
+def _held_back_out(campaign: Campaign, held: Sequence[HeldBack]) -> list[HeldBackOut]:
+    shards = shards_out([it.shard for it in held], gm_viewpoint(campaign))
+    pairs = zip(shards, held, strict=True)
+    return [HeldBackOut(**dict(shard), reason=it.reason) for shard, it in pairs]
+
+
+def _revealed(selection: Selection, body: SourceReveal, paging: Paging) -> Revealed:
+    """Reveal, unless it is a preview, and say what is read and what is held back."""
+    if not body.preview:
+        _apply(selection, body, body.release)
+    campaign, released = selection.campaign, set(parse_ids(body.release))
+    held = [it for it in selection.held_back if it.shard.pk not in released]
+    shards = [
+        *selection.shards(),
+        *(it.shard for it in selection.held_back if it.shard.pk in released),
+    ]
     texts = [*(shard.text for shard in shards), *selection.subjects()]
     offers = names_offered(campaign, texts, unless_known_to=body.datasets)
     return Revealed(
-        shards=shards_out(shards[:PREVIEWED_SHARDS], gm_viewpoint(campaign)),
+        shards=shards_out(paging.of(shards), gm_viewpoint(campaign)),
         total=len(shards),
         offered_names=[OfferedName.model_validate(offer) for offer in offers],
+        held_back=_held_back_out(campaign, paging.of(held)),
+        held_back_total=len(held),
     )
 
 
@@ -87,10 +133,36 @@ def conceal_shard(request: HttpRequest, campaign_id: str, shard_id: str, body: C
 
 
 @router.post("/{campaign_id}/sources/{source_id}/reveal")
-def reveal_source(request: HttpRequest, campaign_id: str, source_id: str, body: Reveal) -> Revealed:
+def reveal_source(
+    request: HttpRequest,
+    campaign_id: str,
+    source_id: str,
+    body: SourceReveal,
+    paging: Query[Paging] = FIRST_PAGE,
+) -> Revealed:
+    """Passages that hint at the GM's eyes are held back, unless `release` names them."""
     selection = of_source(gm_access(request, campaign_id).campaign, source_id)
-    _apply(selection, body)
-    return _revealed(selection, body)
+    return _revealed(selection, body, paging)
+
+
+@router.get("/{campaign_id}/sources/{source_id}/held-back")
+def list_held_back(
+    request: HttpRequest, campaign_id: str, source_id: str, paging: Query[Paging]
+) -> HeldBackList:
+    """What a revealed source still holds back, also of what was written since."""
+    campaign = gm_access(request, campaign_id).campaign
+    held = of_source(campaign, source_id).awaiting_release()
+    return HeldBackList(held_back=_held_back_out(campaign, paging.of(held)), total=len(held))
+
+
+@router.post("/{campaign_id}/sources/{source_id}/release")
+def release_held_back(
+    request: HttpRequest, campaign_id: str, source_id: str, body: Release
+) -> Released:
+    """Shows held-back passages to whoever knows their source. Without `shardIds`, all of them."""
+    selection = of_source(gm_access(request, campaign_id).campaign, source_id)
+    ids = None if body.shard_ids is None else parse_ids(body.shard_ids)
+    return Released(released_count=selection.release(ids))
 
 
 @router.post("/{campaign_id}/sources/{source_id}/conceal")
@@ -102,9 +174,9 @@ def conceal_source(
 
 
 @router.post("/{campaign_id}/reveal")
-def reveal_in_bulk(request: HttpRequest, campaign_id: str, body: BulkReveal) -> Revealed:
-    criteria = body.model_dump(exclude={*Reveal.model_fields, "preview"})
+def reveal_in_bulk(
+    request: HttpRequest, campaign_id: str, body: BulkReveal, paging: Query[Paging] = FIRST_PAGE
+) -> Revealed:
+    criteria = body.model_dump(exclude=set(SourceReveal.model_fields))
     selection = matching(gm_access(request, campaign_id).campaign, **criteria)
-    if not body.preview:
-        _apply(selection, body)
-    return _revealed(selection, body)
+    return _revealed(selection, body, paging)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
@@ -14,11 +15,13 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.models import Entity, Fact, FactKind
 from knowledge.models.facts import NAMING
 from knowledge.reveals.stated_facts import facts_stated_in, without_new_names
+from shards.held_back import HeldBack, awaiting_release, doubtful_among, open_passages
 from shards.models import Shard
 from shards.placements import (
     conceal_shards,
     conceal_source,
     datasets_named,
+    release_passages,
     reveal_shards,
     reveal_source,
 )
@@ -34,13 +37,29 @@ class Selection:
     campaign: Campaign
     sources: list[Source] = field(default_factory=list)
     shard_ids: list[int] = field(default_factory=list)
+    # Passages that criteria picked, and that the GM has not seen one by one.
+    passage_ids: list[int] = field(default_factory=list)
 
     def _passages(self) -> Q:
         return Q(source__any=[source.pk for source in self.sources]) & AS_WRITTEN
 
+    def _open_passages(self) -> Q:
+        return Q(id__any=self.passage_ids) | (self._passages() & Q(secret=False))
+
+    @cached_property
+    def held_back(self) -> list[HeldBack]:
+        """The doubtful passages, which are revealed only if the GM releases them."""
+        if not self.sources and not self.passage_ids:
+            return []
+        return doubtful_among(open_passages(self.campaign).filter(self._open_passages()))
+
+    def _held_back_ids(self) -> set[int]:
+        return {held.shard.pk for held in self.held_back}
+
     def shards(self) -> QuerySet[Shard]:
         """The canon that it would show, in reading order."""
-        chosen = Q(id__any=self.shard_ids) | (self._passages() & Q(secret=False))
+        beyond_doubt = self._open_passages() & ~Q(id__any=list(self._held_back_ids()))
+        chosen = Q(id__any=self.shard_ids) | beyond_doubt
         canon = Shard.objects.canon(gm_viewpoint(self.campaign), history=True)
         return canon.filter(chosen).order_by("moment", "source_id", "position", "id")
 
@@ -67,21 +86,42 @@ class Selection:
         moment: int | None = None,
         names: Iterable[int] = (),
         with_facts: bool = False,
+        release: Iterable[int] = (),
+        keep_earlier: bool = False,
     ) -> None:
+        """`release` names the held-back passages that are revealed all the same."""
         dataset_ids = datasets_named(self.campaign, datasets)
         if not dataset_ids:
             raise BadInput("Choose who learns of it.")
         with changing_canon(self.campaign):
             for source in self.sources:
-                reveal_source(source, dataset_ids, moment=moment)
-            reveal_shards(self.campaign, self.shard_ids, dataset_ids, moment=moment)
+                reveal_source(source, dataset_ids, moment=moment, keep_earlier=keep_earlier)
+            held = self._held_back_ids()
+            ids = {*self.shard_ids, *(set(self.passage_ids) - held), *(set(release) & held)}
+            reveal_shards(self.campaign, ids, dataset_ids, moment=moment, keep_earlier=keep_earlier)
             canon = Fact.objects.canon(gm_viewpoint(self.campaign))
             ticked = canon.filter(kind__in=NAMING, shard__any=list(names))
             name_ids = ticked.values_list("pk", flat=True)
             reveal_shards(self.campaign, name_ids, dataset_ids, moment=moment, keep_earlier=True)
             if with_facts:
                 fact_ids = without_new_names(self.campaign, self.facts(), name_ids)
-                reveal_shards(self.campaign, fact_ids, dataset_ids, moment=moment)
+                reveal_shards(
+                    self.campaign, fact_ids, dataset_ids, moment=moment, keep_earlier=keep_earlier
+                )
+
+    def awaiting_release(self) -> list[HeldBack]:
+        """What its sources, as far as they are revealed already, still hold back."""
+        return awaiting_release(self.campaign, (source.pk for source in self.sources))
+
+    def release(self, shard_ids: Iterable[int] | None = None) -> int:
+        """Show these held-back passages, or all, to whoever knows their source."""
+        wanted = None if shard_ids is None else set(shard_ids)
+        with changing_canon(self.campaign):
+            shards = [held.shard for held in self.awaiting_release()]
+            shards = [shard for shard in shards if wanted is None or shard.pk in wanted]
+            for source in self.sources:
+                release_passages(source, (it.pk for it in shards if it.source_id == source.pk))
+        return len(shards)
 
     def conceal(self, datasets: Iterable[str] | None = None) -> None:
         """From these datasets, or from all. What a note states goes with it."""
@@ -89,8 +129,10 @@ class Selection:
         with changing_canon(self.campaign):
             for source in self.sources:
                 conceal_source(source, dataset_ids)
-            stated = [fact.pk for fact in self.facts()]
-            conceal_shards(self.campaign, [*self.shard_ids, *stated], dataset_ids)
+            source_ids = (source.pk for source in self.sources)
+            stated = [it.pk for it in facts_stated_in(self.campaign, source_ids, doubtful_too=True)]
+            ids = [*self.shard_ids, *self.passage_ids, *stated]
+            conceal_shards(self.campaign, ids, dataset_ids)
 
 
 def revealable_sources(campaign: Campaign) -> QuerySet[Source]:
@@ -130,13 +172,13 @@ def matching(
     if not with_setups:
         sources = sources.exclude(kind=SourceKind.SESSION_SETUP)
     found = [source for source in sources if not tag or _has_tag(source, tag)]
-    whole = Selection(campaign, sources=found)
     if not heading:
-        return whole
+        return Selection(campaign, sources=found)
     wanted = heading.strip().casefold()
-    rows = whole.shards().values_list("id", "content__headings")
+    passages = open_passages(campaign).filter(source__any=[source.pk for source in found])
+    rows = passages.values_list("id", "content__headings")
     ids = [pk for pk, headings in rows if wanted in map(str.casefold, headings)]
-    return Selection(campaign, shard_ids=ids)
+    return Selection(campaign, passage_ids=ids)
 
 
 def _has_tag(source: Source, tag: str) -> bool:

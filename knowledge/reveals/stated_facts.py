@@ -14,6 +14,7 @@ from knowledge.names import name_key
 from prose.plain import plain_text
 from prose.quotes import holds_quote
 from shards.evidence import evidence_for
+from shards.held_back import doubtful_among
 from shards.models import NameUse, Shard
 from shards.versions import AS_WRITTEN
 
@@ -26,14 +27,18 @@ _KINDS = (
 )
 
 
-def facts_stated_in(campaign: Campaign, source_ids: Iterable[int]) -> list[Fact]:
-    """Never one from a secret block or from properties: it must stand in the text that is read."""
+def facts_stated_in(
+    campaign: Campaign, source_ids: Iterable[int], *, doubtful_too: bool = False
+) -> list[Fact]:
+    """Never one from a secret, a held-back passage or properties: it stands in what is read."""
     gm = gm_viewpoint(campaign)
     noted = Entity.objects.canon(gm).filter(note__any=list(source_ids))
     subjects: dict[int | None, int] = dict(noted.values_list("note", "pk"))
     notes = list(subjects)
     open_shards = Shard.objects.canon(gm).filter(AS_WRITTEN, source__any=notes, secret=False)
     passages, written = open_shards.in_bulk(), defaultdict[int | None, str](str)
+    for held in [] if doubtful_too else doubtful_among(passages.values()):
+        del passages[held.shard.pk]
     for passage in passages.values():
         written[passage.source_id] += f"{passage.text}\n\n"
     facts = list(

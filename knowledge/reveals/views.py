@@ -8,11 +8,13 @@ from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from campaigns.current_session import current_session_number
 from campaigns.errors import BadInput
 from campaigns.forms import session_field, session_in
 from campaigns.limits import parse_id, parse_ids
 from campaigns.moments import end_of, session_of
 from campaigns.pages import Visit, gm_page, page_of, with_toast
+from campaigns.wording import counted
 from knowledge.directory import directory_of
 from knowledge.reveals.audience import characters_of, dataset_labels
 from knowledge.reveals.offers import names_offered, telltale_links
@@ -22,6 +24,9 @@ from prose.plain import plain_text
 from shards.models import Placement, Shard, ShardRole, SourcePlacement
 from shards.staging import access_shard
 
+PASSAGES_AT_ONCE = 25
+MOST_HELD_BACK_SHOWN = 200
+
 
 def _reveal(request: HttpRequest, visit: Visit, selection: Selection) -> str:
     """Do what the form says, and say what was done."""
@@ -29,11 +34,37 @@ def _reveal(request: HttpRequest, visit: Visit, selection: Selection) -> str:
         dataset = request.POST["conceal"]
         selection.conceal([dataset] if dataset else None)
         return "Taken back." if dataset else "It is your secret again."
+    if chosen := request.POST.get("release_now"):
+        count = selection.release(None if chosen == "all" else parse_ids([chosen]))
+        return f"{counted(count, 'passage')} released."
     datasets = [key for key in request.POST.getlist("to") if key]
-    moment = end_of(session_in(request.POST.get("session")))
-    names, with_facts = parse_ids(request.POST.getlist("names")), "facts" in request.POST
-    selection.reveal(datasets, moment=moment, names=names, with_facts=with_facts)
-    return f"Now known to: {', '.join(dataset_labels(datasets, directory_of(visit.viewpoint)))}."
+    session = None if "always" in request.POST else session_in(request.POST.get("session"))
+    release = parse_ids(request.POST.getlist("release"))
+    selection.reveal(
+        datasets,
+        moment=end_of(session),
+        names=parse_ids(request.POST.getlist("names")),
+        with_facts="facts" in request.POST,
+        release=release,
+        # The default must not postpone what they have known since an earlier session.
+        keep_earlier=session == current_session_number(visit.campaign),
+    )
+    told = f"Now known to: {', '.join(dataset_labels(datasets, directory_of(visit.viewpoint)))}."
+    held = {it.shard.pk for it in selection.held_back}.difference(release)
+    return f"{told} {counted(len(held), 'passage')} held back." if held else told
+
+
+def _what_is_read(request: HttpRequest, visit: Visit, selection: Selection) -> dict[str, Any]:
+    """What the dialog and the page both show before a reveal."""
+    return {
+        "page": page_of(request, selection.shards(), PASSAGES_AT_ONCE),
+        "held_back": selection.held_back[:MOST_HELD_BACK_SHOWN],
+        "held_back_count": len(selection.held_back),
+        "secrets": selection.secrets_left_out(),
+        "facts": selection.facts(),
+        "characters": characters_of(visit.campaign),
+        "from_session": current_session_number(visit.campaign),
+    }
 
 
 def _dialog(
@@ -51,18 +82,15 @@ def _dialog(
     prose = selection.shards().exclude(role=ShardRole.FACT, content__title=F("content__text"))
     texts = prose.values_list("content__text", flat=True)
     learner = directory.get(parse_id(request.GET.get("for")))
-    context |= {
+    context |= _what_is_read(request, visit, selection) | {
         "knowers": knowers,
         "learner": learner,
-        "facts": selection.facts(),
-        "characters": characters_of(visit.campaign),
         "offers": names_offered(
             visit.campaign,
             [*texts, *selection.subjects()],
             unless_known_to=[str(learner.id) if learner else "main"],
         ),
         "links": telltale_links(texts),
-        "secrets": selection.secrets_left_out(),
     }
     return render(request, "reveals/_dialog.html", context)
 
@@ -87,8 +115,26 @@ def reveal_source(request: HttpRequest, visit: Visit, source_id: int) -> HttpRes
     selection = of_source(visit.campaign, source_id)
     if request.method == "POST":
         return _changed(_reveal(request, visit, selection))
+    if "page" in request.GET:
+        page = page_of(request, selection.shards(), PASSAGES_AT_ONCE)
+        return render(request, "reveals/_passages.html", {"page": page})
     placements = SourcePlacement.objects.of(visit.campaign).filter(source=source_id)
-    return _dialog(request, visit, selection, placements, source=selection.sources[0])
+    awaiting = {held.shard.pk for held in selection.awaiting_release()}
+    source = selection.sources[0]
+    return _dialog(request, visit, selection, placements, source=source, awaiting=awaiting)
+
+
+@gm_page
+def held_back(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
+    """For an import of which only some notes are revealed."""
+    held = of_source(visit.campaign, source_id).awaiting_release()
+    context = {
+        "source_id": source_id,
+        "held_back": held[:MOST_HELD_BACK_SHOWN],
+        "held_back_count": len(held),
+        "awaiting": {it.shard.pk for it in held},
+    }
+    return render(request, "reveals/_release_dialog.html", context)
 
 
 @gm_page
@@ -148,15 +194,10 @@ def reveal_in_bulk(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[str, Any]:
-    shards = selection.shards()
-    texts = shards.values_list("content__text", flat=True)
-    return {
-        "page": page_of(request, shards, 25),
-        "facts": selection.facts(),
-        "secrets": selection.secrets_left_out(),
+    texts = selection.shards().values_list("content__text", flat=True)
+    return _what_is_read(request, visit, selection) | {
         "offers": names_offered(
             visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"]
         ),
         "links": telltale_links(texts),
-        "characters": characters_of(visit.campaign),
     }

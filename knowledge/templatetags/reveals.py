@@ -1,3 +1,4 @@
+from collections import Counter
 from typing import Any
 
 from django import template
@@ -7,6 +8,7 @@ from campaigns.moments import scene_of, session_of
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import directory_of
 from knowledge.reveals.audience import dataset_labels
+from shards.held_back import awaiting_release
 from shards.models import SourcePlacement
 
 register = template.Library()
@@ -23,9 +25,13 @@ def who_knows_source(context: template.Context, source: Source) -> dict[str, Any
         known: dict[int, list[str]] = {}
         for placement in placed.order_by("dataset_id"):
             known.setdefault(placement.source_id, []).append(placement.dataset.key)
-        visit.memo["source datasets"] = known, directory_of(visit.viewpoint)
-    known, directory = visit.memo["source datasets"]
-    return {"source": source, "labels": dataset_labels(known.get(source.pk, ()), directory)}
+        held_back: Counter[int | None] = Counter()
+        for held in awaiting_release(visit.campaign) if known else ():
+            held_back.update([held.shard.source_id, getattr(held.shard.source, "parent_id", None)])
+        visit.memo["source datasets"] = known, held_back, directory_of(visit.viewpoint)
+    known, held_back, directory = visit.memo["source datasets"]
+    labels = dataset_labels(known.get(source.pk, ()), directory)
+    return {"source": source, "labels": labels, "held_back": held_back[source.pk]}
 
 
 @register.inclusion_tag("reveals/_viewing_as.html", takes_context=True)

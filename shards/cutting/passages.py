@@ -1,7 +1,7 @@
 """From blocks to sections, and from sections to passages.
 
-Open text is cut as if the secrets were not there, so that adding or removing a secret changes
-nothing that a player may read.
+Open text is cut as if the secrets and the doubtful blocks were not there, so that adding or
+removing one changes nothing that a player may read.
 """
 
 import re
@@ -9,11 +9,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from shards.cutting.doubtful_blocks import set_aside
 from shards.cutting.entity_types import entity_type_of
 from shards.cutting.packing import pack
 from shards.cutting.quality import assess, ends_contents
 from shards.cutting.splitting import split_block
 from shards.readers.document import Block, Document, Passage
+from shards.readers.doubt import doubt_about, is_dialogue
+from shards.readers.labels import hints_at_secrecy
 from shards.readers.syntax import escape_inline, escape_line_start
 
 LONGEST_SCRAP = 40
@@ -27,6 +30,7 @@ class Section:
     position: int
     secret: bool
     blocks: list[tuple[int, Block]] = field(default_factory=list)
+    hint: str = ""  # the words for which its blocks were set aside
 
     @property
     def is_scrap(self) -> bool:
@@ -40,12 +44,14 @@ def cut(document: Document) -> list[Passage]:
     """Every block's text, in reading order, in passages that are wholly open or wholly secret."""
     # Only open headings, so that a secret one cannot change an open passage's flags.
     headings = {b.text.casefold() for b in document.blocks if b.kind == "heading" and not b.secret}
-    placed = [
-        pair
-        for sections in _sections(document.blocks)
-        for section in _join_scraps(_without_bare_parents(sections))
-        for pair in _passages(section, headings)
+    open_sections, secret_sections = _sections(document.blocks)
+    doubtful_sections = _take_doubtful(open_sections)
+    sections = [
+        *_join_scraps(_without_bare_parents(open_sections)),
+        *_without_bare_parents(secret_sections),
+        *doubtful_sections,
     ]
+    placed = [pair for section in sections for pair in _passages(section, headings)]
     return [passage for _, passage in sorted(placed, key=lambda pair: pair[0])]
 
 
@@ -71,6 +77,18 @@ def _sections(blocks: list[Block]) -> tuple[list[Section], list[Section]]:
             open_sections.append(current)
         current.blocks.append((position, block))
     return open_sections, secret_sections
+
+
+def _take_doubtful(sections: list[Section]) -> list[Section]:
+    """Each doubtful stretch leaves its section for one of its own."""
+    spoken = any(is_dialogue("\n".join(b.text for _, b in section.blocks)) for section in sections)
+    taken = []
+    for section in sections:
+        section.blocks, stretches = set_aside(section.blocks, spoken=spoken)
+        taken += [
+            Section(section.path, section.position, False, s.blocks, s.hint) for s in stretches
+        ]
+    return taken
 
 
 def _leaves_contents(section: Section, block: Block) -> bool:
@@ -106,7 +124,7 @@ def _join_scraps(sections: Iterator[Section]) -> Iterator[Section]:
 
 
 def _joins(section: Section) -> bool:
-    return section.is_scrap and not section.secret
+    return section.is_scrap and not hints_at_secrecy(section.path[-1].text)
 
 
 def _passages(section: Section, all_headings: set[str]) -> Iterator[tuple[int, Passage]]:
@@ -125,7 +143,6 @@ def _passages(section: Section, all_headings: set[str]) -> Iterator[tuple[int, P
         text = "\n\n".join(texts[run.start : run.stop])
         confidence, flags = assess(text, headings, all_headings)
         entity_type = "other" if flags and confidence == 1 else entity_type_of(text, headings)
-        yield (
-            position,
-            Passage(text, headings, page, section.secret, entity_type, confidence, flags),
-        )
+        # The rest of a long doubtful stretch has its first words as a heading, to be held back too.
+        path = (*headings, section.hint) if section.hint and not doubt_about(text) else headings
+        yield position, Passage(text, path, page, section.secret, entity_type, confidence, flags)

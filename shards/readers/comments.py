@@ -1,4 +1,4 @@
-"""Markdown as lines, with comments and secret HTML elements lifted out of each."""
+"""Markdown as lines, with comments, spoilers and secret HTML elements lifted out of each."""
 
 import re
 from dataclasses import dataclass
@@ -9,9 +9,17 @@ from shards.readers.syntax import FENCE, closes_fence, split_containers
 # Code spans are matched only to be stepped over.
 OPENER = re.compile(
     r"(?<![`\\])(?P<code>`++)[^`\n]++(?P=code)(?!`)|%%|(?<!\\)<!--"
-    r"|(?<!\\)<(?P<tag>section|div|span|p|aside|details|blockquote)\b(?P<attributes>[^<>]*+)>",
+    r"|(?<!\\)<(?P<tag>section|div|span|p|aside|details|blockquote)\b(?P<attributes>[^<>]*+)>"
+    r"|(?P<spoiler>(?<![\\|])\|\|(?!\|)|(?<!\S)>!)",
     re.IGNORECASE,
 )
+# Unlike a comment, a spoiler ends within its paragraph. `>! ` is a quote that is a spoiler.
+SPOILER = re.compile(
+    r"\|\|(?=\S)((?:(?!\n\s*\n).){1,4000}?)\|\||\|\|([^\n]{0,4000}?[^\s|][ \t]*+)\|\|"
+    r"|>!((?:(?!\n\s*\n).){1,4000}?)!<|(?<![^\n])>!(?!\[)([^\n]++)",
+    re.DOTALL,
+)
+CELL_BORDER = re.compile(r"(?<![\\|])\|(?!\|)(?![^\[\]]{0,300}\]\])")
 CLASSES = re.compile(r"""\bclass\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
 SUMMARY = re.compile(r"\s{0,200}<summary[^<>]{0,200}>(.{0,200}?)</summary>", re.I | re.S)
 LAYOUT_TAGS = re.compile(r"</?(?:section|div|span|p|aside|details|summary|blockquote)\b[^<>]*+>")
@@ -99,6 +107,8 @@ def _read_line(text: str, start: int) -> Line:
         position = opener.end()
         if opener["code"] or (opener["tag"] and not _is_secret_element(text, opener)):
             continue
+        if opener["spoiler"] and not _is_spoiler(text, opener, start, end):
+            continue
         comment, position = _read_comment(text, opener)
         comments.append(comment)
         before = text[kept_from : opener.start()]
@@ -121,8 +131,20 @@ def _is_secret_element(text: str, opener: re.Match[str]) -> bool:
     return bool(summary and is_secret_title(re.sub(r"<[^<>]*>", "", summary[1])))
 
 
+def _is_spoiler(text: str, opener: re.Match[str], line_start: int, line_end: int) -> bool:
+    """In a table's row, two bars may be an empty cell instead."""
+    spoiler = SPOILER.match(text, opener.start())
+    if not spoiler or opener[0] != "||" or not CELL_BORDER.search(text, line_start, line_end):
+        return bool(spoiler)
+    in_a_cell = opener.start() > line_start and text[opener.start() - 1] == " "
+    is_row = text[line_start : line_start + 20].lstrip("> ").startswith("|")
+    return not is_row or bool(in_a_cell and spoiler[1] and not CELL_BORDER.search(spoiler[1]))
+
+
 def _read_comment(text: str, opener: re.Match[str]) -> tuple[Secret, int]:
     """The comment and where it ends. One that is never closed runs to the end."""
+    if opener["spoiler"] and (spoiler := SPOILER.match(text, opener.start())):
+        return Secret(spoiler[0], "".join(spoiler.groups(""))), spoiler.end()
     if opener["tag"]:
         inner_end, end = _element_end(text, opener)
         readable = LAYOUT_TAGS.sub("\n", text[opener.end() : inner_end])

@@ -1,4 +1,4 @@
-"""The labels by which authors mark something as the GM's secret."""
+"""The labels by which authors mark something as the GM's secret, or only hint that it is."""
 
 import re
 import unicodedata
@@ -7,7 +7,8 @@ import unicodedata
 def _fold(label: str) -> str:
     """Lower-case words, without accents, numbering, emoji or markup."""
     label = re.sub(r"['’]s\b|\.", "", unicodedata.normalize("NFKD", label.casefold()))
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"[\u0300-\u036f]", "", label)))
+    label = unicodedata.normalize("NFC", re.sub(r"[\u0300-\u036f]", "", label))
+    return " ".join(re.findall(r"[^\W\d_]+", label))
 
 
 GM = (
@@ -40,6 +41,42 @@ GM_ALONE = re.compile("gm|dm|mj|sl|game ?master|dungeon ?master|spielleiter|гм
 SECRET_TAG = re.compile(r"(?<!\S)#([^\W\d][\w-]*)")
 LONGEST_LABEL = 60
 
+# From here on, words that leave a doubt: "Secret Door" may be for the GM's eyes, or a tavern.
+HINT_WORDS = f"{SECRET_WORDS}|prep|drafts?|wip|unrevealed|unpublished|entwurf|brouillon|borrador"
+GM_WORDS = "[gd]ms?|mj|game ?masters?|dungeon ?masters?|spielleiter|гм|дм"
+TABLE = "(?:the |my |your |our )?(?:players?|pcs?|party|characters|heroes|adventurers)"
+NOT = "(?:(?:do|does|must|should|will|can|have|has|are|is) ?(?:not|n ?t|never)|won t|can t|never)"
+LEARN = "(?:yet )?(?:know|see|read|learn|learned|learnt|reali[sz]e|find out|be told|aware)"
+KEPT_FROM_PLAYERS = (
+    rf"(?:unknown|unbeknownst|not (?:yet )?(?:known|revealed|shown|visible)) to {TABLE}"
+    rf"|(?:hidden|kept|keep(?: this| it)?|hide(?: this| it)?) from {TABLE}|not for {TABLE}"
+    rf"|(?:do not|don ?t|never) (?:tell|show|reveal to|share with|read to) {TABLE}"
+    rf"|what {TABLE} {NOT} {LEARN}|players? {NOT} {LEARN}|players keep out|note to self"
+    rf"|(?:{GM}) (?:only|eyes|notes?)|behind the (?:screen|scenes)"
+)
+HINTING_PHRASE = re.compile(
+    rf"\b(?:{KEPT_FROM_PLAYERS}|{TABLE} {NOT} {LEARN}|(?:do not|don ?t) (?:read|share|reveal|show)"
+    r"|not (?:yet )?revealed|what (?:is )?really|(?:hidden|true|real) "
+    rf"(?:{NOTES}|truths?|identity|motives?|motivations?|agendas?|goals?|nature|story))\b"
+    r"|^(?:the )?(?:truth|(?:plot )?twists?|(?:session )?preparations?)$"
+)
+# Scripts without spaces have no word boundaries.
+HINT_WORD = re.compile(rf"(?<![a-zа-я])(?:{HINT_WORDS})(?![a-zа-я])")
+HINT_AT_AN_END = re.compile(rf"^(?:{HINT_WORDS})\b|\b(?:{HINT_WORDS})(?: (?:{NOTES}))?$")
+GM_WORD = re.compile(rf"\b(?:{GM_WORDS})\b")
+DENIED_HINT = re.compile(rf"\b(?:no|non|not|without|open) (?:{HINT_WORDS})\b|\bspoilers? free\b")
+HINTING_OPENING = re.compile(
+    rf"(?:secrets?|spoilers?|prep|secretly|in secret|in truth|(?:for (?:the )?)?(?:{GM_WORDS})"
+    rf"|(?:{HINT_WORDS}) (?:{NOTES})|(?:\w+ ){{1,2}}secret is"
+    rf"|this (?:\w+ )?is (?:an? |still |only )*(?:{HINT_WORDS}|for the (?:{GM_WORDS})))\b"
+)
+HINTING_SENTENCE = re.compile(
+    rf"(?:\w+ ){{0,3}}(?:{KEPT_FROM_PLAYERS}"
+    rf"|{TABLE} {NOT} (?:yet {LEARN}|{LEARN} (?:that|this|yet|it yet)))\b"
+)
+NAME_PARTS = re.compile(r"[:：()\[\]（）,/|]| [-–—] |[–—]")
+JOINED_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[GD]M)(?=[a-z]{4})")
+
 
 def is_secret_label(label: str, *, speaker: bool = False) -> bool:
     """Whether the whole label means "secret": "GM notes" does, and "Secret Door" does not.
@@ -61,3 +98,44 @@ def is_secret_title(title: str) -> bool:
     lead = re.split(r"[:：]| [-–—] ", title, maxsplit=1)[0]
     asides = re.findall(r"[(\[（]([^()\[\]（）]{1,60})[)\]）](?![(\]])", title)
     return any(map(is_secret_label, (title, lead, *asides))) or has_secret_tag(title)
+
+
+def marks_a_draft(label: str, value: str) -> bool:
+    """Site generators keep a note with `draft: true` or `status: draft` off the site."""
+    said = (_fold(label), _fold(value))
+    return said in (("draft", "true"), ("draft", "yes"), ("status", "draft"))
+
+
+def hints_at_secrecy(name: str, *, speaker: bool = False, title: bool = False) -> bool:
+    """Whether a folder's name, a heading or a label has words that suggest the GM's eyes.
+
+    A title names a subject, as "The Secret of the Fen" does, so there only its ends count.
+    """
+    word = HINT_AT_AN_END if title else HINT_WORD
+    for part in NAME_PARTS.split(JOINED_WORDS.sub(" ", name)):
+        words = DENIED_HINT.sub("", _fold(part))
+        numbered = title and part.lstrip()[:1].isdigit()
+        if SECRET_LABEL.fullmatch(words) or HINTING_PHRASE.search(words):
+            return True
+        if word.search(f"0 {words}" if numbered else words):
+            return True
+        if not speaker and GM_WORD.search(words):
+            return True
+    return False
+
+
+def is_only_a_hint(label: str) -> bool:
+    """Whether the hint is all that it says, as in a cell that reads "Draft" or "GM only"."""
+    return is_secret_label(label, speaker=True) or bool(HINT_WORD.fullmatch(_fold(label)))
+
+
+def names_the_gm(label: str) -> bool:
+    return bool(GM_WORD.search(_fold(label)))
+
+
+def opens_with_a_hint(sentence: str, *, starts_paragraph: bool) -> bool:
+    """Further into a paragraph, only words about what the players know count."""
+    words = DENIED_HINT.sub("-", _fold(sentence[: 2 * LONGEST_LABEL]))
+    return bool(
+        HINTING_SENTENCE.match(words) or (starts_paragraph and HINTING_OPENING.match(words))
+    )

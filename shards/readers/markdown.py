@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from shards.readers.comments import Secret
 from shards.readers.document import Block, BlockKind, Document
-from shards.readers.labels import is_secret_label
+from shards.readers.labels import is_secret_label, marks_a_draft
 from shards.readers.secrets import separate
 from shards.readers.syntax import (
     FENCE,
@@ -92,6 +92,7 @@ def _is_private(properties: dict[str, str]) -> bool:
     return (
         values.get("publish") in ("false", "no")
         or any(value in ("true", "yes") and is_secret_label(key) for key, value in values.items())
+        or any(marks_a_draft(key, value) for key, value in values.items())
         or any(map(is_secret_label, re.findall(r"[\w/-]+", labels)))
     )
 

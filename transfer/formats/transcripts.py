@@ -10,6 +10,8 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from shards.readers.document import UnreadableFile
+from shards.readers.labels import hints_at_secrecy
+from shards.readers.secrets import separate
 from transfer.formats.bundle import Bundle, Note
 from transfer.formats.loose_json import Record, is_set, number, record, records, string
 from transfer.formats.markup import clean_name, paragraphs, secret_block
@@ -24,6 +26,7 @@ SPEAKER = re.compile(
 VOICE = re.compile(r"<v(?:\.[\w.]+)?\s+([^<>]{1,80})>")
 CUE_MARKUP = re.compile(r"</?(?:[a-z]{1,4}|\d\d:)[^<>]{0,100}>|\{\\[^{}]{0,100}\}")
 FIELD_LABELS = EVIDENT_LABELS | TRAIT_LABELS | {*PROPERTIES, *RELATIONSHIPS, "q", "question"}
+THINKING = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
 LONGEST_PARAGRAPH = 1_000
 SECONDS_PER_HEADING = 600
 # These would turn speech into HTML, an image or a block of another kind.
@@ -35,6 +38,7 @@ class Turn:
     speaker: str
     text: str
     heading: str = ""
+    secret: bool = False
 
 
 def looks_like_cues(text: str) -> bool:
@@ -82,8 +86,10 @@ def read_cues(text: str, path: str) -> Bundle:
 
 
 def read_dialogue(text: str, path: str) -> Bundle:
-    lines = [Turn("", line.strip().replace("\t", " ")) for line in text.split("\n")]
-    return _transcript("Transcript", path, _name_speakers(lines))
+    lines = (line.strip().replace("\t", " ") for line in text.split("\n"))
+    # Each turn is a paragraph, so that a secret label reaches no further than the next speaker.
+    spaced = "\n".join(f"\n{line}" if _starts_turn(line) else line for line in lines)
+    return _transcript("Transcript", path, _name_speakers(_with_secrets_apart("", spaced)))
 
 
 def read_whisper(data: Record, path: str) -> Bundle:
@@ -119,7 +125,7 @@ def read_discord(data: Record, path: str) -> Bundle:
         embedded = [string(embed.get(key)) for embed in embeds for key in ("title", "description")]
         name = string(author.get("nickname")) or string(author.get("name"))
         day = date_in(string(message.get("timestamp")))
-        turns.append(Turn(name, " ".join([identity[1], *embedded]), day))
+        turns.append(Turn(name, " ".join(map(_with_paired_bars, [identity[1], *embedded])), day))
     channel = record(data.get("channel"))
     bundle = _transcript("Discord", path, turns)
     if unread:
@@ -138,18 +144,40 @@ def read_discord(data: Record, path: str) -> Bundle:
 
 
 def read_chat(messages: list[Record], path: str) -> Bundle:
-    """A SillyTavern chat. Hidden messages and discarded swipes never happened."""
+    """A SillyTavern chat. Hidden messages, discarded swipes and thinking never happened."""
     turns = [
-        Turn(string(message.get("name")), string(message.get("mes")))
+        replace(turn, text=_with_paired_bars(turn.text))
         for message in messages
         if not is_set(message.get("is_system"))
+        for turn in _with_secrets_apart(
+            string(message.get("name")), THINKING.sub("", string(message.get("mes")))
+        )
     ]
     return _transcript("SillyTavern chat", path, turns)
 
 
+def _starts_turn(line: str) -> bool:
+    return not line.startswith(("-", "> ")) and bool(SPEAKER.match(line))
+
+
+def _with_secrets_apart(speaker: str, text: str) -> list[Turn]:
+    """A turn for each open line, and one for each secret that Markdown would see among them."""
+    lines, secrets = separate(text)
+    placed = [(at + 0.5, Turn(speaker, line)) for at, line in enumerate(lines)]
+    for at, secret in secrets:
+        placed.append((at, Turn(speaker, secret.readable.strip(), secret=True)))
+    return [turn for _, turn in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _with_paired_bars(message: str) -> str:
+    """Spoiler bars pair within one message, so a stray pair of bars is only text."""
+    before, _, after = message.rpartition("||")
+    return f"{before}\\|\\|{after}" if message.count("||") % 2 else message
+
+
 def _name_speakers(lines: list[Turn]) -> Iterator[Turn]:
     """A prefix is a speaker if it recurs or is in capitals; a lone `Loot:` is speech."""
-    prefixes = [SPEAKER.match(line.text) for line in lines]
+    prefixes = [None if line.secret else SPEAKER.match(line.text) for line in lines]
     counts = Counter(found[1].casefold() for found in prefixes if found)
     names_recur = sum(count > 1 for count in counts.values()) > 1
     speaker = ""
@@ -159,7 +187,9 @@ def _name_speakers(lines: list[Turn]) -> Iterator[Turn]:
             speaker, _, text = text.partition("\t")
         elif found and len(found[1].split()) <= 6:
             recurs = counts[found[1].casefold()] > 1
-            if recurs or found[1].isupper() or (found[1].istitle() and not names_recur):
+            is_name = found[1].isupper() or (found[1].istitle() and not names_recur)
+            # An aside gets a paragraph of its own, which can be kept from the players.
+            if recurs or is_name or hints_at_secrecy(found[1], speaker=True):
                 speaker, text = found[1], found[2]
         yield replace(line, speaker=speaker, text=text)
 
@@ -174,8 +204,11 @@ def _transcript(format_name: str, path: str, turns: Iterable[Turn]) -> Bundle:
     spoken = (turn for turn in turns if turn.text.strip())
     for heading, stretch in groupby(spoken, lambda turn: turn.heading):
         parts.append(f"## {heading}" if heading else "")
-        for speaker, run in groupby(stretch, lambda turn: clean_name(turn.speaker)):
-            parts += _speech(speaker, " ".join(" ".join(turn.text for turn in run).split()))
+        for (speaker, secret), run in groupby(stretch, lambda t: (clean_name(t.speaker), t.secret)):
+            if secret:
+                parts += [secret_block(turn.text) for turn in run]
+            else:
+                parts += _speech(speaker, " ".join(" ".join(turn.text for turn in run).split()))
     if not parts:
         raise UnreadableFile("This transcript holds no speech. Check that the export finished.")
     stem = PurePosixPath(path).stem

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from shards.readers.labels import is_secret_label
+from shards.readers.labels import is_secret_label, marks_a_draft
 from transfer.formats.bundle import Visibility
 from transfer.formats.vocabulary import PROPERTIES, fold, look_up, words
 
@@ -33,6 +33,10 @@ def marked_visibility(properties: Mapping[str, Sequence[str]]) -> Visibility | N
             elif meaning == "visibility" and fold(value) in EVERYONE:
                 marks.add("public")
             says_secret = meaning in ("visibility", "kind") and is_secret_label(value)
-            if says_secret or (is_secret_label(label) and answer(value)):
+            if (
+                says_secret
+                or marks_a_draft(label, value)
+                or (is_secret_label(label) and answer(value))
+            ):
                 marks.add("secret")
     return "secret" if "secret" in marks else "public" if marks else None

@@ -39,7 +39,7 @@ from transfer.imports.notes import mark_vanished, write_sources
 from transfer.imports.pictures import Pictures
 from transfer.imports.planning import PlannedSource, plan_sources
 from transfer.imports.report import Report
-from transfer.imports.revealing import Revealer
+from transfer.imports.revealing import Revealer, holding_back_moved
 from transfer.imports.subjects import Subjects
 from transfer.models import Import
 
@@ -172,7 +172,7 @@ class _Application:
         counts = self.ledger.report.model_dump(exclude={"skipped", "warnings"})
         counts["outcomes"] = dict(self.ledger.report.outcomes)
         try:
-            with transaction.atomic():
+            with transaction.atomic(), holding_back_moved(self.ledger, batch):
                 write_sources(self.ledger, batch)
         except (BadInput, TooLarge) as refusal:
             vars(self.ledger.report).update(counts)

@@ -20,6 +20,7 @@ class Report(BaseModel):
     conflicts: int = 0
     vanished: int = 0
     suggestions: int = 0
+    held_back: int = 0
     skipped: list[Skipped] = []
     warnings: list[str] = []
     # The import's page shows these with their choices instead.
@@ -45,6 +46,7 @@ class Report(BaseModel):
             (self.conflicts, "changed on both sides"),
             (self.vanished, "no longer in the files"),
             (len(self.skipped), "skipped"),
+            (self.held_back, f"passage{pluralize(self.held_back)} held back from the party"),
         )
         return ", ".join(f"{count:,} {what}" for count, what in counts if count) or "nothing new"
 

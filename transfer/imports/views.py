@@ -8,6 +8,7 @@ from campaigns.limits import FILE_BYTES, checked_file_size, parse_id
 from campaigns.models import Job
 from campaigns.pages import Visit, gm_page, go_to
 from campaigns.sources import delete_source
+from knowledge.reveals.selection import of_source
 from shards.resources import access_resource, uploads, vanished_shards
 from shards.staging import of_resource, staging_shards
 from transfer.imports import findings, previews, syncing
@@ -100,6 +101,7 @@ def import_page(request: HttpRequest, visit: Visit, import_id: int) -> HttpRespo
         "job": job if job and job.status != Job.Status.DONE else None,
         "report": Report(**parent.report),
         "waiting": staging_shards(campaign).filter(of_resource(parent.pk)).count(),
+        "held_back": len(of_source(campaign, parent.pk).awaiting_release()),
         "outdated": vanished_shards(resource).count(),
         "conflict_count": conflicts.count(),
         "conflicts": [

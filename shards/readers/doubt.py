@@ -1,0 +1,163 @@
+"""Text that no mark makes secret, but that looks meant for the GM's eyes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from shards.readers.comments import lines_of
+from shards.readers.labels import (
+    hints_at_secrecy,
+    is_only_a_hint,
+    names_the_gm,
+    opens_with_a_hint,
+)
+from shards.readers.syntax import FENCE, HEADING, TABLE_RULE, plain_words, split_containers
+
+LONGEST_LABEL_WORDS, LONGEST_ASIDE_WORDS, QUOTED_WORDS = 8, 4, 10
+FEWEST_TURNS = 4
+# "Label: text", "Label - text", "**Label** text" and "*Label.* text", at the start of a line.
+LABEL = re.compile(r"([^:：|!?]{1,90}?)(?:[:：](?!//|\d)|\s[-–—]\s|—)")
+EMPHASISED = re.compile(r"\W{0,3}?(\*{1,3}|_{1,3}|==|<(?:b|strong|u)>)([^*_=<]{1,90}+)[*_=<]")
+CALLOUT = re.compile(r"\[!([^\[\]]{1,60})\][+-]?(.*)")
+TITLED = re.compile(r"(?:title:|<summary[^<>]*>|\{\{)(.{1,90})", re.IGNORECASE)
+ASIDE = re.compile(r"(?<![\[\]])[(\[]([^()\[\]:：]{1,40}+)([:：]|[)\]](?![(\]]))")
+TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
+SENTENCE_END = re.compile(r"(?<=[.!?。！？])[\"”’)*_]{0,3}\s+")
+CELL_BORDER = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,300}\]\])")
+COMMENT_MARK = re.compile(r"%%|<!--|\|\||>!")
+TURN = re.compile(r"(?:\W?\d[\d:.,]*\W? )?[*_]{0,2}(\w[^:：|.!?*]{0,40})[*_]{0,2}[:：]")
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Where the hint stands, and its words."""
+
+    place: str
+    words: str
+
+    def __str__(self) -> str:
+        return f"Its {self.place} “{self.words}”"
+
+
+def doubt_about(
+    text: str,
+    headings: Sequence[str] = (),
+    *,
+    title: str = "",
+    folder: str = "",
+    tags: Iterable[str] = (),
+    spoken: bool = False,
+) -> Doubt | None:
+    """Why a passage stays back when its source is revealed. If `spoken`, "GM:" is a speaker."""
+    for place, names in (("folder is", folder.split("/")), ("tag is", tags)):
+        if name := next(filter(hints_at_secrecy, filter(None, names)), None):
+            return Doubt(place, name)
+    if title and hints_at_secrecy(title, title=True):
+        return Doubt("title is", title)
+    if heading := next(filter(hints_at_secrecy, headings), None):
+        return Doubt("heading is", heading)
+    return next(_doubts_in(text, spoken or is_dialogue(text)), None)
+
+
+def is_dialogue(text: str) -> bool:
+    """Whether, under some heading, most lines are turns, and the GM takes turns with others."""
+    lines = [split_containers(line)[1] for line in text.split("\n") if line.strip()]
+    for _, group in groupby(lines, lambda line: bool(HEADING.match(line))):
+        section = list(group)
+        speakers = [turn[1] for line in section if (turn := TURN.match(line))]
+        if len(speakers) >= max(FEWEST_TURNS, len(section) / 2):
+            gm_speaks = [is_gm for is_gm, _ in groupby(map(names_the_gm, speakers))]
+            if sum(gm_speaks) > 1:
+                return True
+    return False
+
+
+def cells_of(row: str) -> list[str]:
+    """As they are written, with their padding."""
+    return CELL_BORDER.split(re.sub(r"^\||(?<!\\)\|$", "", row.strip()))
+
+
+def doubt_about_column(header: str) -> Doubt | None:
+    words = plain_words(header)
+    return Doubt("table has the column", words) if _is_hinting_label(words) else None
+
+
+def doubt_about_row(row: str) -> Doubt | None:
+    """The first cell labels its row. Another counts if it is only a mark, or starts with one."""
+    for column, cell in enumerate(cells_of(row)):
+        words = plain_words(cell)
+        labels_row = not column and _is_hinting_label(words, LONGEST_ASIDE_WORDS)
+        if labels_row or is_only_a_hint(words):
+            return Doubt("table has the cell", words)
+        if doubt := doubt_about_line(cell.strip(), starts_paragraph=False):
+            return doubt
+    return None
+
+
+def doubt_about_line(
+    line: str, *, starts_paragraph: bool = True, spoken: bool = False
+) -> Doubt | None:
+    containers, content = split_containers(line)
+    for label in _labels_of(content):
+        if _is_hinting_label(label, speaker=spoken):
+            return Doubt("label is", label)
+    for aside, end in ASIDE.findall(content):
+        is_label = end in ":：" and _is_hinting_label(aside, LONGEST_ASIDE_WORDS, speaker=spoken)
+        if is_label or is_only_a_hint(aside):
+            return Doubt("label is", plain_words(aside))
+    if tag := next(filter(hints_at_secrecy, TAG.findall(content)), None):
+        return Doubt("tag is", tag)
+    # What was said aloud, the players have heard.
+    sentences = [] if spoken and TURN.match(content) else SENTENCE_END.split(content)
+    starts_paragraph = starts_paragraph or bool(containers.strip("> \t"))
+    for at, sentence in enumerate(sentences):
+        inner = LABEL.match(sentence) if at else None
+        if inner and _is_hinting_label(plain_words(inner[1]), LONGEST_ASIDE_WORDS):
+            return Doubt("label is", plain_words(inner[1]))
+        opening = plain_words(sentence[:300])
+        if opens_with_a_hint(opening, starts_paragraph=starts_paragraph and not at):
+            words = " ".join(opening.split()[:QUOTED_WORDS])
+            return Doubt("words begin", words if words == opening else f"{words}…")
+    return None
+
+
+def _doubts_in(text: str, spoken: bool) -> Iterator[Doubt]:
+    # A reader lifts these out, so they stand only in a passage that was corrected by itself.
+    for marked in lines_of(text) if COMMENT_MARK.search(text) else ():
+        yield from (Doubt("text has the mark", it.marked[:2]) for it in marked.comments)
+    lines, in_table = text.split("\n"), False
+    for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        content = split_containers(line)[1]
+        if "|" in line and TABLE_RULE.match(below.lstrip("> ")):
+            in_table = True
+            yield from filter(None, map(doubt_about_column, cells_of(content)))
+        elif in_table := in_table and "|" in line:
+            yield from filter(None, [doubt_about_row(content)])
+        elif content:
+            starts = follows_a_stop(above)
+            yield from filter(
+                None, [doubt_about_line(line, starts_paragraph=starts, spoken=spoken)]
+            )
+
+
+def follows_a_stop(line_above: str) -> bool:
+    """Otherwise a line only continues a wrapped sentence."""
+    return not line_above.rstrip(" *_")[-1:].isalnum() and not line_above.endswith(",")
+
+
+def _labels_of(content: str) -> Iterator[str]:
+    if fence := FENCE.match(content):
+        found = [fence[2]]
+    elif callout := CALLOUT.match(content):
+        found = [*callout.groups()]
+    else:
+        patterns = (TITLED, HEADING, EMPHASISED, LABEL)
+        found = [it.groups("")[-1] for pattern in patterns if (it := pattern.match(content))]
+    return (plain_words(label).strip(" :：.") for label in found)
+
+
+def _is_hinting_label(
+    words: str, most_words: int = LONGEST_LABEL_WORDS, *, speaker: bool = False
+) -> bool:
+    return 0 < len(words.split()) <= most_words and hints_at_secrecy(words, speaker=speaker)
