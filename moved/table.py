@@ -8,6 +8,7 @@ MOVED = {
     "ai.embeddings:LOCAL_MAX_TOKENS": "ai.local:LOCAL_MAX_TOKENS",
     "ai.embeddings:TOKENIZER": "ai.local:TOKENIZER",
     "ai.embeddings:WEIGHTS": "ai.local:WEIGHTS",
+    "shards.readers.legacy_encodings:guess_encoding": "shards.readers.text:encoding_of",
     "shards.vectors:RETRY_SECONDS": "shards.search_models:RETRY_SECONDS",
     "shards.vectors:logger": "shards.search_models:logger",
     "assistant.prep.api:ProseOut": "assistant.answers.api:ProseOut",

@@ -11,6 +11,7 @@ from campaigns.models import Campaign, Standing
 from campaigns.storage import store_file
 from shards.models import Upload
 from shards.readers.document import UnreadableFile
+from shards.readers.text import opening_text
 from shards.resources import add_resource, resource_name
 from transfer.formats.archive import ArchiveTooLarge
 from transfer.formats.recognition import recognise
@@ -56,7 +57,7 @@ def receive_folder(
 
 def _is_a_session(file: File, name: str) -> bool:
     """As a mere document, `Session 4.md` would have its plans and its play alike taken for lore."""
-    opening = file.read(OPENING_SIZE).decode("utf-8-sig", "replace")
+    opening = opening_text(file.read(OPENING_SIZE))
     file.seek(0)
     return is_session_file(name, opening)
 

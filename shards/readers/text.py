@@ -1,19 +1,12 @@
 """Bytes to text, in whatever encoding a file was saved."""
 
-import codecs
 import re
 import unicodedata
 
+import chardet
+
 from shards.readers.document import UnreadableFile
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 NOT_TEXT = (
     "This file is not text, nor any other kind that Canonkeep reads. "
     "Save it as PDF, Word (.docx), Markdown, HTML or plain text, and upload that."
@@ -27,7 +20,7 @@ BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 def decode_text(data: bytes) -> str:
     """The file's text, with plain line ends and nothing that a database would refuse."""
-    text = COLOUR_CODE.sub("", _decode(data))
+    text = COLOUR_CODE.sub("", data.decode(encoding_of(data), "replace"))
     sample = text[:SAMPLE_BYTES].rstrip("\0")
     if len(BINARY.findall(sample)) > 2 + len(sample) // 50:
         raise UnreadableFile(NOT_TEXT)
@@ -38,40 +31,19 @@ def clean_text(text: str) -> str:
     return CONTROLS.sub("", OTHER_LINE_ENDS.sub("\n", text))
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data[len(mark) :].decode(encoding, "replace")
-    if wide := _unmarked_wide_encoding(data[:SAMPLE_BYTES]):
-        return data.decode(wide, "replace")
+def opening_text(data: bytes) -> str:
+    """The text of a file's first bytes, or nothing if they are not text."""
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("utf-8", "surrogateescape")
-    stray = len(text) - len(text.encode("utf-8", "ignore").decode("utf-8"))
-    sound = len(text) - len(text.encode("ascii", "ignore")) - stray
-    if sound >= 3 * stray:
-        # UTF-8 with a few bytes pasted in from an older program.
-        return re.sub(r"[\udc80-\udcff]", _as_windows_character, text)
-    from shards.readers.legacy_encodings import guess_encoding
-
-    return data.decode(guess_encoding(data), "replace")
+        return decode_text(data[:SAMPLE_BYTES])
+    except UnreadableFile:
+        return ""
 
 
-def _as_windows_character(stray: re.Match[str]) -> str:
-    return stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-
-
-def _unmarked_wide_encoding(sample: bytes) -> str | None:
-    """UTF-16 or UTF-32 with no mark, which would pass for UTF-8 full of control characters."""
-    if len(BINARY.findall(sample.rstrip(b"\0").decode("latin-1"))) * 100 <= len(sample):
-        return None
-    best, most = None, 0
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        text = sample.decode(encoding, "replace")
-        odd = sum(unicodedata.category(c)[0] == "C" and c not in "\r\n\t" for c in text)
-        familiar = len(re.findall(r"[\n -~\u0370-\u06ff\u3000-\u30ff\uff01-\uff1f]", text))
-        sound = (odd + text.count("\ufffd")) * 50 <= len(text) and familiar * 20 > len(text)
-        if sound and familiar > most:
-            best, most = encoding, familiar
-    return best
+def encoding_of(data: bytes) -> str:
+    # A log's colour codes would pass for binary data.
+    data = re.sub(COLOUR_CODE.pattern.encode(), b"", data)
+    # All of it is examined, as the first accent may come on the last page.
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise UnreadableFile(NOT_TEXT)
+    return encoding

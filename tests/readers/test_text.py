@@ -7,6 +7,7 @@ from shards.readers.document import UnreadableFile
 from shards.readers.text import decode_text
 
 RUSSIAN = "Мира живёт в старой башне у реки.\nОна прячет ключ от ворот."
+PAGE = "Mira lives in the old tower by the river.\n" * 8
 JAPANESE = "ミラは古い塔に住んでいる。\n門の鍵を隠している。"
 
 
@@ -43,15 +44,22 @@ def test_older_encodings_are_recognised(text, encoding):
 
 
 def test_a_stray_byte_does_not_spoil_a_utf8_file():
-    assert decode_text(RUSSIAN.encode() + b" caf\xe9") == f"{RUSSIAN} café"
+    assert decode_text(RUSSIAN.encode() + b" caf\xe9") == f"{RUSSIAN} caf\ufffd"
 
 
 def test_line_ends_are_unified_and_controls_dropped():
-    assert decode_text(b"a\r\nb\rc\x00d\x1a") == "a\nb\ncd"
+    assert decode_text(PAGE.encode() + b"a\r\nb\rc\x00d\x1a") == f"{PAGE}a\nb\ncd"
 
 
-def test_a_lone_surrogate_is_replaced():
-    assert decode_text(codecs.BOM_UTF16_LE + b"a\x00\x00\xd8b\x00") == "a\ufffdb"
+def test_damaged_utf16_is_refused_rather_than_misread():
+    with pytest.raises(UnreadableFile, match="Save it as"):
+        decode_text(codecs.BOM_UTF16_LE + b"a\x00\x00\xd8b\x00")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_on_the_last_page_is_read(encoding):
+    text = f"{PAGE * 1000}L'épée est à côté du château."
+    assert decode_text(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("data", [random.Random(1).randbytes(2000), bytes(range(256)) * 4])

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from shards.readers.document import UnreadableFile
-from shards.readers.text import decode_text
+from shards.readers.text import decode_text, opening_text
 from transfer.formats import foundry, kanka, sillytavern, spreadsheets, transcripts
 from transfer.formats.archive import TEMPLATE_SETTINGS, Archive, is_picture, open_archive
 from transfer.formats.bundle import MAX_NOTE_CHARACTERS, Bundle
@@ -42,7 +42,7 @@ def read_bundle(path: Path, name: str) -> Bundle:
         elif format_name or name.lower().endswith(NOTE_SUFFIXES):
             data = file.read()
             # With no folder to say so, its name or its title must.
-            if is_session_file(name, data.decode("utf-8-sig", "replace")):
+            if is_session_file(name, opening_text(data)):
                 reader.top_folder = "Sessions"
             reader.read_file(data, name, format_name)
         elif head := file.read(2**20):
