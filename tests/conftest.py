@@ -1,6 +1,6 @@
 import pytest
 from django.contrib.auth.models import User
-from django.db import connections
+from django.db import connection, connections
 
 from campaigns.lifecycle import create_campaign
 from campaigns.models import Member, Role
@@ -10,26 +10,35 @@ from tests.api import Api
 from tests.services import services_running
 
 pytest_plugins = ["tests.scripted_model"]
-LONGEST = ("config", "faults", "secrecy")
+LONGEST = {"faults": -3, "secrecy": -2, "config": -1}
+FILLED_BY_MIGRATING = {"auth_permission", "django_content_type"}
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """Begun last, a long file would keep one core at work while the others are idle."""
-    items.sort(key=lambda item: item.path.parent.name not in LONGEST)
+    items.sort(key=lambda item: LONGEST.get(item.path.parent.name, 0))
 
 
 @pytest.fixture(scope="session")
 def django_db_setup(request):
     """The whole server is this process's own and arrives migrated, so no database is created."""
-    with services_running(request.config):
+    with services_running(request.config), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(connection.ops), "sql_flush", flush_by_deleting)
         yield
         connections.close_all()
 
 
+def flush_by_deleting(operations, style, tables, **_):
+    """After a test that commits. TRUNCATE would make new files for every table and index."""
+    used = [operations.quote_name(table) for table in tables if table not in FILLED_BY_MIGRATING]
+    return [f"LOCK {', '.join(used)}", *(f"DELETE FROM {table}" for table in used)]
+
+
 @pytest.fixture(autouse=True)
-def quick_passwords(settings):
+def quick_settings(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.WHITENOISE_AUTOREFRESH = True  # or each new client would list every static file
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from campaigns.jobs.queue import enqueue
 from campaigns.jobs.running import claim
 from campaigns.models import Job
+from config.services.valkey import Valkey
 from shards.mirror import sync_mirror
 from shards.models import Posting, Shard, Sketch, Status, Term, Upload, Vector
 from shards.resources import add_resource
@@ -22,8 +23,9 @@ LONG_AGO = timezone.now() - timedelta(hours=1)
 
 
 @pytest.fixture(autouse=True)
-def no_waiting_for_a_worker(monkeypatch):
-    monkeypatch.setattr("config.health.WORKER_SECONDS", 0.01)
+def no_waiting_for_a_worker(monkeypatch, tmp_path):
+    """As when `serve` is not running. Asking a broker for workers takes a second at the least."""
+    monkeypatch.setattr("config.doctor.services.embedded_valkey", lambda: Valkey(tmp_path))
 
 
 @pytest.fixture
@@ -50,7 +52,7 @@ def doctor(*options):
     except CommandError:
         found["failed"] = True
     for finding in json.loads(output.getvalue())["findings"]:
-        if finding["subject"] != "worker":  # these tests run none
+        if (finding["subject"], finding["verdict"]) != ("worker", "note"):  # these tests run none
             found.setdefault(finding["verdict"], set()).add(finding["subject"])
     return found
 
@@ -127,6 +129,12 @@ def test_failing_storage_is_one_problem(shard, tmp_path):
     (tmp_path / "storage").touch()
 
     assert doctor()["problem"] == {"storage"}
+
+
+def test_a_broker_with_no_worker_is_a_problem(shard, monkeypatch):
+    monkeypatch.setattr("config.doctor.services.embedded_valkey", lambda: None)
+
+    assert doctor()["problem"] == {"worker"}
 
 
 def test_a_chat_model_that_is_down_is_a_problem(shard, scripted_model):
