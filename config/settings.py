@@ -89,6 +89,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "campaigns.pages.access_context",
             ],
+            "builtins": ["campaigns.templatetags.saving"],
         },
     }
 ]

@@ -47,6 +47,7 @@ urlpatterns = [
     path("images/<slug:key>", images.image, name="image"),
     path("review/", include("shards.overlay_urls")),
     *(path("campaigns/<int:campaign_id>/", include(urls)) for urls in CAMPAIGN_URLS),
+    path("", include("campaigns.saving.urls")),
     path("", include("campaigns.usage.urls")),
     path("", include("knowledge.members.urls")),
     path("api/", api.urls),

@@ -12,6 +12,7 @@ from campaigns.models.sources import (
     SourceKind,
     Standing,
 )
+from campaigns.models.submissions import Submission
 from campaigns.models.usage import ModelCall, ModelSettings
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Source",
     "SourceKind",
     "Standing",
+    "Submission",
     "Token",
     "UnscopedQuery",
 ]

@@ -1,9 +1,12 @@
+from typing import ClassVar
+
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 
-from campaigns.models.scoping import CampaignOwned
+from campaigns.models.scoping import CampaignOwned, ScopedManager
 from campaigns.moments import moment_at
 
 
@@ -132,16 +135,36 @@ class Revision(CampaignOwned):
         return f"{self.title}, version {self.version}"
 
 
-class Draft(CampaignOwned):
-    """What one editor held when it last saved by itself. It is not canon, and is its author's."""
+class DraftManager(ScopedManager["Draft"]):
+    def by(self, user: User) -> "models.QuerySet[Draft]":
+        """In any campaign or none: a draft holds only what its author typed."""
+        return models.QuerySet(self.model).filter(user=user)
 
+
+class Draft(CampaignOwned):
+    """What one form held when it last saved by itself. It is not canon, and is its author's.
+
+    A source's editor finds its drafts by `source` and `slot`, any other form by `address`.
+    """
+
+    campaign = models.ForeignKey(  # type: ignore[assignment]
+        "campaigns.Campaign", models.CASCADE, null=True, blank=True, related_name="+"
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="+")
     slot = models.CharField(max_length=60, blank=True, help_text="Which new source it would be.")
+    address = models.TextField(blank=True, default="", db_default="")
+    tab = models.CharField(max_length=32, blank=True, default="", db_default="")
     based_on = models.PositiveIntegerField(default=0)
     title = models.TextField(blank=True)
     text = models.TextField(blank=True)
+    fields = models.JSONField(blank=True, default=dict, db_default={}, help_text="The other ones.")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[DraftManager] = DraftManager()
+
+    class Meta:
+        default_manager_name = "unfiltered"
 
     def __str__(self) -> str:
         return f"Draft of {self.title}"

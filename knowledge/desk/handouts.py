@@ -15,6 +15,8 @@ from campaigns.images import add_image, image_url_in
 from campaigns.limits import NAME_CHARACTERS, checked_line
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.pages import Visit, gm_page, page_of
+from campaigns.saving.attempts import may_save
+from campaigns.saving.once import uploads
 from campaigns.sources import create_source, written_sources
 
 IS_HANDOUT = Q(tags__contains=["handout"], parent=None)
@@ -50,8 +52,9 @@ def _take(request: HttpRequest, visit: Visit) -> None:
 
 
 @gm_page
+@uploads
 def handouts(request: HttpRequest, visit: Visit) -> HttpResponse:
-    if request.method == "POST":
+    if may_save(request):
         _take(request, visit)
         return redirect("handouts", visit.campaign.pk)
     notes = written_sources(visit.campaign).filter(IS_HANDOUT).order_by("-id")

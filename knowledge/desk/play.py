@@ -4,6 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.pages import Visit, gm_page
+from campaigns.saving.attempts import accept, may_save
+from campaigns.saving.once import creates
 from campaigns.sources import append_to_play, play_log_of
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.desk.reading import SourceLinker, previewed
@@ -12,10 +14,12 @@ SHOWN_CHARACTERS = 6_000
 
 
 @gm_page
+@creates
 def play_log(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
     """The end of the log, or 204 when the page already shows this version."""
-    if request.method == "POST":
+    if may_save(request):
         append_to_play(visit.campaign, number, request.POST.get("line", ""), user=visit.user)
+        accept(request)
     log = play_log_of(visit.campaign, number)
     shown = f"{log.pk}-{log.version}" if log else "none"
     if request.GET.get("shown") == shown:

@@ -9,8 +9,11 @@ from django.shortcuts import redirect, render
 
 from campaigns.errors import NotFound
 from campaigns.limits import SESSION_NUMBER
-from campaigns.models import Session, Source, SourceKind
+from campaigns.models import Campaign, Session, Source, SourceKind
 from campaigns.pages import Visit, gm_page, go_to, member_page, page_of
+from campaigns.saving.attempts import may_save
+from campaigns.saving.edits import Saved, edits
+from campaigns.saving.once import creates
 from campaigns.sessions import access_session, add_session, delete_session, describe_session
 from campaigns.sources import SESSION_KINDS, play_log_of, written_sources
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
@@ -33,8 +36,9 @@ class SessionForm(forms.Form):
 
 
 @gm_page
+@creates
 def session_list(request: HttpRequest, visit: Visit) -> HttpResponse:
-    if request.method == "POST":
+    if may_save(request):
         return redirect(add_session(visit.campaign))
     sessions = Session.objects.of(visit.campaign).order_by("-number")
     page = page_of(request, sessions, 50)
@@ -80,11 +84,17 @@ def session_page(request: HttpRequest, visit: Visit, number: int) -> HttpRespons
     return render(request, "desk/session.html", context)
 
 
+def _saved_details(campaign: Campaign, number: int) -> Saved:
+    session = access_session(campaign, number)
+    return Saved({name: getattr(session, name) for name in SessionForm.base_fields})
+
+
 @gm_page
+@edits(_saved_details)
 def describe(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
     session = access_session(visit.campaign, number)
     form = SessionForm(request.POST or None, initial=vars(session))
-    if form.is_valid():
+    if may_save(request) and form.is_valid():
         return redirect(describe_session(session, **form.cleaned_data))
     return render(request, "desk/session_details.html", {"session": session, "form": form})
 

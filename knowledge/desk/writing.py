@@ -11,12 +11,14 @@ from django.views.decorators.http import require_POST
 
 from campaigns import sources
 from campaigns.current_session import session_for_part
-from campaigns.drafts import discard_draft, drafts_by, save_draft
 from campaigns.errors import BadInput, NotFound, TooLarge
 from campaigns.limits import SESSION_NUMBER, checked_choice, parse_id
-from campaigns.models import Draft, NoteType, Source, SourceKind
+from campaigns.models import Campaign, Draft, NoteType, Source, SourceKind
 from campaigns.pages import Visit, gm_page, go_to
-from knowledge.desk.differences import differences
+from campaigns.saving.attempts import accept, attempt_of, may_save
+from campaigns.saving.drafting import DraftPlace, drop_draft, keep_draft
+from campaigns.saving.edits import Saved, edits
+from campaigns.saving.once import creates
 from knowledge.desk.forms import SourceForm
 from knowledge.desk.shelves import shelf_url
 from shards.staging import shards_for_review
@@ -48,24 +50,40 @@ def _new_subject(request: HttpRequest, visit: Visit) -> Subject:
     return Subject(kind, saved | slot, slot=urlencode(slot))
 
 
-def _subject(request: HttpRequest, visit: Visit, source_id: int | None) -> Subject:
-    if source_id is None:
-        return _new_subject(request, visit)
+def _opened(campaign: Campaign, source_id: int, *, has_typing: bool = True) -> Source:
     try:
-        source = sources.access_source(visit.campaign, source_id)
+        return sources.access_source(campaign, source_id)
     except NotFound as error:
-        if request.method != "POST":
+        if not has_typing:
             raise
         message = "This source has been deleted. Copy your text from the editor to keep it."
         raise NotFound(message) from error
-    saved = {name: getattr(source, name) for name in ("title", "text", "note_type", "standing")}
-    saved |= {"session": source.session and source.session.number, "based_on": source.version}
-    return Subject(source.kind, saved, source)
 
 
-def _latest_draft(visit: Visit, subject: Subject) -> Draft | None:
-    drafts = drafts_by(visit.campaign, visit.user).filter(source=subject.source, slot=subject.slot)
-    return drafts.exclude(title=subject.saved["title"], text=subject.saved["text"]).first()
+def _values_of(source: Source) -> dict[str, Any]:
+    values = {name: getattr(source, name) for name in ("title", "text", "note_type", "standing")}
+    return values | {"session": source.session and source.session.number}
+
+
+def _saved_source(campaign: Campaign, source_id: int | None = None) -> Saved | None:
+    if source_id is None:
+        return None
+    source = _opened(campaign, source_id)
+    return Saved(_values_of(source), source.version, labels={"note_type": "Kind of note"})
+
+
+def _subject(request: HttpRequest, visit: Visit, source_id: int | None) -> Subject:
+    if source_id is None:
+        return _new_subject(request, visit)
+    source = _opened(visit.campaign, source_id, has_typing=request.method == "POST")
+    return Subject(source.kind, _values_of(source), source)
+
+
+def _drafts_of(visit: Visit, subject: Subject) -> DraftPlace:
+    ids = [visit.campaign.pk, subject.source.pk] if subject.source else [visit.campaign.pk]
+    lookup = {"campaign": visit.campaign, "source": subject.source, "slot": subject.slot}
+    autosave = f"{reverse('source-draft', args=ids)}?{subject.slot}".rstrip("?")
+    return DraftPlace(autosave, lookup | {"address": ""})
 
 
 def _save(visit: Visit, subject: Subject, form: SourceForm) -> Source:
@@ -82,31 +100,30 @@ def _save(visit: Visit, subject: Subject, form: SourceForm) -> Source:
 
 
 @gm_page
+@creates
+@edits(_saved_source)
 def write(request: HttpRequest, visit: Visit, source_id: int | None = None) -> HttpResponse:
     subject = _subject(request, visit, source_id)
-    initial, context, status = dict(subject.saved), dict[str, Any](subject=subject), 200
-    if not request.POST and (draft := _latest_draft(visit, subject)):
-        initial |= {"title": draft.title, "text": draft.text, "based_on": draft.based_on}
-        initial["draft"], context["draft"] = draft.pk, draft
-    data = request.POST.copy() or None
-    form = SourceForm(data, kind=subject.kind, is_new=source_id is None, initial=initial)
-    if data and form.is_valid():
+    is_new = source_id is None
+    form = SourceForm(request.POST or None, kind=subject.kind, is_new=is_new, initial=subject.saved)
+    if may_save(request) and form.is_valid():
         try:
             saved = _save(visit, subject, form)
-        except sources.StaleEdit:
-            theirs = sources.access_source(visit.campaign, source_id)
-            # Having seen the difference, the GM may save over it.
-            data["based_on"], status = str(theirs.version), 409
-            context |= {"theirs": theirs, "lines": differences(theirs.text, data.get("text", ""))}
         except (BadInput, TooLarge) as refusal:
             form.add_error(None, str(refusal))
         else:
-            discard_draft(visit.campaign, visit.user, parse_id(data.get("draft")))
+            accept(request, edited_at=reverse("source-edit", args=[saved.campaign_id, saved.pk]))
             session = saved.session if saved.kind in sources.SESSION_KINDS else None
             return redirect(session or saved)
-    context |= {"form": form, "kind": SourceKind(subject.kind).label}
-    context["back"] = _place_of(visit, subject)
-    return render(request, "desk/write.html", context, status=status)
+    context = {
+        "subject": subject,
+        "form": form,
+        "kind": SourceKind(subject.kind).label,
+        "drafts": _drafts_of(visit, subject),
+        "is_stale": not is_new and attempt_of(request).hold is not None,
+        "back": _place_of(visit, subject),
+    }
+    return render(request, "desk/write.html", context)
 
 
 def _place_of(visit: Visit, subject: Subject) -> str:
@@ -118,17 +135,8 @@ def _place_of(visit: Visit, subject: Subject) -> str:
 @gm_page
 @require_POST
 def autosave(request: HttpRequest, visit: Visit, source_id: int | None = None) -> JsonResponse:
-    subject, given = _subject(request, visit, source_id), request.POST
-    draft = save_draft(
-        visit.campaign,
-        visit.user,
-        source=subject.source,
-        slot=subject.slot,
-        title=given.get("title", ""),
-        text=given.get("text", ""),
-        based_on=parse_id(given.get("based_on")),
-        replaces=parse_id(given.get("draft")),
-    )
+    subject = _subject(request, visit, source_id)
+    draft = keep_draft(request, visit.campaign, source=subject.source, slot=subject.slot)
     stale = subject.source is not None and draft.based_on != subject.source.version
     return JsonResponse({"draft": draft.pk, "stale": stale})
 
@@ -136,7 +144,7 @@ def autosave(request: HttpRequest, visit: Visit, source_id: int | None = None) -
 @gm_page
 @require_POST
 def discard(request: HttpRequest, visit: Visit) -> HttpResponse:
-    discard_draft(visit.campaign, visit.user, parse_id(request.POST.get("draft")))
+    drop_draft(request)
     return HttpResponse(status=204)
 
 

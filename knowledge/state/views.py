@@ -23,7 +23,7 @@ def campaign_home(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign = visit.campaign
     if not sees_the_desk(visit.viewpoint):
         return redirect("wiki", campaign.pk)
-    drafts = drafts_by(campaign, visit.user).defer("text")[:3]
+    drafts = drafts_by(campaign, visit.user).filter(address="").defer("text")[:3]
     context = {
         "assessment": assess(campaign),
         "states": STATES,

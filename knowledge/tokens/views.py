@@ -15,6 +15,8 @@ from django.views.decorators.http import require_POST
 from campaigns.limits import parse_id
 from campaigns.models import Token
 from campaigns.pages import Visit, gm_page, go_to
+from campaigns.saving.attempts import accept, may_save
+from campaigns.saving.once import creates
 from knowledge.directory import Directory, directory_of
 from knowledge.models import EntityKind
 from knowledge.tokens.actions import EVERY_CAMPAIGN, issue_token, revoke_token, tokens_of
@@ -39,11 +41,13 @@ class TokenForm(forms.Form):
 
 @never_cache
 @gm_page
+@creates
 def tokens(request: HttpRequest, visit: Visit) -> HttpResponse:
     directory = directory_of(visit.viewpoint)
     form, context = TokenForm(request.POST or None, directory), {}
-    if form.is_valid():
+    if may_save(request) and form.is_valid():
         secret = issue_token(visit.access, **form.cleaned_data)
+        accept(request, shown_at=request.path)
         form = TokenForm(None, directory)
         context = {"secret": secret, "client_settings": _client_settings(visit, secret)}
     listed = [(token, _reach(token, directory)) for token in tokens_of(visit.user)]

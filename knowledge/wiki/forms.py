@@ -1,12 +1,13 @@
-import hashlib
 from typing import Any
 
 from django import forms
 
-from campaigns.errors import BadInput, Conflict
+from campaigns.errors import BadInput
 from campaigns.forms import session_field
 from campaigns.limits import NAME_CHARACTERS, storable
 from campaigns.moments import end_of
+from campaigns.saving.edits import CHANGED_ELSEWHERE, Saved
+from campaigns.sources import StaleEdit
 from knowledge.directory import Directory, Known
 from knowledge.models import EntityKind, Fact, FactKind
 from knowledge.relationship_types import TypeBook
@@ -27,27 +28,30 @@ def _world_date() -> forms.CharField:
 
 
 class GuardedForm(forms.Form):
-    """Remembers what it was opened on, so that two tabs never silently overwrite each other."""
+    """Knows what it was opened on. A view leaves the check to `@edits`, which has the lock."""
 
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any = None, files: Any = None, *, initial: dict[str, Any]) -> None:
-        self.stamp = hashlib.blake2b(repr(initial).encode(), digest_size=8).hexdigest()
+        self.opened_on = initial
+        _, self.stamp = Saved(initial).stamp
         super().__init__(data and data.copy(), files, initial={**initial, "seen": self.stamp})
         self.is_stale = self.data.get("seen", "") not in ("", self.stamp)
 
     def refuse_if_stale(self) -> None:
         if self.is_stale:
             self.data["seen"] = self.stamp  # type: ignore[index]
-            raise Conflict(
-                "This was changed elsewhere while you were editing. Compare it with what is"
-                " saved now, below, and save again to replace that with yours."
-            )
+            raise StaleEdit(CHANGED_ELSEWHERE)
+
+    @property
+    def saved(self) -> Saved:
+        labels = {field.name: str(field.label) for field in self}
+        return Saved(self.opened_on, labels=labels)
 
     @property
     def saved_now(self) -> list[tuple[str, Any]]:
-        changed = [self[name] for name in self.changed_data if name in self.initial]
-        return [(str(f.label), f.initial or "") for f in changed if not f.is_hidden]
+        changed = [self[name] for name in self.changed_data if name in self.opened_on]
+        return [(str(field.label), field.initial or "") for field in changed]
 
 
 class EntityForm(GuardedForm):

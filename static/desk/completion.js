@@ -1,5 +1,5 @@
 // After `[[`, offers the campaign's names under the caret.
-import { replaceText } from "./requests.js";
+import { replaceText } from "./typing.js";
 
 const OPEN_LINK = /\[\[([^[\]|\n]{0,80})$/;
 const COPIED_STYLES = ["font", "letterSpacing", "padding", "border", "boxSizing", "tabSize"];

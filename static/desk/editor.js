@@ -1,8 +1,9 @@
 // <markdown-editor> and <play-log>. As custom elements, they also work in what htmx swaps in.
 import { toast } from "../js/app.js";
+import { post } from "../js/requests.js";
 import { completeNames } from "./completion.js";
 import "./play.js";
-import { post, replaceText } from "./requests.js";
+import { replaceText } from "./typing.js";
 
 const complain = (error) => toast({ text: error.message, problem: true });
 let uploads = 0;

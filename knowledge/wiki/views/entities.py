@@ -5,12 +5,16 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.canon_lock import changing_canon
 from campaigns.images import add_image
 from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page
+from campaigns.saving.attempts import accept, may_save
+from campaigns.saving.edits import Saved, edits
+from campaigns.saving.once import creates
 from campaigns.viewpoints import gm_viewpoint
 from knowledge import entities
 from knowledge.directory import Known, access_entity, directory_of
@@ -23,12 +27,13 @@ from knowledge.wiki.views.base import submitted, wiki_page
 
 
 @gm_page
+@creates
 def create(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign, viewpoint = visit.campaign, gm_viewpoint(visit.campaign)
     asked = {field: request.GET.get(field) for field in ("name", "kind")}
     form = EntityForm(request.POST or None, request.FILES or None, initial=asked)
     alike: list[Known] = []
-    if form.is_valid() and "anyway" not in request.POST:
+    if may_save(request) and form.is_valid() and "anyway" not in request.POST:
         data = form.cleaned_data
         alike = lookalikes(directory_of(viewpoint), [data["name"], *data["aliases"]], data["kind"])
 
@@ -40,27 +45,33 @@ def create(request: HttpRequest, visit: Visit) -> HttpResponse:
         return entity.pk
 
     created: list[int] = []
-    if not alike and submitted(form, lambda data: created.append(save(data))):
+    if may_save(request) and not alike and submitted(form, lambda it: created.append(save(it))):
+        accept(request, edited_at=reverse("entity-edit", args=[campaign.pk, created[0]]))
         return redirect("entity", campaign.pk, created[0])
     summaries = summaries_of(viewpoint, alike)
     rows = [(known, summaries[known.id]) for known in alike]
     return wiki_page(request, visit, "entity_form", form=form, alike=rows)
 
 
+def _saved_entity(campaign: Campaign, entity_id: int) -> Saved:
+    known = access_entity(gm_viewpoint(campaign), entity_id)
+    return EntityForm(initial=_saved(campaign, known)).saved
+
+
 @gm_page
+@edits(_saved_entity)
 def edit(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     campaign = visit.campaign
     known = access_entity(gm_viewpoint(campaign), entity_id)
     form = EntityForm(request.POST or None, request.FILES or None, initial=_saved(campaign, known))
 
     def save(data: dict[str, Any]) -> None:
-        form.refuse_if_stale()
         fields = {field: data[field] for field in ("name", "kind", "aliases", "description")}
         with changing_canon(campaign):
             entities.update_entity(campaign, known.id, user=visit.user, **fields)
             _save_extras(visit, known.id, form)
 
-    if submitted(form, save):
+    if may_save(request) and submitted(form, save):
         return redirect(known)
     return wiki_page(request, visit, "entity_form", form=form, entity=known)
 

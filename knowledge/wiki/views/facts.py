@@ -4,13 +4,17 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from campaigns.errors import NotFound
-from campaigns.models import Standing
+from campaigns.models import Campaign, Standing
 from campaigns.moments import end_of
 from campaigns.pages import Visit, gm_page, go_to
+from campaigns.saving.attempts import accept, may_save
+from campaigns.saving.edits import Saved, edits
+from campaigns.saving.once import creates
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.entities import WHEN
@@ -33,6 +37,7 @@ def _done(request: HttpRequest, known: Known) -> HttpResponse:
 
 
 @gm_page
+@creates
 def add(request: HttpRequest, visit: Visit, entity_id: int, kind: str) -> HttpResponse:
     known = access_entity(gm_viewpoint(visit.campaign), entity_id)
     if kind not in _ADDED_HERE:
@@ -42,15 +47,22 @@ def add(request: HttpRequest, visit: Visit, entity_id: int, kind: str) -> HttpRe
 
     def save(_: dict[str, Any]) -> None:
         draft = NewFact(entity_id=known.id, kind=kind, standing=standing, **form.changes)
-        add_fact(visit.campaign, draft, user=visit.user)
+        fact = add_fact(visit.campaign, draft, user=visit.user)
+        accept(request, edited_at=reverse("fact-edit", args=[visit.campaign.pk, fact.pk]))
 
-    if submitted(form, save):
+    if may_save(request) and submitted(form, save):
         return _done(request, known)
     title = f"New {FactKind(kind).label.lower()} for {known.name}"
     return wiki_page(request, visit, "_fact_dialog", form=form, title=title)
 
 
+def _saved_fact(campaign: Campaign, fact_id: int) -> Saved:
+    fact = access_canon_fact(campaign, fact_id)
+    return FactForm(None, fact.kind, fact).saved
+
+
 @gm_page
+@edits(_saved_fact)
 def edit(request: HttpRequest, visit: Visit, fact_id: int) -> HttpResponse:
     fact = access_canon_fact(visit.campaign, fact_id)
     known = access_entity(gm_viewpoint(visit.campaign), fact.entity_id)
@@ -59,10 +71,9 @@ def edit(request: HttpRequest, visit: Visit, fact_id: int) -> HttpResponse:
     form = FactForm(request.POST or None, fact.kind, fact)
 
     def save(_: dict[str, Any]) -> None:
-        form.refuse_if_stale()
         correct_fact(fact, user=visit.user, **form.changes)
 
-    if submitted(form, save):
+    if may_save(request) and submitted(form, save):
         return _done(request, known)
     title = f"Correct this {fact.get_kind_display().lower()}"
     return wiki_page(request, visit, "_fact_dialog", form=form, title=title, fact=fact)
@@ -80,6 +91,7 @@ def delete(request: HttpRequest, visit: Visit, fact_id: int) -> HttpResponse:
 
 
 @gm_page
+@creates
 def add_relationship(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     campaign, viewpoint = visit.campaign, gm_viewpoint(visit.campaign)
     known = access_entity(viewpoint, entity_id)
@@ -93,6 +105,6 @@ def add_relationship(request: HttpRequest, visit: Visit, entity_id: int) -> Http
         if not new:
             messages.info(request, "That relationship was there already.")
 
-    if submitted(form, save):
+    if may_save(request) and submitted(form, save):
         return _done(request, known)
     return wiki_page(request, visit, "_relate_dialog", form=form, entity=known)

@@ -1,0 +1,14 @@
+import { csrfToken } from "./app.js";
+
+/** Post fields, as an object or as pairs. A failure throws an error whose message is fit to show. */
+export async function post(url, fields, options = {}) {
+  const body = new FormData();
+  for (const [name, value] of Array.isArray(fields) ? fields : Object.entries(fields)) body.append(name, value);
+  const headers = { "X-CSRFToken": csrfToken() };
+  const response = await fetch(url, { method: "POST", body, headers, ...options }).catch(() => null);
+  const isSignedOut = response?.redirected && new URL(response.url).searchParams.has("next");
+  if (isSignedOut) throw new Error("You are signed out. Sign in from another tab, then try again.");
+  if (response?.ok) return response;
+  const refusal = await response?.json().catch(() => null);
+  throw new Error(refusal?.error ?? "Canonkeep is not answering.");
+}
