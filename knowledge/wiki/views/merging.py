@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.limits import parse_id
 from campaigns.pages import Visit, gm_page, go_to, page_of
+from campaigns.saving.once import creates
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import access_entity, directory_of
 from knowledge.merging import keep_apart, merge_entities
@@ -33,6 +34,7 @@ def distinguish(request: HttpRequest, visit: Visit, entity_id: int) -> HttpRespo
 
 
 @gm_page
+@creates
 def merge(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     viewpoint = gm_viewpoint(visit.campaign)
     known, directory = access_entity(viewpoint, entity_id), directory_of(viewpoint)
