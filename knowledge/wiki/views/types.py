@@ -9,6 +9,9 @@ from django.shortcuts import render
 from campaigns.errors import BadInput
 from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page, go_to
+from campaigns.saving.attempts import may_save
+from campaigns.saving.edits import Saved, edits
+from campaigns.saving.once import creates
 from knowledge.models import RelationshipType
 from knowledge.relationship_types import access_type, stored_uses, use_counts
 from knowledge.relationships import delete_type, merge_type, revise_type
@@ -27,7 +30,16 @@ def index(request: HttpRequest, visit: Visit) -> HttpResponse:
     return render(request, "wiki/types.html", {"rows": rows})
 
 
+def _saved_type(campaign: Campaign, type_id: int | None = None) -> Saved | None:
+    if type_id is None:
+        return None
+    type_ = access_type(campaign, type_id)
+    return Saved({field: getattr(type_, field) for field in TypeForm.base_fields})
+
+
 @gm_page
+@creates
+@edits(_saved_type)
 def edit(request: HttpRequest, visit: Visit, type_id: int | None = None) -> HttpResponse:
     campaign = visit.campaign
     type_ = access_type(campaign, type_id) if type_id else RelationshipType(campaign=campaign)
@@ -38,7 +50,7 @@ def edit(request: HttpRequest, visit: Visit, type_id: int | None = None) -> Http
         revise_type(type_, **data)
         messages.success(request, f"Saved {type_.name}.")
 
-    if submitted(form, save):
+    if may_save(request) and submitted(form, save):
         return go_to(request, "relationship-types", campaign.pk)
     return render(request, "wiki/_type_dialog.html", {"form": form, "name": initial["name"]})
 
