@@ -1,6 +1,7 @@
 """Who knows what. A shard with no placement is the GM's secret."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from django.db import connection
 from django.db.models import Q
@@ -12,7 +13,7 @@ from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Source
 from shards.evidence import names_used_by, users_of_names
 from shards.held_back import doubts_in, is_spoken
-from shards.models import Evidence, NameUse, Placement, Shard, SourcePlacement
+from shards.models import Evidence, NameUse, Placement, Shard, SourcePlacement, Withholding
 from shards.readers.document import Passage
 from shards.readers.doubt import doubt_about
 from shards.store import mark_changed
@@ -80,7 +81,19 @@ def place_innate(campaign: Campaign, pairs: Iterable[tuple[int, int]]) -> None:
             Placement.objects.bulk_create(rows, ignore_conflicts=True)
 
 
+def withhold_shards(
+    campaign: Campaign, shard_ids: Iterable[int], dataset_ids: Iterable[int]
+) -> None:
+    """These characters do not learn the shards from the party. A reveal to them still holds."""
+    pairs = product(shard_ids, dataset_ids)
+    if rows := [Withholding(campaign=campaign, shard_id=s, dataset_id=d) for s, d in pairs]:
+        with changing_canon(campaign):
+            Withholding.objects.bulk_create(rows, ignore_conflicts=True)
+
+
 def copy_placements(campaign: Campaign, from_shard_id: int, to_shard_id: int) -> None:
+    withheld = Withholding.unfiltered.filter(campaign=campaign, shard=from_shard_id)
+    withhold_shards(campaign, [to_shard_id], withheld.values_list("dataset", flat=True))
     placements = Placement.unfiltered.filter(campaign=campaign, shard=from_shard_id)
     for old in placements:
         reveal_shards(

@@ -19,6 +19,7 @@ from campaigns.jobs.queue import enqueue, job
 from campaigns.jobs.running import Run
 from campaigns.limits import QUERY_CHARACTERS, checked_text
 from campaigns.models import Campaign, Job
+from campaigns.moments import scene_of
 from campaigns.usage.chat import model_errors_in_job
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
@@ -130,15 +131,34 @@ def _narration(
 def _present(scene: Scene) -> list[str]:
     """By the names that the party knows, so that the narration unmasks no one."""
     names, heard = names_of(scene.campaign), directory_of(party_viewpoint(scene.campaign))
-    ids = [row.entity_id for row in scene.characters.all() if row.present]
-    return [str(heard.get(pk) or names[pk].value) for pk in ids if pk in names]
+    return [
+        row.appears_as or str(heard.get(row.entity_id) or names[row.entity_id].value)
+        for row in scene.characters.all()
+        if row.present and row.entity_id in names
+    ]
+
+
+def _unseen_before(scene: Scene) -> set[int]:
+    """The scenes for those present that this one must not go on from, as its readers differ."""
+    earlier = scenes_of(scene.campaign).filter(audience=Scene.Audience.PRESENT)
+    here, party = _present_in(scene), set(party_of(scene.campaign))
+    return {
+        it.number
+        for it in earlier.prefetch_related("characters")
+        if scene.is_for_the_party or not here & _present_in(it) or here & party - _present_in(it)
+    }
+
+
+def _present_in(scene: Scene) -> set[int]:
+    return {row.entity_id for row in scene.characters.all() if row.present}
 
 
 def _earlier_scenes(scene: Scene, tokens: int) -> list[str]:
     """The latest few, oldest first. One that is too long keeps its end, which the next follows."""
-    waiting = list(open_scenes(scene.campaign).filter(number__lt=scene.number))
-    viewpoint = gm_viewpoint(scene.campaign)
-    committed = story_of(viewpoint, story_moments(viewpoint)[-LATEST_SCENES:])
+    unseen, viewpoint = _unseen_before(scene), gm_viewpoint(scene.campaign)
+    waiting = open_scenes(scene.campaign).filter(number__lt=scene.number).exclude(number__in=unseen)
+    moments = [moment for moment in story_moments(viewpoint) if scene_of(moment) not in unseen]
+    committed = story_of(viewpoint, moments[-LATEST_SCENES:])
     texts = {
         told.number or 0: "\n\n".join(shard.text for shard in told.narrative if not shard.secret)
         for told in committed
@@ -153,8 +173,13 @@ def _earlier_scenes(scene: Scene, tokens: int) -> list[str]:
 
 
 def _clear_parts(scene: Scene) -> None:
+    """Who is present stays as the GM chose where it decides who reads the scene, or is masked."""
     party = party_of(scene.campaign)
-    present = [r.entity_id for r in scene.characters.all() if r.present and r.entity_id in party]
+    present = [
+        row.entity_id
+        for row in scene.characters.all()
+        if row.present and (row.entity_id in party or row.appears_as or not scene.is_for_the_party)
+    ]
     nothing = SceneParts(
         present=present, lorebook=[], views=[], states=[], main_character_description=""
     )

@@ -58,8 +58,27 @@ def _propose_public_parts(run: Run, model: ChatModel, scene: Scene, chosen: list
         return
     with run.writing(), changing_canon(run.campaign):
         scene = scene_to_write(run, scene.pk)
-        save_parts(scene, _besides_the_gms(scene, replace(parts, **dict.fromkeys(chosen))))
+        parts = replace(parts, **dict.fromkeys(chosen))
+        parts = parts if scene.is_for_the_party else _kept_among_those_present(scene, parts)
+        save_parts(scene, _besides_the_gms(scene, parts))
         run.row.update(done=1)
+
+
+def _kept_among_those_present(scene: Scene, proposed: SceneParts) -> SceneParts:
+    """No proposal carries the scene to a player whom the GM left out of it."""
+    party = party_of(scene.campaign)
+    return replace(
+        proposed,
+        present=[entity_id for entity_id in proposed.present or () if entity_id not in party],
+        states=[
+            state
+            for state in proposed.states or ()
+            if state.character not in party
+            or scene.characters.filter(entity=state.character, present=True).exists()
+        ],
+        lorebook=[replace(entry, secret=True) for entry in proposed.lorebook or ()],
+        main_character_description="",
+    )
 
 
 def _besides_the_gms(scene: Scene, proposed: SceneParts) -> SceneParts:

@@ -42,9 +42,9 @@ def regenerate(request: HttpRequest, visit: Visit, scene_id: int) -> HttpRespons
 @require_GET
 @gm_page
 def talk(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
-    moment = visit.viewpoint.moment
+    moment = _chosen_moment(visit)
     character = access_entity(gm_viewpoint(visit.campaign), entity_id)
-    knowledge = knowledge_of(visit.viewpoint, character)
+    knowledge = knowledge_of(visit.viewpoint.at(moment), character)
     context = {
         "character": character,
         "knowledge": knowledge,
@@ -60,7 +60,7 @@ def talk(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
 def stream_reply(request: HttpRequest, visit: Visit, entity_id: int) -> StreamingHttpResponse:
     """The page sends the earlier turns with the question."""
     character = access_entity(gm_viewpoint(visit.campaign), entity_id)
-    viewpoint = character_viewpoint(visit.campaign, character.id).at(visit.viewpoint.moment)
+    viewpoint = character_viewpoint(visit.campaign, character.id).at(_chosen_moment(visit))
     retrieved = retrieve(viewpoint, request.POST.get("q", ""))
     turns = zip(cycle(["user", "assistant"]), request.POST.getlist("turn")[-20:])
     history = [{"role": role, "content": text} for role, text in turns]
@@ -69,3 +69,8 @@ def stream_reply(request: HttpRequest, visit: Visit, entity_id: int) -> Streamin
         for answer in replies(retrieved, character.name, history)
     )
     return stream_renders(request, "narrator/_reply.html", states)
+
+
+def _chosen_moment(visit: Visit) -> int | None:
+    """“View as” gives only the moment here: the page is the GM's, and the eyes the character's."""
+    return Visit(visit.request, visit.access, reading=True).viewpoint.moment

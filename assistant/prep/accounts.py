@@ -52,9 +52,15 @@ class Account:
 
 
 def untold_in(party: Viewpoint, account: Account | None) -> set[int]:
-    """Its secret blocks and facts that the party has not learnt, lest the GM read them aloud."""
+    """Its secrets, facts and parts of scenes that the party lacks, lest the GM read them aloud."""
     shards = [line.shard for line in account.lines] if account else []
-    ids = {shard.pk for shard in shards if shard.secret or shard.role == ShardRole.FACT}
+    ids = {
+        it.pk
+        for it in shards
+        if it.secret
+        or it.role == ShardRole.FACT
+        or (it.source and it.source.kind == SourceKind.SCENE)
+    }
     known = Shard.objects.canon(party, history=True, among=ids)
     return ids - set(known.values_list("id", flat=True))
 

@@ -1,14 +1,17 @@
 """Who belongs to a campaign, and as what."""
 
+from dataclasses import replace
+
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.limits import checked_choice, parse_id
-from campaigns.models import Campaign, Dataset, Member, Role, Token
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.models import Campaign, Member, Role, Token
+from campaigns.viewpoints import character_viewpoint, gm_viewpoint, party_viewpoint
 from knowledge.directory import Known, access_entity
+from shards.models import Shard
 from shards.placements import reveal_shards
 
 
@@ -32,8 +35,17 @@ def checked_seat(campaign: Campaign, role: str, character_id: object) -> Known |
     return access_entity(gm_viewpoint(campaign), character_id) if character_id else None
 
 
+def secrets_of(campaign: Campaign, character: Known) -> int:
+    """How many shards a player of this character would read that the party does not."""
+    party = party_viewpoint(campaign)
+    theirs = replace(character_viewpoint(campaign, character.id), knows_self=False)
+    shared = Shard.objects.canon(party, history=True).values("id")
+    own = Shard.objects.canon(theirs, history=True).exclude(id__in=shared)
+    return own.exclude(id=character.shard_ids[0]).count()
+
+
 def set_member(campaign: Campaign, user: User, *, role: str, character_id: object = None) -> Member:
-    """Add a member, or change one. A player's character joins the party and learns their name."""
+    """Add a member, or change one. A character is one of the party while somebody plays them."""
     with changing_canon(campaign):
         character = checked_seat(campaign, role, character_id)
         member, _ = Member.objects.update_or_create(
@@ -43,7 +55,6 @@ def set_member(campaign: Campaign, user: User, *, role: str, character_id: objec
         )
         _keep_a_gm(campaign)
         if character:
-            Dataset.objects.of(campaign).filter(pk=character.id).update(in_party=True)
             reveal_shards(campaign, character.shard_ids[:1], [character.id], keep_earlier=True)
         return member
 

@@ -8,16 +8,24 @@ from django.views.decorators.http import require_POST
 
 from campaigns.errors import Refusal
 from campaigns.limits import parse_id
-from campaigns.models import Role
+from campaigns.models import Member, Role
 from campaigns.pages import Visit, gm_page, go_to, member_page
 from campaigns.viewpoints import party_viewpoint
 from campaigns.views.accounts import AccountForm
 from knowledge.directory import directory_of
 from knowledge.members import invites
-from knowledge.members.membership import access_member, members_of, remove_member, set_member
+from knowledge.members.membership import (
+    access_member,
+    checked_seat,
+    members_of,
+    remove_member,
+    secrets_of,
+    set_member,
+)
 from knowledge.members.notes import NOTE_CHARACTERS, send_note
 from knowledge.reveals.audience import characters_of
 from knowledge.reveals.starting_points import starting_points
+from knowledge.scenes.cast import party_of
 from shards.models import Shard, ShardRole
 
 _LOOPBACK = ("localhost", "127.", "[::1]")
@@ -25,7 +33,7 @@ _LOOPBACK = ("localhost", "127.", "[::1]")
 
 def _seat(request: HttpRequest) -> dict[str, str]:
     """One menu chooses both: "gm", "player", or the id of a player's character."""
-    seat = request.POST.get("seat", "")
+    seat = (request.POST or request.GET).get("seat", "")
     return {"role": Role.PLAYER, "character_id": seat} if seat.isdigit() else {"role": seat}
 
 
@@ -45,6 +53,7 @@ def members(request: HttpRequest, visit: Visit) -> HttpResponse:
         "members": [(m, directory.get(m.dataset_id)) for m in members_of(visit.campaign)],
         "invites": [(i, directory.get(i.dataset_id)) for i in invites.open_invites(visit.campaign)],
         "characters": characters_of(visit.campaign),
+        "party": party_of(visit.campaign),
         "link": request.session.pop("new-invite", None),
         "only_local": request.get_host().startswith(_LOOPBACK),
     }
@@ -52,9 +61,10 @@ def members(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 @gm_page
-@require_POST
 def change_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpResponse:
     member = access_member(visit.campaign, member_id)
+    if request.method != "POST":
+        return _what_a_seat_gives(request, visit, member)
     if "remove" in request.POST:
         remove_member(member)
     else:
@@ -63,6 +73,19 @@ def change_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpRes
     if member.user == visit.user:
         return go_to(request, "home")
     return go_to(request, "members", visit.campaign.pk)
+
+
+def _what_a_seat_gives(request: HttpRequest, visit: Visit, member: Member) -> HttpResponse:
+    seat = _seat(request)
+    character = checked_seat(visit.campaign, seat["role"], seat.get("character_id"))
+    context = {
+        "member": member,
+        "seat": request.GET["seat"],
+        "character": character,
+        "secrets": character and secrets_of(visit.campaign, character),
+        "in_party": character and character.id in party_of(visit.campaign),
+    }
+    return render(request, "members/_change_seat.html", context)
 
 
 @gm_page

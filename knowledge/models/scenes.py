@@ -14,10 +14,17 @@ class Scene(CampaignOwned):
         OPEN = "open"
         COMMITTED = "committed"
 
+    class Audience(models.TextChoices):
+        PARTY = "party", "The party"
+        PRESENT = "present", "Only those present"
+
     source = models.OneToOneField(Source, models.CASCADE, related_name="+")
     number = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     due = models.BooleanField(default=False, help_text="Approved, and waiting for its commit.")
+    audience = models.CharField(
+        max_length=10, choices=Audience, default=Audience.PARTY, db_default="party"
+    )
     time = models.CharField(max_length=200, blank=True)
     location = models.CharField(max_length=200, blank=True)
     weather = models.CharField(max_length=200, blank=True)
@@ -47,6 +54,10 @@ class Scene(CampaignOwned):
         return self.status == self.Status.COMMITTED
 
     @property
+    def is_for_the_party(self) -> bool:
+        return self.audience == self.Audience.PARTY
+
+    @property
     def job_key(self) -> str:
         """The key of any job that writes this scene. Its commit waits for those."""
         return f"scene-{self.pk}"
@@ -58,6 +69,9 @@ class SceneCharacter(CampaignOwned):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="characters")
     entity = models.ForeignKey(Entity, models.CASCADE, related_name="+")
     present = models.BooleanField(default=False)
+    appears_as = models.CharField(
+        max_length=200, blank=True, default="", db_default="", help_text="An alias."
+    )
     view = models.TextField(blank=True)
     visible_state = models.TextField(blank=True)
     private_state = models.TextField(blank=True)

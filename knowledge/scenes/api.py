@@ -10,7 +10,13 @@ from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.models import Scene, SceneCharacter, SceneShard
 from knowledge.scenes.finding import access_scene, scenes_of
-from knowledge.scenes.parts import CharacterState, CharacterView, LorebookEntry, SceneParts
+from knowledge.scenes.parts import (
+    CharacterState,
+    CharacterView,
+    Disguise,
+    LorebookEntry,
+    SceneParts,
+)
 from knowledge.scenes.playing import delete_scene, end_session, start_scene, update_scene
 from knowledge.scenes.taking_back import take_back_scene
 
@@ -35,6 +41,11 @@ class State(Schema):
     private: str | None = None
 
 
+class Guise(Schema):
+    character: Id
+    name: str
+
+
 class SceneChanges(Schema):
     narrative: str | None = None
     session: Number | None = None
@@ -46,11 +57,15 @@ class SceneChanges(Schema):
     lorebook: list[Entry] | None = None
     rewrites: list[Rewrite] | None = None
     states: list[State] | None = None
+    audience: str | None = None
+    disguises: list[Guise] | None = None
 
     def parts(self) -> SceneParts:
         given: dict[str, Any] = self.model_dump(exclude={"lorebook", "rewrites", "states"})
         if self.lorebook is not None:
             given["lorebook"] = [LorebookEntry(**dict(entry)) for entry in self.lorebook]
+        if self.disguises is not None:
+            given["disguises"] = [Disguise(it.character, it.name) for it in self.disguises]
         if self.rewrites is not None:
             given["views"] = [CharacterView(view.character, view.text) for view in self.rewrites]
         if self.states is not None:
@@ -95,6 +110,9 @@ def _scene_out(scene: Scene, rows: list[SceneCharacter], shard_ids: list[str]) -
     out.shard_ids = shard_ids
     out.present = [str(row.entity_id) for row in rows if row.present]
     out.rewrites = [Rewrite(character=str(r.entity_id), text=r.view) for r in rows if r.view]
+    out.disguises = [
+        Guise(character=str(row.entity_id), name=row.appears_as) for row in rows if row.appears_as
+    ]
     out.states = [
         State(character=str(row.entity_id), visible=row.visible_state, private=row.private_state)
         for row in rows

@@ -7,12 +7,12 @@ writes nothing, and the lock ends with its connection.
 from django.contrib.auth.models import User
 from django.db.models import Q
 
-from campaigns import signals
 from campaigns.canon_lock import changing_canon
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import Postpone, enqueue, job
 from campaigns.jobs.running import Run
-from campaigns.models import Campaign, Job, Source
+from campaigns.models import Campaign, Job
+from campaigns.scene_sources import record_narrative
 from knowledge.models import Scene
 from knowledge.scenes.finding import is_being_written, open_scenes
 from knowledge.scenes.routing import route_scene
@@ -60,6 +60,4 @@ def _commit(scene: Scene, user: User | None) -> None:
     route_scene(scene, user)
     scene.status, scene.due, scene.draft = Scene.Status.COMMITTED, False, ""
     scene.save()
-    scene.source.text = scene.narrative
-    scene.source.save()
-    signals.source_changed.send(Source, source=scene.source, user=user)
+    record_narrative(scene.source, scene.narrative, user=user)

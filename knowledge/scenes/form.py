@@ -1,42 +1,48 @@
 """The scene form: what it shows, and what it sends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.http import QueryDict
 
 from campaigns.forms import session_in
-from campaigns.limits import checked_line
+from campaigns.limits import checked_line, parse_id
 from campaigns.models import Campaign
 from campaigns.pages import Visit
 from campaigns.viewpoints import gm_viewpoint
-from knowledge.directory import directory_of
+from knowledge.directory import Known, directory_of
 from knowledge.entities import NewEntity, create_entity
 from knowledge.models import EntityKind, Scene
 from knowledge.models.facts import LIVING
 from knowledge.names import name_key
-from knowledge.scenes.cast import names_of, pinned_of
+from knowledge.scenes.cast import OwnName, names_of, party_of, pinned_of
 from knowledge.scenes.finding import scenes_of
 from knowledge.scenes.parts import (
     SETTING,
     CharacterState,
     CharacterView,
+    Disguise,
     LorebookEntry,
     SceneParts,
 )
 from knowledge.scenes.playing import carried_over
+from knowledge.spellings import without_article
 
-NEWCOMER = "new:"
+NEWCOMER, ALIAS = "new:", "as:"
 
 
 @dataclass
 class CastRow:
-    key: str  # an entity's id, or NEWCOMER and a name
+    key: str  # an entity's id, or NEWCOMER or ALIAS and a name
     name: str
     present: bool = False
     view: str = ""
     visible_state: str = ""
     private_state: str = ""
+    entity_id: int = 0
+    # Who is behind the name, if it is an alias.
+    really: str = ""
+    in_party: bool = False
 
     @property
     def is_new(self) -> bool:
@@ -48,29 +54,39 @@ class CastRow:
 
 
 def cast_of(scene: Scene) -> list[CastRow]:
-    names = names_of(scene.campaign)
+    names, party = names_of(scene.campaign), party_of(scene.campaign)
     return [
-        CastRow(str(r.entity_id), name.value, r.present, r.view, r.visible_state, r.private_state)
-        for r in scene.characters.all()
-        if (name := names.get(r.entity_id))
+        replace(
+            _row_of(it.entity_id, names, party, it.appears_as),
+            present=it.present,
+            view=it.view,
+            visible_state=it.visible_state,
+            private_state=it.private_state,
+        )
+        for it in scene.characters.all()
+        if it.entity_id in names
     ]
 
 
 def form_context(campaign: Campaign, scene: Scene | None, session: int | None) -> dict[str, Any]:
     """For a scene or the next. Those who were just there, or are pinned, are one tick away."""
-    names, carried, latest = names_of(campaign), carried_over(campaign), scenes_of(campaign).last()
-    rows = {row.key: row for row in cast_of(scene)} if scene else {}
-    party = [int(entity_id) for entity_id in carried.present or ()]
-    lately = [row.entity_id for row in latest.characters.all() if row.present] if latest else []
-    for entity_id in (*party, *lately, *pinned_of(campaign)):
-        if entity_id in names:
-            row = CastRow(str(entity_id), names[entity_id].value, not scene and entity_id in party)
-            rows.setdefault(row.key, row)
+    names, party, latest = names_of(campaign), party_of(campaign), scenes_of(campaign).last()
+    members = [replace(_row_of(pk, names, party), present=not scene) for pk in party if pk in names]
+    lately = [
+        _row_of(it.entity_id, names, party, it.appears_as)
+        for it in (latest.characters.all() if latest else ())
+        if it.present and it.entity_id in names
+    ]
+    pinned = [_row_of(pk, names, party) for pk in pinned_of(campaign) if pk in names]
+    rows: dict[int, CastRow] = {}
+    for row in (*(cast_of(scene) if scene else ()), *members, *lately, *pinned):
+        rows.setdefault(row.entity_id, row)
     return {
-        "values": scene or carried,
+        "values": scene or carried_over(campaign),
         "form_session": scene.session if scene else session,
         "cast": list(rows.values()),
         "choices": sorted({n.value for n in names.values() if n.entity_kind in LIVING}),
+        "audiences": Scene.Audience.choices,
         "kinds": EntityKind.choices,
     }
 
@@ -78,29 +94,35 @@ def form_context(campaign: Campaign, scene: Scene | None, session: int | None) -
 def row_named(campaign: Campaign, name: str) -> CastRow:
     """An own name comes before an alias, and someone unknown is created with the scene."""
     name, names = checked_line(name, what="The name"), names_of(campaign)
-    ids = [pk for pk, own in names.items() if name_key(own.value) == name_key(name)]
-    ids = ids or [known.id for known in directory_of(gm_viewpoint(campaign)).named(name)]
-    if not ids:
+    own = [pk for pk, it in names.items() if name_key(it.value) == name_key(name)]
+    choices = [(pk, "") for pk in own] or [
+        _called(known, name, names) for known in directory_of(gm_viewpoint(campaign)).named(name)
+    ]
+    if not choices:
         return CastRow(NEWCOMER + name, name, present=True)
-    entity_id = min(ids, key=lambda pk: names[pk].entity_kind not in LIVING)
-    return CastRow(str(entity_id), names[entity_id].value, present=True)
+    entity_id, alias = min(choices, key=lambda it: names[it[0]].entity_kind not in LIVING)
+    return replace(_row_of(entity_id, names, party_of(campaign), alias), present=True)
 
 
 def posted_parts(visit: Visit, data: QueryDict) -> SceneParts:
     """Creates the newcomers, so call it in the transaction that saves the scene."""
     present = set(data.getlist("present"))
-    rows: list[tuple[Any, ...]] = [
-        (_character(visit, key), key in present, *texts)
+    rows = [
+        _posted_row(visit, key, key in present, *texts)
         for key, *texts in _rows(data, "character", "view", "visible", "private")
         if key in present or any(texts)
     ]
+    there = [row.entity_id for row in rows if row.present]
+    is_split = not set(party_of(visit.campaign)) <= set(there)
     entries = _rows(data, "lore_title", "lore_text", "lore_known_to", "lore_kind")
     return SceneParts(
         narrative=data.get("narrative", ""),
         session=session_in(data.get("session")),
-        present=[character for character, is_present, *_ in rows if is_present],
-        views=[CharacterView(character, view) for character, _, view, *_ in rows],
-        states=[CharacterState(character, *state) for character, _, _, *state in rows],
+        audience=data.get("audience", Scene.Audience.PRESENT if is_split else Scene.Audience.PARTY),
+        present=there,
+        views=[CharacterView(row.entity_id, row.view) for row in rows],
+        states=[CharacterState(it.entity_id, it.visible_state, it.private_state) for it in rows],
+        disguises=[Disguise(row.entity_id, row.name) for row in rows if row.really],
         lorebook=[
             LorebookEntry(title, text, known_to != "world", kind)
             for title, text, known_to, kind in entries
@@ -115,11 +137,33 @@ def _rows(data: QueryDict, *fields: str) -> list[tuple[str, ...]]:
     return list(zip(*(data.getlist(field) for field in fields), strict=False))
 
 
-def _character(visit: Visit, key: str) -> str:
-    if key.startswith(NEWCOMER):
-        row = row_named(visit.campaign, key.removeprefix(NEWCOMER))
+def _posted_row(
+    visit: Visit, key: str, present: bool, view: str, visible: str, private: str
+) -> CastRow:
+    row = CastRow(key, "", entity_id=parse_id(key))
+    if key.startswith((NEWCOMER, ALIAS)):
+        row = row_named(visit.campaign, key.partition(":")[2])
+    if row.is_new:
         draft = NewEntity(name=row.name, kind=EntityKind.CHARACTER)
-        key = (
-            str(create_entity(visit.campaign, draft, user=visit.user).pk) if row.is_new else row.key
-        )
-    return key
+        row.entity_id = create_entity(visit.campaign, draft, user=visit.user).pk
+    return replace(row, present=present, view=view, visible_state=visible, private_state=private)
+
+
+def _row_of(
+    entity_id: int, names: dict[int, OwnName], party: list[int], alias: str = ""
+) -> CastRow:
+    name = names[entity_id].value
+    row = CastRow(str(entity_id), name, entity_id=entity_id, in_party=entity_id in party)
+    return replace(row, key=ALIAS + alias, name=alias, really=name) if alias else row
+
+
+def _called(known: Known, typed: str, names: dict[int, OwnName]) -> tuple[int, str]:
+    """The record of this entity that has the name as its own, or else the entity and its alias."""
+
+    def is_typed(name: str) -> bool:
+        return without_article(name_key(name)) == without_article(name_key(typed))
+
+    for member in known.member_ids:
+        if member in names and is_typed(names[member].value):
+            return member, ""
+    return known.id, next(filter(is_typed, known.aliases), typed)

@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 
-from campaigns.viewpoints import gm_viewpoint
-from knowledge.entities import NewEntity, create_entity
 from knowledge.facts import NewFact
-from knowledge.merging import merge_entities
 from knowledge.models import EntityKind, Fact, FactKind, SceneShard
-from knowledge.models.facts import NAMING
 from knowledge.names import name_key
+from knowledge.scenes.disguises import introduce, names_spelt
 from knowledge.scenes.parts import LorebookEntry, lorebook_of
 from knowledge.scenes.writer import SceneWriter
 from shards.cutting.entity_types import entity_type_of
 from shards.readers.markdown import split_secrets
-from shards.store import NewShard, update_shards
+from shards.store import NewShard
 
 PART = SceneShard.Part.LOREBOOK
 
@@ -43,11 +40,9 @@ def _write(writer: SceneWriter, entry: LorebookEntry) -> None:
 
 def _subject(writer: SceneWriter, entry: LorebookEntry, is_open: bool) -> tuple[Fact, bool]:
     """The name or alias that an entry is about, and whether the name behind it must stay unsaid."""
-    names = Fact.objects.canon(gm_viewpoint(writer.campaign)).filter(kind__in=NAMING)
-    key = name_key(entry.title)
-    matches = [fact for fact in names.order_by("pk") if name_key(fact.value) == key]
+    matches = names_spelt(writer, entry.title)
     if not matches:
-        return _create(writer, entry, _kind_of(writer, entry)), False
+        return introduce(writer, entry.title, _kind_of(writer, entry)), False
     heard = set(writer.names_known())
     match = min(matches, key=lambda fact: (fact not in heard, fact.kind != FactKind.NAME))
     if match.kind == FactKind.NAME or not is_open:
@@ -56,20 +51,7 @@ def _subject(writer: SceneWriter, entry: LorebookEntry, is_open: bool) -> tuple[
         public = [f for f in writer.names_known(to_everyone=True) if f.entity_id == match.entity_id]
         return match, not (match in public and any(f.kind == FactKind.NAME for f in public))
     # A secret alias. Players get a new entity, as they would without it, and the GM a secret merge.
-    name = _create(writer, entry, _kind_of(writer, entry))
-    merge = merge_entities(writer.campaign, name.entity_id, match.entity_id, user=writer.user)
-    writer.record(PART, [merge.pk])
-    return name, False
-
-
-def _create(writer: SceneWriter, entry: LorebookEntry, kind: str) -> Fact:
-    campaign = writer.campaign
-    draft = NewEntity(name=entry.title, kind=kind, source=writer.scene.source)
-    entity = create_entity(campaign, draft, user=writer.user)
-    name = Fact.objects.canon(gm_viewpoint(campaign)).get(entity=entity)
-    update_shards(campaign, [name.pk], moment=writer.moment)
-    writer.record(PART, [name.pk])
-    return name
+    return introduce(writer, entry.title, _kind_of(writer, entry), really=match.entity_id), False
 
 
 def _kind_of(writer: SceneWriter, entry: LorebookEntry) -> str:

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from campaigns.errors import BadInput, TooLarge
 from campaigns.limits import checked_choice, checked_line, checked_text, parse_id
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.directory import access_entity
 from knowledge.models import EntityKind, Scene, SceneCharacter
+from knowledge.names import name_key
 from knowledge.scenes.cast import names_of
 from shards.editing import SHARD_CHARACTERS
 from shards.passages import cut_markdown
@@ -35,6 +38,12 @@ class CharacterState:
     private: str = ""
 
 
+@dataclass(frozen=True)
+class Disguise:
+    character: int | str
+    name: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class SceneParts:
     """A part that is `None` is left as it is."""
@@ -49,6 +58,8 @@ class SceneParts:
     lorebook: Sequence[LorebookEntry] | None = None
     views: Sequence[CharacterView] | None = None
     states: Sequence[CharacterState] | None = None
+    audience: str | None = None
+    disguises: Sequence[Disguise] | None = None
 
 
 def lorebook_of(scene: Scene) -> list[LorebookEntry]:
@@ -57,13 +68,15 @@ def lorebook_of(scene: Scene) -> list[LorebookEntry]:
 
 def save_parts(scene: Scene, parts: SceneParts) -> None:
     """All is checked here, so that a commit has nothing left to refuse."""
-    for listed in (parts.present, parts.lorebook, parts.views, parts.states):
+    for listed in (parts.present, parts.lorebook, parts.views, parts.states, parts.disguises):
         if len(listed or ()) > MOST_OF_A_PART:
             raise TooLarge(f"A scene's lists take at most {MOST_OF_A_PART} entries each.")
     if parts.narrative is not None:
         scene.narrative = _story(parts.narrative, "The narrative")
         if not scene.narrative:
             raise BadInput("The narrative cannot be empty. Write what happened.")
+    if parts.audience is not None:
+        scene.audience = checked_choice(parts.audience, Scene.Audience.values, what="The audience")
     for field in SETTING:
         if (value := getattr(parts, field)) is not None:
             setattr(scene, field, value.strip() and checked_line(value, what=f"The {field}"))
@@ -94,6 +107,14 @@ def _checked_entry(entry: LorebookEntry) -> LorebookEntry:
     return LorebookEntry(title, text, entry.secret, kind)
 
 
+def _checked_alias(row: SceneCharacter, name: str) -> str:
+    name = checked_line(name, what="A disguise")
+    known = access_entity(gm_viewpoint(row.campaign), row.entity_id)
+    if name_key(name) not in known.keys:
+        raise BadInput(f"{known} has no alias “{name}”. Add it on their page first.")
+    return name
+
+
 def _save_characters(scene: Scene, parts: SceneParts) -> None:
     stored = SceneCharacter.objects.of(scene.campaign).filter(scene=scene)
     rows, names = {row.entity_id: row for row in stored}, names_of(scene.campaign)
@@ -112,6 +133,11 @@ def _save_characters(scene: Scene, parts: SceneParts) -> None:
             row.view = ""
         if parts.states is not None:
             row.visible_state = row.private_state = ""
+        if parts.disguises is not None:
+            row.appears_as = ""
+    for disguise in parts.disguises or ():
+        row = row_of(disguise.character)
+        row.appears_as = _checked_alias(row, disguise.name)
     for character in parts.present or ():
         row_of(character).present = True
     # A character who is listed twice keeps both texts.

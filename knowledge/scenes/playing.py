@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
-from campaigns.models import Campaign, Job, Session, Source, SourceKind, Standing
+from campaigns.models import Campaign, Job, Session
 from campaigns.models.sources import EndingStep
+from campaigns.scene_sources import move_to_session, new_source
 from campaigns.sessions import next_session_number
 from campaigns.sources import delete_source, session_numbered
 from knowledge.models import Scene
@@ -22,8 +23,9 @@ from knowledge.scenes.parts import SETTING, SceneParts, save_parts
 
 
 def carried_over(campaign: Campaign) -> SceneParts:
-    """What a new scene starts with: the last one's setting, and the party."""
-    last, names = scenes_of(campaign).last(), names_of(campaign)
+    """What a new scene starts with: the party, and the setting of the last scene that it read."""
+    last = scenes_of(campaign).filter(audience=Scene.Audience.PARTY).last()
+    names = names_of(campaign)
     setting: dict[str, Any] = {field: getattr(last, field, "") for field in SETTING}
     return SceneParts(
         session=next_session_number(campaign),
@@ -51,8 +53,7 @@ def update_scene(scene: Scene, parts: SceneParts) -> Scene:
     with changing_canon(scene.campaign):
         scene = editable(scene)
         if parts.session is not None:
-            scene.source.session = _session_for(scene.campaign, scene.number, parts.session)
-            scene.source.save(update_fields=["session"])
+            move_to_session(scene.source, _session_for(scene.campaign, scene.number, parts.session))
         save_parts(scene, parts)
         # A retry of one of these would write over the edit.
         writing_jobs(scene).filter(status=Job.Status.FAILED).delete()
@@ -108,17 +109,6 @@ def editable(scene: Scene) -> Scene:
     if is_being_written(scene):
         raise Conflict(f"The narrator is still writing {str(scene).lower()}. Wait, or stop it.")
     return scene
-
-
-def new_source(session: Session, number: int) -> Source:
-    return Source.objects.create(
-        campaign=session.campaign,
-        kind=SourceKind.SCENE,
-        standing=Standing.HAPPENED,
-        title=f"Scene {number}",
-        session=session,
-        position=number,
-    )
 
 
 def _drop_failed_narration(campaign: Campaign, user: User | None) -> None:

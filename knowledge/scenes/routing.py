@@ -9,12 +9,14 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import NewFact
 from knowledge.models import EntityKind, FactKind, Scene, SceneCharacter, SceneShard
 from knowledge.scenes.cast import OwnName, names_of
+from knowledge.scenes.disguises import Face, faces_of
 from knowledge.scenes.lorebook import write_lorebook
 from knowledge.scenes.parts import SETTING
 from knowledge.scenes.story import main_character_shards
 from knowledge.scenes.writer import SceneWriter
 from shards.models import ShardRole
 from shards.passages import cut_markdown
+from shards.placements import withhold_shards
 from shards.readers.document import Passage
 from shards.readers.markdown import split_secrets
 from shards.readers.syntax import escape_inline
@@ -27,20 +29,16 @@ Part = SceneShard.Part
 def route_scene(scene: Scene, user: User | None) -> None:
     writer = SceneWriter(scene, user)
     write_lorebook(writer)
-    names, masks = names_of(scene.campaign), _masks(writer)
+    names = names_of(scene.campaign)
     characters = [row for row in scene.characters.all() if row.entity_id in names]
-    present = [row for row in characters if row.present]
-
-    met = [names[row.entity_id].shard_id for row in present if row.entity_id not in masks]
-    writer.teach(met, [writer.main])
-    called = [masks.get(row.entity_id, names[row.entity_id].value) for row in present]
-    witnesses = [row.entity_id for row in present if not split_secrets(row.view)[0].strip()]
-    narrative = _drafts(scene, _with_setting(scene, called), ShardRole.PASSAGE)
-    writer.add(Part.NARRATIVE, narrative, [writer.main, *witnesses])
+    faces = faces_of(writer, characters, names)
+    met = [faces[row.entity_id] for row in characters if row.present]
+    writer.teach([face.name_id for face in met if face.name_id], writer.audience)
+    _write_narrative(writer, characters, [face.name for face in met])
     for row in characters:
         view = _drafts(scene, cut_markdown(row.view), ShardRole.STATEMENT)
         writer.add(Part.VIEW, view, [row.entity_id])
-        _write_states(writer, row, names[row.entity_id], masks.get(row.entity_id))
+        _write_states(writer, row, names[row.entity_id], faces[row.entity_id])
     _write_main_character(writer)
 
 
@@ -48,11 +46,17 @@ def open_setting(scene: Scene) -> dict[str, str]:
     return {field: split_secrets(getattr(scene, field))[0].strip() for field in SETTING}
 
 
-def _masks(writer: SceneWriter) -> dict[int, str]:
-    """Those whom the party knows only by an alias. Meeting them must not unmask them."""
-    known = writer.names_known()
-    named = {fact.entity_id for fact in known if fact.kind == FactKind.NAME}
-    return {fact.entity_id: fact.value for fact in known[::-1] if fact.entity_id not in named}
+def _write_narrative(
+    writer: SceneWriter, characters: Sequence[SceneCharacter], called: Sequence[str]
+) -> None:
+    """Whoever has a view of their own gets that instead, also if they are one of the party."""
+    scene = writer.scene
+    viewers = [row.entity_id for row in characters if split_secrets(row.view)[0].strip()]
+    readers = [pk for pk in {*writer.audience, *writer.present} if pk not in viewers]
+    drafts = _drafts(scene, _with_setting(scene, called), ShardRole.PASSAGE)
+    narrative = writer.add(Part.NARRATIVE, drafts, readers)
+    if scene.is_for_the_party:
+        withhold_shards(writer.campaign, [shard.pk for shard in narrative], viewers)
 
 
 def _with_setting(scene: Scene, present: Sequence[str]) -> list[Passage]:
@@ -84,20 +88,19 @@ def _drafts(scene: Scene, passages: Sequence[Passage], role: str) -> list[NewSha
     ]
 
 
-def _write_states(
-    writer: SceneWriter, row: SceneCharacter, name: OwnName, mask: str | None
-) -> None:
+def _write_states(writer: SceneWriter, row: SceneCharacter, name: OwnName, face: Face) -> None:
     own, about = [row.entity_id], NewShard(title=name.value, text="", entity_type=name.entity_kind)
     visible, secret = (part.strip() for part in split_secrets(row.visible_state))
     private, private_secret = (part.strip() for part in split_secrets(row.private_state))
     if visible:
-        state = NewFact(entity_id=row.entity_id, kind=FactKind.STATE, value=visible)
-        if mask:
-            # A fact says its entity's name, so the party gets the same words under the alias.
-            seen = writer.add(Part.STATE, [replace(about, title=mask, text=visible)], [writer.main])
-            writer.add_version(Part.STATE, state, own, after=seen)
+        state = NewFact(entity_id=face.entity_id, kind=FactKind.STATE, value=visible)
+        if face.name_id:
+            writer.add_version(Part.STATE, state, list({*writer.audience, *own}))
         else:
-            writer.add_version(Part.STATE, state, [writer.main, *own])
+            # A fact says its entity's name, so the audience gets the same words under the alias.
+            told = replace(about, title=face.name, text=visible)
+            seen = writer.add(Part.STATE, [told], writer.audience)
+            writer.add_version(Part.STATE, state, own, after=seen)
     if private:
         state = NewFact(entity_id=row.entity_id, kind=FactKind.PRIVATE_STATE, value=private)
         writer.add_version(Part.STATE, state, own)

@@ -75,7 +75,7 @@ def change_cast(request: HttpRequest, visit: Visit) -> HttpResponse:
         row = row_named(campaign, request.POST.get("name", ""))
         if row.is_new:
             raise NotFound(f"No one is called “{row.name}”. Add them to a scene or the wiki first.")
-        entity_id = row.key
+        entity_id = str(row.entity_id)
     if change in ("join", "leave"):
         set_in_party(campaign, entity_id, change == "join")
     set_pinned(campaign, entity_id, change != "unpin")
@@ -95,9 +95,11 @@ def scene_card(scene: Scene) -> dict[str, Any]:
     is_writing = bool(last_job and last_job.is_active)
     is_narrating = is_writing and bool(last_job and last_job.lane == Lane.CHAT)
     text = scene.draft if is_narrating else scene.narrative
+    cast = cast_of(scene)
     return {
         "scene": scene,
-        "cast": cast_of(scene),
+        "cast": cast,
+        "present": [row.name for row in cast if row.present],
         "stretches": previewed(text, SourceLinker(gm_viewpoint(scene.campaign))),
         "job": last_job if last_job and last_job.status != Job.Status.DONE else None,
         "is_writing": is_writing,

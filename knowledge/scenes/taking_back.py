@@ -5,13 +5,13 @@ from django.contrib.auth.models import User
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict
 from campaigns.models import Campaign, Member
+from campaigns.scene_sources import new_source
 from campaigns.sources import delete_source, session_numbered
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import facts_for_review, facts_touching
 from knowledge.merging import undo_merge
 from knowledge.models import FactKind, LearntName, Scene, SceneCharacter, SceneShard
 from knowledge.scenes.finding import last_committed, open_scenes
-from knowledge.scenes.playing import new_source
 from shards.evidence import users_of_names
 from shards.models import Placement
 from shards.placements import conceal_shards, reveal_shards

@@ -45,7 +45,9 @@ def scene_page(request: HttpRequest, visit: Visit, scene_id: int) -> HttpRespons
 @gm_page
 def cast_row(request: HttpRequest, visit: Visit) -> HttpResponse:
     row = row_named(visit.campaign, request.GET.get("name", ""))
-    return render(request, "scenes/_cast_row.html", {"row": row})
+    return render(
+        request, "scenes/_cast_row.html", {"row": row, "no_spoilers": wants_no_spoilers(visit)}
+    )
 
 
 @require_POST

@@ -7,11 +7,12 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from campaigns.models import Standing
-from campaigns.viewpoints import gm_viewpoint, party_viewpoint
+from campaigns.viewpoints import Viewpoint, character_viewpoint, gm_viewpoint, party_viewpoint
 from knowledge.entities import current_fact
 from knowledge.facts import NewFact, add_fact
 from knowledge.models import Fact, LearntName, Scene, SceneShard
 from knowledge.models.facts import NAMING
+from knowledge.scenes.cast import party_of
 from shards.evidence import names_used_by
 from shards.models import Placement, Shard, Status
 from shards.placements import datasets_named, reveal_shards
@@ -25,13 +26,26 @@ class SceneWriter:
         self.moment = scene.source.moment
         (self.world,) = datasets_named(self.campaign, ["world"])
         (self.main,) = datasets_named(self.campaign, ["main"])
+        self.present = [row.entity_id for row in scene.characters.all() if row.present]
+        # The datasets that learn what anyone there could see.
+        self.audience = [self.main] if scene.is_for_the_party else self.present
 
     def names_known(self, *, to_everyone: bool = False) -> list[Fact]:
         """The names and aliases that the party, or everyone, has heard by this scene."""
         viewpoint = party_viewpoint(self.campaign).at(self.moment)
         if to_everyone:
             viewpoint = replace(viewpoint, datasets=frozenset([self.world]))
-        return list(Fact.objects.canon(viewpoint).filter(kind__in=NAMING).order_by("pk"))
+        return _names_known_to(viewpoint)
+
+    def names_heard_by_audience(self) -> list[list[Fact]]:
+        """By the party, or by each one present. Where a player's character is, only they count."""
+        if self.scene.is_for_the_party:
+            return [self.names_known()]
+        players = [pk for pk in party_of(self.campaign) if pk in self.present]
+        return [
+            _names_known_to(character_viewpoint(self.campaign, pk).at(self.moment))
+            for pk in players or self.present
+        ]
 
     def add(self, part: str, drafts: Sequence[NewShard], to: Sequence[int] = ()) -> list[Shard]:
         """Add shards, and place those that are not secret."""
@@ -89,3 +103,7 @@ class SceneWriter:
             "source": self.scene.source,
             "moment": self.moment,
         }
+
+
+def _names_known_to(viewpoint: Viewpoint) -> list[Fact]:
+    return list(Fact.objects.canon(viewpoint).filter(kind__in=NAMING).order_by("pk"))

@@ -12,6 +12,7 @@ from shards.models.shard import (
     SourcePlacement,
     Status,
 )
+from shards.models.withholding import Withholding
 
 __all__ = [
     "Decision",
@@ -32,4 +33,5 @@ __all__ = [
     "Term",
     "Upload",
     "Vector",
+    "Withholding",
 ]

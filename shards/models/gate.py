@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import In
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Dataset
 from campaigns.models.scoping import ClosedManager, UnscopedQuery
 from campaigns.viewpoints import Viewpoint
 
@@ -47,7 +47,18 @@ def placements_read_by(viewpoint: Viewpoint) -> QuerySet[Any]:
     placements = apps.get_model("shards", "Placement").unfiltered.filter(
         _reached_by(viewpoint), dataset__in=sorted(viewpoint.datasets)
     )
-    return placements if viewpoint.knows_self else placements.filter(innate=False)
+    if viewpoint.knows_self:
+        return placements
+    placements = placements.filter(innate=False)
+    return placements.exclude(_withheld_from(viewpoint)) if viewpoint.key.isdigit() else placements
+
+
+def _withheld_from(viewpoint: Viewpoint) -> Q:
+    """The party's placements that one of its characters has no share in."""
+    rows = apps.get_model("shards", "Withholding").unfiltered
+    withheld = rows.filter(dataset__in=sorted(viewpoint.datasets)).values("shard")
+    party = Dataset.objects.of(viewpoint.campaign).filter(kind=Dataset.Kind.MAIN).values("id")
+    return Q(_Among("shard", withheld)) & Q(_Among("dataset", party))
 
 
 def _every_shard() -> QuerySet["Shard"]:

@@ -12,6 +12,7 @@ async function addCharacter(field) {
   const listed = [...field.parentElement.children].find((it) => it.dataset.key === row.dataset.key);
   if (listed) listed.querySelector("[name=present]").checked = true;
   else field.before(row);
+  (listed ?? row).querySelector("[name=present]").dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 on("change", "[data-add-character]", addCharacter);

@@ -7,6 +7,7 @@ from assistant.narrator.narrating import narrate_next_scene
 from assistant.tools.for_model import SPENT
 from campaigns.jobs.running import claim, execute
 from campaigns.models import Job
+from knowledge.scenes.cast import set_in_party
 from knowledge.scenes.parts import SceneParts
 from tests.making import finish_jobs, make_entity, make_shard, reveal
 from tests.scenes.reading import known_to, shard_saying
@@ -179,3 +180,21 @@ def test_a_character_talks_from_their_own_knowledge(gm_client, campaign, play, n
     prompt = narrator.requests[-1].prompt
     assert all(words in prompt for words in ("I cut the bell.", "Keeps the inn.", "Evening."))
     assert not any(words in prompt for words in ("rang", "cursed"))
+
+
+def test_the_narrator_carries_no_off_screen_scene_to_the_party(
+    api, campaign, narrator, mara, tobin
+):
+    set_in_party(campaign, tobin, True)
+    api.post("/scenes/generate", prompt="Plot.", audience="present", present=[mara])
+    finish_jobs(campaign)
+    narrator.requests.clear()
+    narrator.respond = lambda request: {} if request.fields else "The sun rises."
+
+    generate(api, "Wake them.")
+
+    assert "Pale" in known_to(campaign, mara)
+    assert not [
+        word for word in ("Saint Orla", "Pale", "Mara") if word in known_to(campaign, tobin)
+    ]
+    assert "earlier_scenes" not in narrator.requests[0].data

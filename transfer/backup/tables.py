@@ -57,6 +57,7 @@ TABLES = [
     Table(shards.ShardText, ids={"link": hidden_ids.in_address}),
     Table(shards.Placement),
     Table(shards.SourcePlacement),
+    Table(shards.Withholding),
     Table(shards.NameUse),
     Table(shards.Evidence),
     Table(shards.Decision),
