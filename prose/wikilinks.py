@@ -53,6 +53,11 @@ def replace_wikilinks(text: str, write: Callable[[Wikilink], str]) -> str:
     return LINK_OR_EMBED.sub(lambda found: write(Wikilink.of(found)), text)
 
 
+def as_shown(text: str) -> str:
+    """With only the words of each link. An embed has none of its own."""
+    return replace_wikilinks(text, lambda link: "" if link.embed else link.shown)
+
+
 def write_wikilink(address: str, label: str = "", *, embed: bool = False) -> str:
     """Neither part may hold a square bracket or a pipe."""
     inside = f"{address}|{label}" if label and label != address else address

@@ -15,6 +15,7 @@ from campaigns.jobs.queue import enqueue, job
 from campaigns.jobs.running import Run
 from campaigns.models import Campaign
 from prose.plain import plain_text
+from prose.wikilinks import as_shown
 from shards.models import Shard, ShardText, Sketch, Status, Vector
 from shards.search.signs import sign_bits
 from shards.search.terms import UNSPACED
@@ -39,7 +40,7 @@ _UNIT = re.compile(rf"[{UNSPACED}]{{1,2}}\s*|[^\s{UNSPACED}]+\s*")
 
 def windows(content: ShardText) -> list[str]:
     """Overlapping runs of words. A small model blurs anything longer."""
-    text = plain_text(content.text)
+    text = plain_text(as_shown(content.text))
     words = _UNIT.findall(text)
     last = max(len(words) - WINDOW_WORDS, 0)
     starts = np.linspace(0, last, round(last / STRIDE_WORDS + 0.3) + 1).astype(int)

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known
 from knowledge.entities import joined_description
+from knowledge.masking import LinkMask
 from knowledge.models import Fact, FactKind
 from knowledge.names import name_key
 from knowledge.wiki.entries import unmarked
@@ -71,7 +72,9 @@ def _parts(
     facts = Fact.objects.canon(viewpoint).filter(entity__any=roots, kind__in=kinds).order_by("pk")
     rows = sorted(facts.values_list("entity", "kind", "value"), key=lambda r: roots[r[0]] != r[0])
     parts: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for entity_id, kind, value in rows:
+    masked = LinkMask(viewpoint)
+    for entity_id, kind, stored in rows:
+        value = masked(stored)
         if value not in parts[roots[entity_id], kind]:
             parts[roots[entity_id], kind].append(value)
     return parts

@@ -16,7 +16,7 @@ from prose.plain import CELL_BORDERS, plain_text
 from prose.sameness import squeezed
 from prose.wikilinks import wikilinks_in
 from shards.models import Posting, Shard
-from shards.search.terms import WORD, Word, analyse, could_be_name
+from shards.search.terms import LINKED, WORD, Word, analyse, could_be_name
 
 PAGE_SIZE = 20
 _FIRST_BATCH, _LARGEST_BATCH = 100, 3000
@@ -70,13 +70,18 @@ def _candidates(viewpoint: Viewpoint, known: Known) -> set[int]:
     analysed = analyse((word for words in spellings.values() for word in words), language)
     needs = {spelling: _needed_terms(words, analysed) for spelling, words in spellings.items()}
     terms = {term for groups in needs.values() for group in groups for term in group}
-    postings = Posting.objects.canon(viewpoint).filter(term__in=terms)
+    postings = Posting.objects.canon(viewpoint).filter(
+        term__in=[*terms, *(LINKED + it for it in terms)]
+    )
     shards = {
         term: set(ids) for term, ids in postings.values_list("term").annotate(ids=ArrayAgg("shard"))
     }
     found: set[int] = set()
     for groups in filter(None, set(needs.values())):
-        having = [set().union(*(shards.get(term, ()) for term in group)) for group in groups]
+        having = [
+            set().union(*(shards.get(mark + term, ()) for term in group for mark in ("", LINKED)))
+            for group in groups
+        ]
         found |= set.intersection(*having)
     if unindexed := [Q(content__text__icontains=s) for s, groups in needs.items() if not groups]:
         scanned = Shard.objects.canon(viewpoint).filter(reduce(or_, unindexed))

@@ -11,6 +11,7 @@ from django.db.models.lookups import In
 from campaigns.models import Campaign, Dataset
 from campaigns.models.scoping import ClosedManager, UnscopedQuery
 from campaigns.viewpoints import Viewpoint
+from shards.models.wording import worded_for
 
 if TYPE_CHECKING:
     from shards.models.shard import Shard
@@ -99,7 +100,7 @@ class ShardGate(ClosedManager["Shard"]):
         `among` gives what filtering by those ids would, without a look at the other shards.
         """
         condition = _canon_to(viewpoint, history, None if among is None else list(among))
-        return with_text(_every_shard().filter(condition))
+        return with_text(worded_for(viewpoint, _every_shard()).filter(condition))
 
 
 def with_text(shards: QuerySet["Shard"]) -> QuerySet["Shard"]:
@@ -117,7 +118,7 @@ class ShardPartGate(ClosedManager[M]):
         # As a set, all of canon would be gathered even for one row.
         is_canon = ExpressionWrapper(_canon_to(viewpoint, history, ids), models.BooleanField())
         its_shard = _every_shard().filter(pk=OuterRef("shard")).values(is_canon=is_canon)
-        rows = self._within(viewpoint.campaign).filter(Subquery(its_shard))
+        rows = worded_for(viewpoint, self._within(viewpoint.campaign)).filter(Subquery(its_shard))
         return rows if ids is None else rows.filter(shard__any=ids)
 
 

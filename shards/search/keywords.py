@@ -1,6 +1,7 @@
 """BM25 over the readable shards, forgiving a misspelt or half-typed word."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +12,7 @@ from rapidfuzz.distance import OSA
 from campaigns.models import Campaign
 from shards.search.binary import fetch_binary
 from shards.search.readable import Readable
-from shards.search.terms import WORD, analyse, could_be_name, fold
+from shards.search.terms import LINKED, WORD, analyse, could_be_name, fold
 
 K1, B = 1.2, 0.75
 OTHER_NAME_WEIGHT = 0.8
@@ -158,11 +159,16 @@ def _postings(campaign: Campaign, readable: Readable, terms: set[str]) -> Postin
     """Only terms that a readable shard has come back, with only those shards."""
     common = readable.common_terms
     found = {term: common[term] for term in terms if term in common}
+    wanted = list(terms - found.keys())
+    wanted += [LINKED + term for term in wanted] if readable.follows_links else []
+    fetched: dict[str, bytes] = defaultdict(bytes)
     for term, packed in fetch_binary(
-        "SELECT term, string_agg(int8send(shard_id << 16 | count), '') FROM shards_posting"
-        " WHERE campaign_id = %s AND term = ANY(%s) GROUP BY term",
-        [campaign.pk, list(terms - found.keys())],
+        "SELECT term, string_agg(int8send(shard_id << 16 | greatest(count, 1)), '')"
+        " FROM shards_posting WHERE campaign_id = %s AND term = ANY(%s) GROUP BY term",
+        [campaign.pk, wanted],
     ):
+        fetched[term.removeprefix(LINKED)] += packed
+    for term, packed in fetched.items():
         entries = np.frombuffer(packed, ">i8").astype(np.int64)
         rows, kept = readable.rows_of(entries >> 16)
         if len(rows):
@@ -220,6 +226,7 @@ def _candidates(word: QueryWord, vocabulary: list[str], unfinished: bool) -> dic
 
 def _vocabulary(campaign: Campaign) -> list[str]:
     [(joined,)] = fetch_binary(
-        "SELECT string_agg(text, ' ') FROM shards_term WHERE campaign_id = %s", [campaign.pk]
+        "SELECT string_agg(ltrim(text, %s), ' ') FROM shards_term WHERE campaign_id = %s",
+        [LINKED, campaign.pk],
     )
     return (joined or "").split()

@@ -7,9 +7,9 @@ from django.db import connection
 
 from campaigns.models import Campaign
 from prose.plain import plain_text
-from prose.wikilinks import wikilinks_in
+from prose.wikilinks import as_shown, wikilinks
 from shards.models import Posting, ShardText
-from shards.search.terms import WORD, analyse, could_be_name
+from shards.search.terms import LINKED, WORD, analyse, could_be_name
 
 MOST_COUNT = 32_767
 
@@ -17,29 +17,35 @@ MOST_COUNT = 32_767
 def indexed_text(content: ShardText) -> str:
     """The title counts twice, and only the nearest heading above it counts at all."""
     above = [heading for heading in content.headings if heading != content.title][-1:]
-    linked = [name for name, _ in wikilinks_in(content.text)]
-    return "\n".join([*above, content.title, content.title, plain_text(content.text), *linked])
+    return "\n".join([*above, content.title, content.title, plain_text(as_shown(content.text))])
 
 
 def count_terms(contents: Sequence[ShardText], language: str) -> list[Counter[str]]:
+    """A term that stands only in a link's address is marked, and counts for nothing in a length."""
     words_of = [Counter(WORD.findall(indexed_text(content))) for content in contents]
-    analysed = analyse(set().union(*words_of), language)
+    linked_by = [
+        {word for link in wikilinks(content.text) for word in WORD.findall(link.name)}
+        for content in contents
+    ]
+    analysed = analyse(set().union(*words_of, *linked_by), language)
     terms_of = {
         word: found.terms if not found.is_stop or could_be_name(word) else ()
         for word, found in analysed.items()
     }
     counted = []
-    for words in words_of:
+    for words, linked in zip(words_of, linked_by, strict=True):
         terms: Counter[str] = Counter()
         for word, times in words.items():
             for term in terms_of[word]:
                 terms[term] = terms.get(term, 0) + times
+        for term in {term for word in linked for term in terms_of[word]} - terms.keys():
+            terms[LINKED + term] = 0
         counted.append(terms)
     return counted
 
 
 def write_postings(campaign: Campaign, terms_by_shard: dict[int, Counter[str]]) -> None:
-    # Terms hold only letters and digits, so none needs escaping. Sorted rows insert faster.
+    # No term holds a character that needs escaping. Sorted rows insert faster.
     rows = sorted(
         f"{campaign.pk}\t{term}\t{shard_id}\t{min(count, MOST_COUNT)}\n"
         for shard_id, terms in terms_by_shard.items()

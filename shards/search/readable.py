@@ -37,6 +37,7 @@ class Readable:
     vector_editions: np.ndarray
     standings: np.ndarray  # each standing's first letter, as a byte
     signs: Signs = field(default_factory=Signs)
+    follows_links: bool = False  # whether a link's address finds its shard
     # Filled by searches: the rows that have each term, and how often.
     common_terms: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
     # The source whose page each is on, or 0. A fact does not tell where it was taken from.
@@ -100,6 +101,7 @@ def _through_the_gate(viewpoint: Viewpoint) -> Readable:
         vector_editions=rows["vector_edition"].astype(np.int32)[order],
         sources=rows["source"].astype(np.int64)[order],
         standings=rows["standing"].view(np.uint8)[order],
+        follows_links=viewpoint.is_gm,
     )
 
 

@@ -10,6 +10,8 @@ from django.db import connection
 from campaigns.languages import STEMMED
 
 LONGEST_WORD = 60
+# Before a term from a link's address. Only the GM's searches match those.
+LINKED = "@"
 
 # Scripts written without spaces: Thai, radicals, kana, Han, and Hangul with its attached particles.
 UNSPACED = (

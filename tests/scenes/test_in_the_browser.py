@@ -1,6 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from knowledge.scenes.cast import set_in_party
 from tests.making import finish_jobs
 from tests.scripted_model import Say
 
@@ -77,3 +78,23 @@ def test_the_narration_shows_while_it_is_written(
 
     expect(page.get_by_role("heading", name="Edit scene 1")).to_be_visible()
     assert page.get_by_label("Narrative", exact=True).input_value().startswith("Fog rolls in.")
+
+
+def test_unticking_one_of_the_party_keeps_the_scene_from_them(
+    page, log_in, gm, api, campaign, mara, tobin
+):
+    for character in (mara, tobin):
+        set_in_party(campaign, character, True)
+    log_in(page, gm)
+    page.goto(reverse("run", args=[campaign.pk]))
+    readers = page.locator("[data-readers]")
+    expect(readers).to_have_text("The whole party will read this.")
+
+    for _untick_twice in range(2):
+        page.get_by_role("checkbox", name="Tobin").check()
+        expect(page.get_by_role("radio", name="The party")).to_be_checked()
+        page.get_by_role("checkbox", name="Tobin").uncheck()
+    expect(readers).to_contain_text("Only Mara will read this. Tobin will not.")
+    start_scene(page, 1, "She picks the lock.")
+
+    assert api.get("/scenes")["scenes"][0]["audience"] == "present"

@@ -76,7 +76,7 @@ def test_kind_comes_from_type_folder_or_tag(path, text, kind):
     [
         ("[[old mill]]", "[[Old Mill]]"),
         ("[[Places/Old Mill#Cellar|below]]", "[[Old Mill|below]]"),
-        ("![[Old Mill#^b1]]", "[[Old Mill]]"),
+        ("![[Old Mill#^b1]]", "![[Old Mill]]"),
         ("[the mill](../Places/Old%20Mill.md)", "[[Old Mill|the mill]]"),
         ("[[Old Mill|The Grinder]]", "[[The Grinder]]"),
         ("| [[Old Mill\\|mill]] |", "| [[Old Mill\\|mill]] |"),

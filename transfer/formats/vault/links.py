@@ -120,10 +120,10 @@ class LinkWriter:
         if not address:
             return label or section
         link = self._to_note(address, "" if section.startswith("^") else section, label)
-        return fit_to_line(link, line_start)
+        return fit_to_line(found["embed"] + link, line_start)
 
     def _to_note(self, address: str, section: str, label: str) -> str:
-        """An embed becomes a link too: what it would show may be secret."""
+        """An embedded note is not copied in: what it would show may be secret."""
         file = PurePosixPath(re.sub(r"(?i)(\.md)+$", "", address))
         label = "" if label.lower().endswith(".md") else plain_words(label)
         page = self.index.pages.get(self.index.path(address, self.page.note.key))

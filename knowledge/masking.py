@@ -1,0 +1,78 @@
+"""A link says two things: its words, and where it leads. A reader may know only the first."""
+
+import re
+from functools import cached_property
+
+from campaigns.viewpoint_cache import ViewpointCache
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Directory, directory_of
+from knowledge.names import name_key
+from knowledge.spellings import spellings_of, without_article
+from prose.plain import LINK
+from prose.wikilinks import Wikilink, fit_to_line, replace_wikilinks, write_wikilink
+from shards.models import Shard, ShardRole
+
+_POSSESSIVE = re.compile(r"['’]s?$")
+_PLURALS = ("s", "es")
+
+_titles: ViewpointCache[frozenset[str]] = ViewpointCache(size=12)
+
+
+class LinkMask:
+    """Gives a text as one viewpoint may read it. The gate applies it to every row that it loads."""
+
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint = viewpoint
+
+    def __call__(self, text: str) -> str:
+        if self.viewpoint.is_gm or "[" not in text:
+            return text
+        return "\n".join(self._line(line) if "[" in line else line for line in text.split("\n"))
+
+    def _line(self, line: str) -> str:
+        masked = replace_wikilinks(line, lambda link: fit_to_line(self._link(link), line))
+        return LINK.sub(_without_a_notes_address, masked)
+
+    def _link(self, link: Wikilink) -> str:
+        """A link that stays loses its folder and section, which no page shows either."""
+        if link.embed:
+            is_readable = name_key(link.name) in self._readable_titles
+            return write_wikilink(link.name, embed=True) if is_readable else ""
+        if link.name and (not link.label or self._knows_the_tie(link)):
+            return write_wikilink(link.name, link.label)
+        return link.shown
+
+    def _knows_the_tie(self, link: Wikilink) -> bool:
+        if not (targets := self._directory.named(link.name)):
+            return False
+        label = _POSSESSIVE.sub("", link.label.strip("*_ "))
+        is_alias = any(known in targets for known in self._directory.named(label))
+        return is_alias or _is_part_of(label, link.name, self._directory.language)
+
+    @cached_property
+    def _directory(self) -> Directory:
+        return directory_of(self.viewpoint)
+
+    @cached_property
+    def _readable_titles(self) -> frozenset[str]:
+        def load() -> frozenset[str]:
+            passages = Shard.objects.canon(self.viewpoint).filter(role=ShardRole.PASSAGE)
+            titles = passages.values_list("source__title", flat=True).distinct()
+            return frozenset(map(name_key, filter(None, titles)))
+
+        return _titles.get(self.viewpoint, load)
+
+
+def _is_part_of(label: str, name: str, language: str) -> bool:
+    """Whether each of its words is one of the name's, as it is or inflected."""
+    words = name_key(name).split()
+    forms = {name_key(form) for word in name.split() for form in spellings_of(word, language)}
+    forms |= {word + ending for word in words for ending in _PLURALS}
+    said = without_article(name_key(label)).split()
+    return bool(said) and forms.issuperset(said)
+
+
+def _without_a_notes_address(link: re.Match[str]) -> str:
+    """`[the masked man](Mayor.md)` is the same link in Markdown's own syntax, and leads nowhere."""
+    address = link[0][len(link[1]) + 3 :].lower()
+    return link[1] if ".md" in address and "://" not in address else link[0]
