@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -69,6 +70,10 @@ def was_accepted(request: HttpRequest, response: HttpResponseBase) -> bool:
 
 def is_from_script(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers or "X-CSRFToken" in request.headers
+
+
+def new_key() -> str:
+    return secrets.token_hex(16)
 
 
 def digest_of(value: object) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import access_campaign
@@ -11,7 +11,7 @@ from campaigns.drafts import discard_draft, save_draft
 from campaigns.limits import checked_line, parse_id, storable
 from campaigns.models import Campaign, Draft, Role, Source
 from campaigns.pages import UserRequest
-from campaigns.saving.attempts import typed_in
+from campaigns.saving.attempts import leaves_the_page, new_key, typed_in, was_accepted
 
 ADDRESS_CHARACTERS = 2_000
 # The script sends no password field. These are refused here too, whatever their widget.
@@ -62,6 +62,15 @@ def keep_draft(
 def drop_draft(request: HttpRequest) -> None:
     draft_id = parse_id(request.POST.get("draft"))
     discard_draft(None, request.user, draft_id, tab=_tab(request))  # type: ignore[arg-type]
+
+
+def settled(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    """A form that was saved has no draft, and one that stays on its page starts afresh."""
+    if was_accepted(request, response):
+        drop_draft(request)
+        if not leaves_the_page(response):
+            response["X-Next-Key"] = new_key()
+    return response
 
 
 def _tab(request: HttpRequest) -> str:

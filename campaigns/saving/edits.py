@@ -14,8 +14,8 @@ from django.urls import resolve
 from campaigns.access import access_campaign
 from campaigns.canon_lock import changing_canon
 from campaigns.limits import storable
-from campaigns.saving.attempts import Hold, View, digest_of, held, was_accepted
-from campaigns.saving.drafting import drop_draft
+from campaigns.saving.attempts import Hold, View, digest_of, held
+from campaigns.saving.drafting import settled
 from campaigns.sources import StaleEdit
 
 CHANGED_ELSEWHERE = "Not saved: this was changed elsewhere since you opened it."
@@ -101,9 +101,7 @@ def _checked(request: HttpRequest, saved: Saved, run: partial[Any]) -> HttpRespo
         response: HttpResponseBase = run()
     except StaleEdit:
         return _refused(request, saved, run)
-    if was_accepted(request, response):
-        drop_draft(request)
-    return response
+    return settled(request, response)
 
 
 def _refused(request: HttpRequest, saved: Saved, run: partial[Any]) -> HttpResponseBase:

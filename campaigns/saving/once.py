@@ -1,7 +1,6 @@
 """A form that creates something does so once, however often it is sent."""
 
 import hashlib
-import secrets
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial, wraps
@@ -23,20 +22,16 @@ from campaigns.saving.attempts import (
     destination_of,
     digest_of,
     held,
-    leaves_the_page,
+    new_key,
     typed_in,
     was_accepted,
 )
-from campaigns.saving.drafting import drop_draft
+from campaigns.saving.drafting import drop_draft, settled
 from campaigns.saving.edits import saved_at
 
 REMEMBERED_FOR = timedelta(days=90)
 SAVED_ALREADY = "That was saved already, so nothing was added."
 SENT_BEFORE = "Not saved yet: you sent this form before, and have changed it since."
-
-
-def new_key() -> str:
-    return secrets.token_hex(16)
 
 
 def creates(view: View) -> View:
@@ -56,7 +51,7 @@ def _once(view: View, *, for_each_file: bool) -> View:
         if request.method != "POST":
             return run()
         if not request.POST.get("once"):
-            return _settled(request, run())
+            return settled(request, run())
         files = [_digest_of_file(it) for _, sent in request.FILES.lists() for it in sent]
         key = digest_of([request.POST["once"], files if for_each_file else []])
         digest = digest_of([typed_in(request), files])
@@ -94,15 +89,7 @@ def _first_time(
     submission.save()
     forgotten = timezone.now() - REMEMBERED_FOR
     Submission.objects.filter(user=submission.user_id, created_at__lt=forgotten).delete()
-    return _settled(request, response)
-
-
-def _settled(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-    if was_accepted(request, response):
-        drop_draft(request)
-        if not leaves_the_page(response):
-            response["X-Next-Key"] = new_key()
-    return response
+    return settled(request, response)
 
 
 def _repeat(request: HttpRequest, first: Submission) -> HttpResponseBase:

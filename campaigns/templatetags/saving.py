@@ -10,10 +10,9 @@ from django.urls import resolve, reverse
 from campaigns.drafts import fields_of
 from campaigns.models import Draft
 from campaigns.pages import UserRequest
-from campaigns.saving.attempts import attempt_of
+from campaigns.saving.attempts import attempt_of, new_key
 from campaigns.saving.drafting import DraftPlace
 from campaigns.saving.edits import saved_at
-from campaigns.saving.once import new_key
 
 register = template.Library()
 

@@ -16,6 +16,8 @@ from campaigns.limits import parse_id, parse_ids
 from campaigns.models import Campaign, Role
 from campaigns.notifications import take_unshown
 from campaigns.pages import UserRequest, Visit, gm_page
+from campaigns.saving.attempts import accept
+from campaigns.saving.edits import edits
 from campaigns.wording import counted
 from shards import review
 from shards.editing import edit_shard
@@ -24,11 +26,13 @@ from shards.piles import DOUBTFUL, Chapter, Pile, chapters_of, piles_of, shards_
 from shards.resources import access_resource, approve_resource
 from shards.staging import staging_in, staging_shards
 from shards.store import ENTITY_TYPES
+from shards.views.shard import saved_shard
 
 PAGE = 20
 MOST_SHOWN = 400
 MOST_UNDOS = 20
-_UNDO = re.compile(r"(\d{1,18}):([0-9a-f]{32})")
+# A campaign, a batch of decisions, and the pile that they were made in.
+_UNDO = re.compile(r"\d{1,18}:[0-9a-f]{32}(:[\w-]{0,40})?")
 
 
 @dataclass
@@ -78,6 +82,8 @@ def _panel(request: UserRequest, view: PanelView, feedback: str = "") -> HttpRes
         "total": sum(each.count for each in piles),
     }
     if pile:
+        if feedback and view.group and pile.key != view.group:
+            feedback += " That pile is finished, and this is another."
         chapters = chapters_of(pile)
         if pile.key != view.group or (feedback and not view.shards(pile, chapters).exists()):
             view.show, view.chapter = "all", ""
@@ -106,7 +112,7 @@ def _decided(
     if outcome.count:
         feedback = f"{verb} {counted(outcome.count, 'shard')}."
         if verb != "Brought back":
-            view.undo.append(f"{campaign.pk}:{outcome.batch.hex}")
+            view.undo.append(f"{campaign.pk}:{outcome.batch.hex}:{view.group}")
     if outcome.left:
         feedback = f"{feedback} {outcome.note}" if outcome.count else outcome.note
     response = _panel(request, view, feedback)
@@ -162,9 +168,11 @@ def decide(request: UserRequest, visit: Visit) -> HttpResponse:
 
 @gm_page
 @require_POST
+@edits(saved_shard)
 def edit(request: UserRequest, visit: Visit, shard_id: int) -> HttpResponse:
     changes = {field: request.POST.get(field) for field in ("title", "text", "entity_type")}
     edit_shard(visit.campaign, shard_id, gm=visit.user, **changes)
+    accept(request)
     view = PanelView.of(request)
     if request.POST.get("then") != "approve":
         return _panel(request, view, "Saved.")
@@ -177,7 +185,9 @@ def undo(request: UserRequest) -> HttpResponse:
     view = PanelView.of(request)
     if not view.undo:
         raise BadInput("There is nothing to undo.")
-    campaign_id, batch = view.undo.pop().split(":")
+    campaign_id, batch, *group = view.undo.pop().split(":")
+    if group and group != [view.group]:
+        view.group, view.show, view.chapter = group[0], "all", ""
     campaign = access_campaign(request.user, campaign_id).campaign
     outcome = review.undo_decisions(campaign, uuid.UUID(batch), gm=request.user)
     return _decided(request, view, campaign, "Brought back", outcome)

@@ -6,7 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.errors import BadInput, Conflict
+from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page, member_page
+from campaigns.saving.attempts import may_save
+from campaigns.saving.edits import Saved, edits
 from shards.editing import edit_shard
 from shards.evidence import evidence_for
 from shards.models import Shard, ShardRole
@@ -41,14 +44,25 @@ def shard_page(request: HttpRequest, visit: Visit, shard_id: int) -> HttpRespons
     return render(request, "shards/shard.html", _context(visit, shard))
 
 
+def saved_shard(campaign: Campaign, shard_id: int) -> Saved:
+    shard = access_shard(campaign, shard_id)
+    values = {"title": shard.title, "text": shard.text, "entity_type": shard.content.entity_type}
+    return Saved(values, labels={"entity_type": "Type"})
+
+
 @gm_page
+@edits(saved_shard)
 def edit(request: HttpRequest, visit: Visit, shard_id: int) -> HttpResponse:
     shard = access_shard(visit.campaign, shard_id)
     context = _context(visit, shard) | {"editing": True, "entity_types": ENTITY_TYPES}
     if request.method == "POST":
         changes = {field: request.POST.get(field) for field in ("title", "text", "entity_type")}
         try:
-            return redirect(edit_shard(visit.campaign, shard_id, gm=visit.user, **changes))
+            if may_save(request):
+                return redirect(edit_shard(visit.campaign, shard_id, gm=visit.user, **changes))
         except (BadInput, Conflict) as refusal:
-            context["refusal"], shard.content.text = refusal, changes["text"] or ""
+            context["refusal"] = refusal
+        for field, typed in changes.items():
+            if typed is not None:
+                setattr(shard.content, field, typed)
     return render(request, "shards/shard.html", context)

@@ -1,5 +1,4 @@
 // New suggestions come in by themselves, unless the GM is in the middle of something.
-import { on } from "../js/app.js";
 import "../js/review.js";
 
 const board = document.getElementById("triage");
@@ -10,9 +9,4 @@ document.addEventListener("suggestions", ({ detail }) => {
   // Cards must not move under a GM who is deciding by keyboard.
   const deciding = board.querySelector(".current") && board.contains(document.activeElement);
   if (detail.newest > shown && !busy && !deciding) htmx.ajax("GET", board.dataset.url, { source: board });
-});
-
-on("keydown", "#triage form:has([data-cancel])", (form, event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-  if (event.key === "Escape") form.querySelector("[data-cancel]").click();
 });

@@ -1,90 +1,93 @@
 // The keyboard of every review list.
 //
 // A list is an element with [data-review] that stays in the page while htmx swaps what is in it.
-// j and k move between its [data-card]s and x ticks the current card's [data-select] box. Any other
-// key clicks the button whose data-key it is: in .when-selected while boxes are ticked, else in the
-// current card, else elsewhere in the list.
+// j and k move between its [data-card]s, each of which has an id, and x ticks the current card's
+// [data-select] box. Any other key clicks the button whose data-key it is: in .when-selected while
+// boxes are ticked, else in the current card, else elsewhere in the list.
 import { isTyping, on } from "./app.js";
+import { follow, listForKeys, placeIn, putOn } from "./review/cursor.js";
+import * as keys from "./review/keys.js";
+import "./review/open-edits.js";
 
-const cursors = new WeakMap();
-// Keys pressed while a list waits for the server are played when its answer is in.
-const waiting = new WeakMap();
+export { moveTo } from "./review/cursor.js";
 
-const cardsOf = (list) => [...list.querySelectorAll("[data-card]")].filter((card) => card.checkVisibility());
+// Other scripts' keys, and the browser's. They are theirs unless they come inside a word.
+const OTHERS = "/?ov ";
+const rounds = new WeakMap();
 
-export function moveTo(list, index, { focus = true } = {}) {
-  const cards = cardsOf(list);
-  const card = cards[Math.max(0, Math.min(cards.length - 1, index))];
-  list.querySelector("[data-card].current")?.classList.remove("current");
-  if (!card) return;
-  card.classList.add("current");
-  cursors.set(list, cards.indexOf(card));
-  if (!focus) return;
-  card.tabIndex = -1;
-  card.focus({ preventScroll: true });
-  // A card that may not fit is read from its top.
-  card.scrollIntoView({ block: card.offsetHeight > innerHeight * 0.6 ? "start" : "nearest" });
-}
-
-function activeList() {
-  const lists = [...document.querySelectorAll("[data-review]")].filter((list) => list.checkVisibility());
-  const focused = lists.find((list) => list.contains(document.activeElement));
-  return focused ?? lists.find((list) => cursors.has(list)) ?? lists[0];
-}
-
-function buttonFor(list, card, key) {
-  const buttons = [...list.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)].filter(
-    (button) => button.checkVisibility() && !button.disabled,
-  );
-  return (
-    buttons.find((button) => button.closest(".when-selected")) ??
-    buttons.find((button) => card?.contains(button)) ??
-    buttons.find((button) => !button.closest("[data-card]"))
-  );
-}
-
-function press(list, key) {
-  if (waiting.has(list)) return waiting.get(list).push(key);
-  const dialog = document.querySelector("dialog[open]");
-  const card = dialog ? null : list.querySelector("[data-card].current");
-  if (!dialog && (key === "j" || key === "k")) {
-    moveTo(list, card ? cardsOf(list).indexOf(card) + (key === "j" ? 1 : -1) : 0);
-    return true;
+function handle(event) {
+  const { key, target } = event;
+  const isPreset = target.matches?.("[data-reason]") && !(event.ctrlKey || event.metaKey || event.altKey);
+  if (key.length !== 1 || (isTyping(event) && !isPreset)) return false;
+  const [dialog, list] = [keys.openDialog(), listForKeys()];
+  const isSent = dialog?.closest("[data-review]") && keys.isWaiting(list);
+  if (dialog && !isSent) {
+    if (event.repeat && !target.value) return true; // the key that opened it is still down
+    const isPlainTyping = isPreset && (target.value || !/\d/.test(key));
+    return !isPlainTyping && key !== " " && keys.pressInDialog(dialog, key);
   }
-  const button = key === "x" ? card?.querySelector("[data-select]") : buttonFor(dialog ?? list, card, key);
-  button?.click();
-  return Boolean(button);
+  if (OTHERS.includes(key) && !keys.isInSentence() && !keys.hasQueue()) {
+    if (key === "?") document.getElementById("keys")?.showModal();
+    return false;
+  }
+  // A key that is held down may scroll through cards, but decides only one.
+  if (event.repeat && key !== "j" && key !== "k") return Boolean(list);
+  return Boolean(list) && keys.take(list, key);
 }
 
-document.addEventListener("keydown", (event) => {
-  if (isTyping(event) || event.key.length !== 1 || event.key === "/") return;
-  const dialog = document.querySelector("dialog[open]");
-  const list = activeList() ?? dialog;
-  if (event.key === "?" && !dialog) document.getElementById("keys")?.showModal();
-  else if (list && press(list, event.key)) event.preventDefault();
-});
+addEventListener(
+  "keydown",
+  (event) => {
+    if (!handle(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
-on("click", "[data-review] [data-card]", (card) => {
-  const list = card.closest("[data-review]");
-  moveTo(list, cardsOf(list).indexOf(card), { focus: false });
-});
+addEventListener(
+  "click",
+  (event) => {
+    const list = event.target.closest?.("[data-review]");
+    const card = list && event.target.closest("[data-card]");
+    if (event.detail > 1 && list && event.target.closest("button")) {
+      // By the second half of a double click, another card's button is under the pointer.
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (card) putOn(list, card, { focus: false });
+  },
+  { capture: true },
+);
 
 on("change", "[data-select-all]", (all) => {
   for (const box of all.closest("[data-review]").querySelectorAll("[data-select]")) box.checked = all.checked;
 });
 
-document.addEventListener("htmx:beforeSend", ({ detail }) => {
-  const list = detail.target.closest("[data-review]");
+// A round is the requests from one action until its list is redrawn.
+document.addEventListener("htmx:beforeSend", ({ detail: { elt, target, xhr, requestConfig } }) => {
+  const isPost = requestConfig.verb === "post";
+  const list = target.matches("[data-review]") ? target : isPost && elt.closest("[data-review]");
   if (!list) return;
-  // The cursor follows the work only if the GM was in the list: a refresh never takes the focus.
-  const focus = list.contains(document.activeElement);
-  waiting.set(list, waiting.get(list) ?? []);
-  detail.xhr.addEventListener("loadend", () => {
-    const keys = waiting.get(list) ?? [];
-    waiting.delete(list);
-    const field = list.querySelector("[autofocus]");
-    if (cursors.has(list)) moveTo(list, cursors.get(list), { focus: focus && !field });
-    if (field) field.focus();
-    else if (detail.xhr.status === 200) keys.forEach((key) => press(list, key));
+  // The cursor takes the focus only if the GM was in the list: a refresh never does.
+  const round = rounds.get(list) ?? { open: 0, focus: list.contains(document.activeElement) };
+  rounds.set(list, round);
+  round.open++;
+  round.hasUndone ||= elt.dataset.key === "u";
+  round.hasDecided ||= isPost;
+  if (elt.dataset.key === "r" || elt.closest("form:has([data-reason])")) keys.noteRejection();
+  keys.wait(list);
+  xhr.addEventListener("loadend", () => {
+    round.hasFailed ||= xhr.status < 200 || xhr.status >= 300;
+    if (--round.open) return;
+    rounds.delete(list);
+    const field = round.before && list.querySelector("[autofocus]");
+    if (round.before) follow(list, round.before, { ...round, focus: round.focus && !field });
+    field?.focus();
+    keys.resume(list, { dropKeys: round.hasFailed || field });
   });
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail: { target, shouldSwap } }) => {
+  const round = rounds.get(target);
+  if (round && shouldSwap) round.before ??= placeIn(target);
 });

@@ -57,7 +57,7 @@ class FormGuard extends HTMLElement {
     const header = (name) => xhr.getResponseHeader(name);
     if (header("HX-Redirect") || header("HX-Refresh")) return this.draft?.forget();
     if (header("X-Next-Key")) {
-      this.field("once").value = header("X-Next-Key");
+      if (this.field("once")) this.field("once").value = header("X-Next-Key");
       this.querySelector("[data-hold]").replaceChildren();
       this.noteSent(null);
       this.draft?.forget();

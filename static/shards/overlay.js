@@ -56,20 +56,19 @@ if (overlay) {
   opener.addEventListener("click", () => (overlay.hidden ? openAt({}) : close()));
   on("click", "[data-close-overlay]", close);
   on("click", "[data-review-group]", (button) => openAt({ group: button.dataset.reviewGroup }));
-  on("click", "#overlay [data-reject]", (button) => {
+  on("click", "#overlay [data-reject]", (button, event) => {
     const dialog = document.getElementById("reject");
     const form = dialog.querySelector("form");
+    form.reset();
     form.elements.scope.value = button.dataset.reject;
     dialog.querySelector("h3").textContent = button.dataset.question;
     dialog.showModal();
-  });
-  on("keydown", "#overlay textarea", (field, event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form.requestSubmit();
-    if (event.key === "Escape") field.form.querySelector("[data-cancel]").click();
+    // On a phone, that would hide the presets behind its keyboard.
+    if (event.pointerType !== "touch") form.elements.reason.focus();
   });
   document.addEventListener("keydown", (event) => {
     if (isTyping(event) || document.querySelector("dialog[open]")) return;
-    if (event.key === "Escape" && overlay.contains(event.target)) close();
+    if (event.key === "Escape" && overlay.contains(event.target) && !event.target.closest("form")) close();
     if (event.key === "o") opener.click();
   });
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
