@@ -12,6 +12,7 @@ from assistant.narrator.knowing import knowledge_of
 from assistant.narrator.narrating import narrate_again, narrate_next_scene
 from campaigns.moments import scene_of, session_of
 from campaigns.pages import Visit, gm_page, go_to, page_of, stream_renders
+from campaigns.saving.once import creates
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import character_viewpoint, gm_viewpoint
 from knowledge.directory import access_entity
@@ -23,6 +24,7 @@ KNOWN_A_PAGE = 20
 
 @require_POST
 @gm_page
+@creates
 @transaction.atomic
 def narrate(request: HttpRequest, visit: Visit) -> HttpResponse:
     """The scene form's text is the prompt."""

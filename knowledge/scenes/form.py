@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from campaigns.errors import BadInput
 from campaigns.forms import session_in
 from campaigns.limits import checked_line, parse_id
 from campaigns.models import Campaign
@@ -104,17 +105,47 @@ def row_named(campaign: Campaign, name: str) -> CastRow:
     return replace(_row_of(entity_id, names, party_of(campaign), alias), present=True)
 
 
+def row_keyed(campaign: Campaign, key: str) -> CastRow:
+    """The row that a form, or its draft, has under this key."""
+    if key.startswith((NEWCOMER, ALIAS)):
+        return row_named(campaign, key.partition(":")[2])
+    names = names_of(campaign)
+    if parse_id(key) not in names:
+        raise BadInput("Someone in this scene is no longer in the campaign.")
+    return _row_of(parse_id(key), names, party_of(campaign))
+
+
+def posted_cast(campaign: Campaign, data: QueryDict) -> list[CastRow]:
+    present = set(data.getlist("present"))
+    return [
+        replace(
+            row_keyed(campaign, key),
+            present=key in present,
+            view=view,
+            visible_state=visible,
+            private_state=private,
+        )
+        for key, view, visible, private in _rows(data, "character", "view", "visible", "private")
+        if key in present or view or visible or private
+    ]
+
+
+def posted_lorebook(data: QueryDict) -> list[LorebookEntry]:
+    entries = _rows(data, "lore_title", "lore_text", "lore_known_to", "lore_kind")
+    return [
+        LorebookEntry(title, text, known_to != "world", kind)
+        for title, text, known_to, kind in entries
+        if title.strip() or text.strip()
+    ]
+
+
 def posted_parts(visit: Visit, data: QueryDict) -> SceneParts:
     """Creates the newcomers, so call it in the transaction that saves the scene."""
-    present = set(data.getlist("present"))
-    rows = [
-        _posted_row(visit, key, key in present, *texts)
-        for key, *texts in _rows(data, "character", "view", "visible", "private")
-        if key in present or any(texts)
-    ]
+    rows = posted_cast(visit.campaign, data)
+    for row in rows:
+        row.entity_id = row.entity_id or _newcomer(visit, row.name)
     there = [row.entity_id for row in rows if row.present]
     is_split = not set(party_of(visit.campaign)) <= set(there)
-    entries = _rows(data, "lore_title", "lore_text", "lore_known_to", "lore_kind")
     return SceneParts(
         narrative=data.get("narrative", ""),
         session=session_in(data.get("session")),
@@ -123,11 +154,7 @@ def posted_parts(visit: Visit, data: QueryDict) -> SceneParts:
         views=[CharacterView(row.entity_id, row.view) for row in rows],
         states=[CharacterState(it.entity_id, it.visible_state, it.private_state) for it in rows],
         disguises=[Disguise(row.entity_id, row.name) for row in rows if row.really],
-        lorebook=[
-            LorebookEntry(title, text, known_to != "world", kind)
-            for title, text, known_to, kind in entries
-            if title.strip() or text.strip()
-        ],
+        lorebook=posted_lorebook(data),
         main_character_description=data.get("main_character_description", ""),
         **{field: data.get(field, "") for field in SETTING},
     )
@@ -137,16 +164,11 @@ def _rows(data: QueryDict, *fields: str) -> list[tuple[str, ...]]:
     return list(zip(*(data.getlist(field) for field in fields), strict=False))
 
 
-def _posted_row(
-    visit: Visit, key: str, present: bool, view: str, visible: str, private: str
-) -> CastRow:
-    row = CastRow(key, "", entity_id=parse_id(key))
-    if key.startswith((NEWCOMER, ALIAS)):
-        row = row_named(visit.campaign, key.partition(":")[2])
-    if row.is_new:
-        draft = NewEntity(name=row.name, kind=EntityKind.CHARACTER)
-        row.entity_id = create_entity(visit.campaign, draft, user=visit.user).pk
-    return replace(row, present=present, view=view, visible_state=visible, private_state=private)
+def _newcomer(visit: Visit, name: str) -> int:
+    """An earlier row of the same form may have spelt the name another way."""
+    draft = NewEntity(name=name, kind=EntityKind.CHARACTER)
+    known = row_named(visit.campaign, name).entity_id
+    return known or create_entity(visit.campaign, draft, user=visit.user).pk
 
 
 def _row_of(

@@ -1,5 +1,7 @@
 """The pages and buttons of single scenes, and the story that they add up to."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -7,12 +9,16 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.pages import Visit, gm_page, go_to, member_page, page_of
+from campaigns.saving.attempts import accept
+from campaigns.saving.edits import edits
+from campaigns.saving.once import creates
 from campaigns.viewpoints import party_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out, sees_the_desk
 from knowledge.scenes import playing
 from knowledge.scenes.finding import access_scene, last_committed, open_scenes, scenes_of
-from knowledge.scenes.form import form_context, posted_parts, row_named
+from knowledge.scenes.form import form_context, posted_parts, row_keyed, row_named
 from knowledge.scenes.run_page import scene_card, wants_no_spoilers
+from knowledge.scenes.saved import saved_scene
 from knowledge.scenes.story import story_moments, story_of
 from knowledge.scenes.taking_back import take_back_scene
 
@@ -21,18 +27,20 @@ SCENES_A_PAGE = 25
 
 @require_POST
 @gm_page
+@creates
 @transaction.atomic
 def start(request: HttpRequest, visit: Visit) -> HttpResponse:
-    playing.start_scene(visit.campaign, posted_parts(visit, request.POST), user=visit.user)
+    scene = playing.start_scene(visit.campaign, posted_parts(visit, request.POST), user=visit.user)
+    accept(request, edited_at=scene.get_absolute_url())
     return go_to(request, "run", visit.campaign.pk)
 
 
 @gm_page
+@edits(saved_scene)
 def scene_page(request: HttpRequest, visit: Visit, scene_id: int) -> HttpResponse:
     scene = access_scene(visit.campaign, scene_id)
     if request.method == "POST":
-        with transaction.atomic():
-            playing.update_scene(scene, posted_parts(visit, request.POST))
+        playing.update_scene(scene, posted_parts(visit, request.POST))
         return go_to(request, "run", visit.campaign.pk)
     card = scene_card(scene)
     context = {"scene": scene, "card": card, "last_committed": last_committed(visit.campaign)}
@@ -44,7 +52,10 @@ def scene_page(request: HttpRequest, visit: Visit, scene_id: int) -> HttpRespons
 @require_GET
 @gm_page
 def cast_row(request: HttpRequest, visit: Visit) -> HttpResponse:
-    row = row_named(visit.campaign, request.GET.get("name", ""))
+    if key := request.GET.get("key"):
+        row = replace(row_keyed(visit.campaign, key), key=key)
+    else:
+        row = row_named(visit.campaign, request.GET.get("name", ""))
     return render(
         request, "scenes/_cast_row.html", {"row": row, "no_spoilers": wants_no_spoilers(visit)}
     )

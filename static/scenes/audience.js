@@ -53,5 +53,5 @@ on("change", ".scene-form [data-in-party] [name=present]", ({ form, checked }) =
   } else if (!isSplit && "narrowed" in form.dataset) audience.value = "party";
 });
 on("change", ".scene-form [name=audience]", ({ form }) => delete form.dataset.narrowed);
-for (const event of ["change", "input"]) on(event, ".scene-form", sayWhoReads);
+for (const event of ["change", "input", "draft:restored"]) on(event, ".scene-form", sayWhoReads);
 document.querySelectorAll(".scene-form").forEach(sayWhoReads);

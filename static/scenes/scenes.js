@@ -1,18 +1,34 @@
-// The scene form: adding characters and lorebook entries, and keeping an unsent narrative.
+// The scene form: adding characters and lorebook entries, also those of a draft.
 import { errorOf, on, toast } from "../js/app.js";
+
+const changed = (element) => element.dispatchEvent(new Event("change", { bubbles: true }));
+const listedRow = (field, key) => [...field.parentElement.children].find((it) => it.dataset.key === key);
+
+/** The row of a `name` or a `key`, or nothing after saying why. */
+async function fetchRow(field, query) {
+  const response = await fetch(`${field.dataset.addCharacter}?${new URLSearchParams(query)}`);
+  const text = await response.text();
+  if (response.ok) return document.createRange().createContextualFragment(text).firstElementChild;
+  toast({ text: errorOf({ responseText: text }), problem: true });
+}
 
 async function addCharacter(field) {
   const name = field.value.trim();
   if (!name) return;
   field.value = "";
-  const response = await fetch(`${field.dataset.addCharacter}?${new URLSearchParams({ name })}`);
-  const text = await response.text();
-  if (!response.ok) return toast({ text: errorOf({ responseText: text }), problem: true });
-  const row = document.createRange().createContextualFragment(text).firstElementChild;
-  const listed = [...field.parentElement.children].find((it) => it.dataset.key === row.dataset.key);
-  if (listed) listed.querySelector("[name=present]").checked = true;
-  else field.before(row);
-  (listed ?? row).querySelector("[name=present]").dispatchEvent(new Event("change", { bubbles: true }));
+  const fetched = await fetchRow(field, { name });
+  if (!fetched) return;
+  const row = listedRow(field, fetched.dataset.key) ?? fetched;
+  if (row === fetched) field.before(row);
+  const tick = row.querySelector("[name=present]");
+  tick.checked = true;
+  changed(tick);
+}
+
+function addLoreRow(form) {
+  const template = form.querySelector(".more > template");
+  template.before(template.content.cloneNode(true));
+  return template.previousElementSibling;
 }
 
 on("change", "[data-add-character]", addCharacter);
@@ -22,12 +38,12 @@ on("keydown", "[data-add-character]", (field, event) => {
   addCharacter(field);
 });
 on("click", "[data-unfold]", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
-on("click", "[data-remove-lore]", (button) => button.closest(".lore-row").remove());
-on("click", "[data-add-lore]", (button) => {
-  const template = button.form.querySelector("template");
-  template.before(template.content.cloneNode(true));
-  template.previousElementSibling.querySelector("input").focus();
+on("click", "[data-remove-lore]", (button) => {
+  const { form } = button;
+  button.closest(".lore-row").remove();
+  changed(form);
 });
+on("click", "[data-add-lore]", (button) => addLoreRow(button.form).querySelector("input").focus());
 
 // The open scenes are not replaced under a click or a dialog.
 let isPressing = false;
@@ -38,12 +54,24 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.id === "open-scenes" && isHeld) detail.shouldSwap = false;
 });
 
-const form = document.querySelector(".scene-form[data-draft]");
-if (form) {
-  const { narrative } = form.elements;
-  narrative.value ||= sessionStorage.getItem(form.dataset.draft) ?? "";
-  narrative.addEventListener("input", () => sessionStorage.setItem(form.dataset.draft, narrative.value));
-  form.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-    if (detail.xhr.status === 200) sessionStorage.removeItem(form.dataset.draft);
-  });
+// A draft fills fields in order, so the form must first have the draft's rows, in its order.
+async function restoreCast(form, values) {
+  const field = form.querySelector("[data-add-character]");
+  const keys = values.character ?? [];
+  const rows = await Promise.all(keys.map((key) => listedRow(field, key) ?? fetchRow(field, { key })));
+  const isKept = (_, at) => rows[at];
+  for (const name of ["character", "view", "visible", "private"]) values[name] = (values[name] ?? []).filter(isKept);
+  field.parentElement.prepend(...rows.filter(isKept));
 }
+
+on("draft:restoring", ".scene-form", (form, { detail: { values, waitFor } }) => {
+  for (const row of form.querySelectorAll(".lore-row")) row.remove();
+  values.lore_title?.forEach(() => addLoreRow(form));
+  waitFor(restoreCast(form, values));
+});
+on("draft:restored", ".scene-form", (form) => {
+  const isFilled = (part) => [...part.querySelectorAll("textarea")].some((it) => it.value);
+  for (const row of form.querySelectorAll(".cast-row")) row.querySelector("[data-unfold]").ariaExpanded = isFilled(row);
+  const more = form.querySelector(".more");
+  more.closest("details").open ||= isFilled(more);
+});

@@ -98,3 +98,29 @@ def test_unticking_one_of_the_party_keeps_the_scene_from_them(
     start_scene(page, 1, "She picks the lock.")
 
     assert api.get("/scenes")["scenes"][0]["audience"] == "present"
+
+
+def test_a_reload_keeps_every_part_of_the_form(page, log_in, gm, api, campaign, mara, tobin):
+    set_in_party(campaign, tobin, True)
+    log_in(page, gm)
+    page.goto(reverse("run", args=[campaign.pk]))
+    page.get_by_role("checkbox", name="Tobin").uncheck()
+    for name in ("Brom", "Mara"):
+        page.get_by_label("Add someone").fill(name)
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name=f"{name}’s view and state").click()
+        page.get_by_label(f"{name}’s private state").fill(f"{name} is afraid.")
+    page.get_by_text("Lorebook and main character").click()
+    page.get_by_role("button", name="Add a lorebook entry").click()
+    page.get_by_label("Entry’s title").fill("Gull Rock")
+    page.get_by_label("Entry’s text").fill("An islet.")
+
+    page.reload()
+
+    expect(page.get_by_label("Entry’s text")).to_have_value("An islet.")
+    expect(page.locator("[data-readers]")).to_contain_text("Only Brom and Mara")
+    start_scene(page, 1, "They row out.")
+    expect(page.get_by_label("Entry’s text")).to_have_count(0)
+    [scene] = api.get("/scenes")["scenes"]
+    assert (scene["audience"], len(scene["lorebook"])) == ("present", 1)
+    assert scene["states"][1] == {"character": mara, "visible": "", "private": "Mara is afraid."}

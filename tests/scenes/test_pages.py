@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -72,3 +75,39 @@ def test_the_gm_marks_the_party(gm_client, campaign, mara):
     assert party_of(campaign) == [int(mara)]
     gm_client.post(url, {"character": mara, "change": "leave"})
     assert party_of(campaign) == []
+
+
+def stamp_in(page, name):
+    return {
+        name: re.search(rf'class="stack scene-form".*?name="{name}" value="(\w+)"', page, re.S)[1]
+    }
+
+
+def test_the_form_starts_one_scene_however_often_it_is_sent(gm_client, campaign):
+    form = stamp_in(shown(gm_client, "run", campaign), "once") | {"narrative": "He nods."}
+    url = reverse("start-scene", args=[campaign.pk])
+
+    statuses = [gm_client.post(url, form | more).status_code for more in ({}, {}, {"time": "dusk"})]
+
+    assert (statuses, Scene.unfiltered.count()) == ([302, 302, 409], 1)
+
+
+@pytest.mark.parametrize("part", ["narrative", "audience", "present", "states", "lorebook"])
+def test_a_save_over_an_unseen_change_to_any_part_is_refused(gm_client, api, campaign, mara, part):
+    scene_id = api.post("/scenes", narrative="He nods.")["id"]
+    form = stamp_in(shown(gm_client, "scene", campaign, scene_id), "seen")
+    changes = {
+        "narrative": "He bows.",
+        "audience": "present",
+        "present": [mara],
+        "states": [{"character": mara, "private": "Afraid."}],
+        "lorebook": [{"title": "The Bell", "text": "Bronze."}],
+    }
+    changed = api.patch(f"/scenes/{scene_id}", **{part: changes[part]})
+
+    form |= {"narrative": "He nods.", "audience": "party"}
+    url = reverse("scene", args=[campaign.pk, scene_id])
+    response = gm_client.post(url, form, headers={"HX-Request": "true"})
+
+    assert (response.status_code, api.get(f"/scenes/{scene_id}")) == (409, changed)
+    assert "changed elsewhere" in response.json()["notice"]
