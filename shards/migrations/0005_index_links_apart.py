@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def reindex_campaigns_with_links(apps, schema_editor):
+def reindex_campaigns_with_links(apps: Any, schema_editor: Any) -> None:
     """Where a link leads used to be indexed as if the text said it."""
     job = apps.get_model("campaigns", "Job")
     texts = apps.get_model("shards", "ShardText")._default_manager.filter(text__contains="[[")

@@ -28,7 +28,7 @@ class WordedRows(QuerySet[M]):
         return clone
 
 
-class _WordingIterable(ModelIterable):  # type: ignore[type-arg]
+class _WordingIterable(ModelIterable):
     def __iter__(self) -> Iterator[Any]:
         assert isinstance(self.queryset, WordedRows)
         wording = WordedRows.wording_for(self.queryset.viewpoint)
