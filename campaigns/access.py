@@ -1,5 +1,6 @@
 """What a user may do in a campaign."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -9,6 +10,9 @@ from campaigns.errors import Forbidden, NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Member, Role, Token
 from campaigns.viewpoints import Viewpoint, moment_named, viewpoint_named
+
+# The campaign that this request or command was last let into.
+entered_campaign: ContextVar[int | None] = ContextVar("entered_campaign", default=None)
 
 
 @dataclass(frozen=True)
@@ -59,4 +63,5 @@ def access_campaign(
     access = access_of(member, user, token)
     if role == Role.GM and not access.is_gm:
         raise Forbidden("Only a GM of this campaign can do that.")
+    entered_campaign.set(member.campaign_id)
     return access

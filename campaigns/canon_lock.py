@@ -6,14 +6,14 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
-from campaigns.errors import NotFound
+from campaigns.errors import CampaignDeleted
 from campaigns.models import Campaign
 
 
 def bump_revision(campaign: Campaign) -> None:
     """Outdate every cache of this campaign. Its row stays locked until the transaction ends."""
     if not Campaign.objects.filter(pk=campaign.pk).update(revision=uuid.uuid4()):
-        raise NotFound("This campaign has been deleted.")
+        raise CampaignDeleted
 
 
 def current_revision(campaign: Campaign) -> uuid.UUID | None:
@@ -21,6 +21,14 @@ def current_revision(campaign: Campaign) -> uuid.UUID | None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT revision FROM campaigns_campaign WHERE id = %s", [campaign.pk])
         return next((revision for (revision,) in cursor.fetchall()), None)
+
+
+def is_deleted(campaign_id: int) -> bool:
+    """It waits for a deletion that is under way, and for no other writer."""
+    with connection.cursor() as cursor:
+        query = "SELECT 1 FROM campaigns_campaign WHERE id = %s FOR KEY SHARE"
+        cursor.execute(query, [campaign_id])
+        return cursor.fetchone() is None
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import sys
 import threading
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,9 +13,10 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 from pydantic import BaseModel
 
-from campaigns.access import Access, access_campaign, memberships
+from campaigns.access import Access, access_campaign, entered_campaign, memberships
 from campaigns.accounts import instance_owner
-from campaigns.errors import Conflict, NotFound
+from campaigns.canon_lock import is_deleted
+from campaigns.errors import CampaignDeleted, Conflict, NotFound
 from campaigns.jobs.worker import run_jobs
 from campaigns.limits import parse_id, storable
 from campaigns.middleware import as_refusal
@@ -32,6 +33,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print only JSON")
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        entered_campaign.set(None)
         try:
             return super().execute(*args, **options)
         except Exception as error:
@@ -76,10 +78,10 @@ def campaign_named(user: User, name_or_id: str, *, role: Role = Role.GM) -> Acce
 
 def wait_for_jobs(campaign: Campaign) -> None:
     """Run and wait for the campaign's jobs, with progress bars on a terminal."""
-    if not sys.stderr.isatty():
-        return run_jobs(campaign)
-    with _progress_bars(campaign):
-        return run_jobs(campaign)
+    with _progress_bars(campaign) if sys.stderr.isatty() else nullcontext():
+        run_jobs(campaign)
+    if is_deleted(campaign.pk):
+        raise CampaignDeleted  # its jobs went with it, so none of them is left to fail
 
 
 def wait_for_job(job: Job) -> None:

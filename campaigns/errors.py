@@ -22,6 +22,11 @@ class NotFound(Refusal):
     status = 404
 
 
+class CampaignDeleted(NotFound):
+    def __init__(self, message: str = "This campaign has been deleted.") -> None:
+        super().__init__(message)
+
+
 class Conflict(Refusal):
     status = 409
 

@@ -1,15 +1,18 @@
 """Creating, changing and deleting a campaign."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import OperationalError, transaction
+from psycopg.errors import DeadlockDetected
 
 from campaigns import signals
+from campaigns.errors import CampaignDeleted
 from campaigns.languages import language_code
 from campaigns.limits import checked_line, checked_text
 from campaigns.models import Campaign, Dataset, Job, Member, Role
 from campaigns.storage import delete_folder, storage_folders
 
 DESCRIPTION_CHARACTERS = 20_000
+DELETION_TRIES = 4
 
 
 def _checked_description(text: str) -> str:
@@ -58,12 +61,27 @@ def update_campaign(
 def delete_campaign(campaign: Campaign) -> None:
     """Remove the campaign's rows, and then its files."""
     folders = storage_folders(campaign.pk)
-    # Jobs first: a running job locks its own row before the campaign's.
-    Job.objects.filter(campaign=campaign).delete()
-    campaign.delete()
+    for tries_left in reversed(range(DELETION_TRIES)):
+        try:
+            _delete_rows(campaign)
+            break
+        except OperationalError as error:
+            if not (tries_left and isinstance(error.__cause__, DeadlockDetected)):
+                raise
 
     def delete_files() -> None:
         for folder in folders:
             delete_folder(folder)
 
     transaction.on_commit(delete_files, robust=True)
+
+
+@transaction.atomic
+def _delete_rows(campaign: Campaign) -> None:
+    """A writer that holds a row and has yet to ask for the campaign's can deadlock with this."""
+    # A running job locks its own row before the campaign's. Any other writer does the opposite.
+    Job.objects.filter(campaign=campaign, status=Job.Status.RUNNING).delete()
+    # Before Django gathers the rows to delete, so that none can be added meanwhile.
+    if not Campaign.objects.filter(pk=campaign.pk).select_for_update().values_list("id"):
+        raise CampaignDeleted
+    campaign.delete()

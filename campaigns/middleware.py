@@ -1,9 +1,11 @@
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import middleware as auth
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import resolve_url
@@ -11,7 +13,9 @@ from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns import limits
-from campaigns.errors import BadInput, Refusal, TooLarge, Unavailable
+from campaigns.access import entered_campaign
+from campaigns.canon_lock import is_deleted
+from campaigns.errors import BadInput, CampaignDeleted, NotFound, Refusal, TooLarge, Unavailable
 from campaigns.views.errors import refusal_response
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -34,8 +38,19 @@ def content_security_policy(get_response: Handler) -> Handler:
     return add_headers
 
 
+def _has_lost_its_campaign() -> bool:
+    campaign_id = entered_campaign.get()
+    with suppress(DatabaseError):  # if the database cannot say, the first error stands
+        return campaign_id is not None and is_deleted(campaign_id)
+    return False
+
+
 def as_refusal(error: Exception) -> Refusal | None:
     """The errors that are somebody's to fix, rather than faults of ours."""
+    # Work that a deletion overtakes can fail in any way: a missing row, a foreign key, a deadlock.
+    could_be_that = isinstance(error, NotFound) or not isinstance(error, Refusal)
+    if could_be_that and _has_lost_its_campaign():
+        return CampaignDeleted()
     if isinstance(error, Refusal):
         return error
     if isinstance(error, RequestDataTooBig):
@@ -54,6 +69,7 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        entered_campaign.set(None)
         try:
             size = limits.parse_id(request.META.get("CONTENT_LENGTH"))
             limits.checked_file_size(size - _FORM_OVERHEAD)

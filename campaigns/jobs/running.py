@@ -16,6 +16,7 @@ from django.db.models.functions import Greatest
 from django.urls import reverse
 from django.utils import timezone
 
+from campaigns.canon_lock import is_deleted
 from campaigns.errors import Refusal, Unavailable
 from campaigns.jobs.queue import JOB_TYPES, Postpone
 from campaigns.models import Job
@@ -122,7 +123,7 @@ def execute(job: Job) -> None:
     except Exception as error:
         if not connection.in_atomic_block:
             connection.close_if_unusable_or_obsolete()
-        if run.row.exists():
+        if not is_deleted(job.campaign_id) and run.row.exists():
             logger.exception("Job %s (%s) failed", job.pk, job.kind)
             _fail(run, _explain(error))
 
