@@ -1,12 +1,17 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from assistant.chat import conversations as chat
 from assistant.chat.exchanges import exchanges
 from assistant.chat.replying import retry_reply, send_message
 from assistant.models import Message
+from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page, go_to
+from campaigns.saving.attempts import accept
+from campaigns.saving.edits import Saved, edits
+from campaigns.saving.once import creates
 from campaigns.usage.settings import chat_config
 
 LISTED_CONVERSATIONS = 200
@@ -30,11 +35,15 @@ def page(request: HttpRequest, visit: Visit, conversation_id: int | None = None)
 
 @require_POST
 @gm_page
+@creates
 def send(request: HttpRequest, visit: Visit) -> HttpResponse:
     named = request.POST.get("conversation")
     conversation = chat.access_conversation(visit.campaign, named) if named else None
     text = request.POST.get("message", "")
     message = send_message(visit.campaign, conversation, text, user=visit.user)
+    accept(
+        request, shown_at=reverse("conversation", args=[visit.campaign.pk, message.conversation_id])
+    )
     if conversation is None or not request.headers.get("HX-Request"):
         return go_to(request, "conversation", visit.campaign.pk, message.conversation_id)
     return _exchange(request, message, "assistant/_exchange.html")
@@ -62,8 +71,13 @@ def retry(request: HttpRequest, visit: Visit, message_id: int) -> HttpResponse:
     return _exchange(request, message)
 
 
+def _saved_title(campaign: Campaign, conversation_id: int) -> Saved:
+    return Saved({"title": chat.access_conversation(campaign, conversation_id).title})
+
+
 @require_POST
 @gm_page
+@edits(_saved_title)
 def rename(request: HttpRequest, visit: Visit, conversation_id: int) -> HttpResponse:
     conversation = chat.access_conversation(visit.campaign, conversation_id)
     chat.rename_conversation(conversation, request.POST.get("title", ""))

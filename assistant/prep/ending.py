@@ -9,15 +9,23 @@ from django.shortcuts import redirect, render
 
 from assistant.prep.accounts import IS_RECAP
 from assistant.prep.hooks import plot_hooks
-from assistant.prep.views import CHANGED_ELSEWHERE, recap_context, save_posted_recap
+from assistant.prep.views import (
+    recap_context,
+    save_posted_recap,
+    saved_recap,
+    saved_text,
+    typed_text,
+)
 from campaigns import sources
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, NotFound, TooLarge
 from campaigns.limits import parse_id, parse_ids
-from campaigns.models import NoteType, Session, Source, SourceKind, Standing
+from campaigns.models import Campaign, NoteType, Session, Source, SourceKind, Standing
 from campaigns.models.sources import EndingStep
 from campaigns.moments import end_of, moment_at
 from campaigns.pages import Visit, gm_page
+from campaigns.saving.attempts import may_save
+from campaigns.saving.edits import Saved, edits
 from campaigns.sessions import access_session, leave_off_at
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.models import Fact, FactKind
@@ -36,13 +44,20 @@ def resume(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
     return redirect("ending-step", visit.campaign.pk, number, step)
 
 
+def _saved_step(campaign: Campaign, number: int, step: str) -> Saved | None:
+    if step == EndingStep.WRAP_UP:
+        return saved_text(_wrap_up_of(access_session(campaign, number)))
+    return saved_recap(campaign, number) if step == EndingStep.RECAP else None
+
+
 @gm_page
+@edits(_saved_step, unless="skip")
 def step_page(request: HttpRequest, visit: Visit, number: int, step: str) -> HttpResponse:
     session, steps = access_session(visit.campaign, number), EndingStep.values
     if step not in steps:
         raise NotFound("Ending a session has no such step.")
     refused: dict[str, Any] = {}
-    if request.method == "POST":
+    if may_save(request):
         if "skip" not in request.POST and step in _ACTIONS:
             refused = _ACTIONS[step](request, visit, session)
         if not refused:
@@ -53,6 +68,7 @@ def step_page(request: HttpRequest, visit: Visit, number: int, step: str) -> Htt
             return redirect("prep", visit.campaign.pk)
     context = {"session": session, "step": step, "steps": EndingStep.choices}
     context |= _CONTEXTS[step](session) if step in _CONTEXTS else {}
+    context |= typed_text(request)
     return render(request, f"prep/ending/{step.replace('-', '_')}.html", context | refused)
 
 
@@ -94,10 +110,8 @@ def _save_wrap_up(request: HttpRequest, visit: Visit, session: Session) -> dict[
                     session=number,
                     user=visit.user,
                 )
-    except sources.StaleEdit:
-        return {"text": text, "problem": CHANGED_ELSEWHERE}
     except (BadInput, TooLarge) as refusal:
-        return {"text": text, "problem": str(refusal)}
+        return {"problem": str(refusal)}
     return {}
 
 

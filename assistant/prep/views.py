@@ -15,19 +15,16 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, TooLarge
 from campaigns.forms import session_in
 from campaigns.limits import parse_id
-from campaigns.models import Session
+from campaigns.models import Campaign, Session, Source
 from campaigns.pages import Visit, gm_page, member_page
+from campaigns.saving.attempts import may_save
+from campaigns.saving.edits import CHANGED_ELSEWHERE, Saved, edits
 from campaigns.sessions import access_session
 from campaigns.sources import StaleEdit, access_source, set_resolved
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import party_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out
 from knowledge.scenes.cast import set_in_party
-
-CHANGED_ELSEWHERE = (
-    "Not saved: this was changed elsewhere since you opened it. "
-    "Save again to replace that version, which stays in the history."
-)
 
 
 @require_GET
@@ -95,12 +92,28 @@ def save_posted_recap(request: HttpRequest, visit: Visit, session: Session) -> d
     return {}
 
 
+def saved_text(source: Source | None) -> Saved:
+    """One that is still to be written is at version 0."""
+    return Saved({"text": source.text}, source.version) if source else Saved({"text": ""}, 0)
+
+
+def saved_recap(campaign: Campaign, number: int) -> Saved:
+    return saved_text(recaps.saved_recap(access_session(campaign, number)))
+
+
+def typed_text(request: HttpRequest) -> dict[str, Any]:
+    return {"text": request.POST["text"]} if "text" in request.POST else {}
+
+
 @gm_page
+@edits(saved_recap)
 def recap_page(request: HttpRequest, visit: Visit, number: int) -> HttpResponse:
     session, refused = access_session(visit.campaign, number), {}
-    if request.method == "POST" and not (refused := save_posted_recap(request, visit, session)):
+    if may_save(request) and not (refused := save_posted_recap(request, visit, session)):
         return redirect(request.path)
-    return render(request, "prep/recap.html", recap_context(session) | refused)
+    return render(
+        request, "prep/recap.html", recap_context(session) | typed_text(request) | refused
+    )
 
 
 @require_GET

@@ -31,7 +31,7 @@ class Hold:
 
 @dataclass
 class Attempt:
-    is_accepted: bool = False
+    is_accepted: bool | None = None  # None leaves it to the response
     shown_at: str = ""
     edited_at: str = ""
     hold: Hold | None = None
@@ -56,6 +56,11 @@ def accept(request: HttpRequest, *, shown_at: str = "", edited_at: str = "") -> 
     attempt.is_accepted, attempt.shown_at, attempt.edited_at = True, shown_at, edited_at
 
 
+def decline(request: HttpRequest) -> None:
+    """Say that nothing was saved, although the view redirects."""
+    attempt_of(request).is_accepted = False
+
+
 def destination_of(response: HttpResponseBase) -> str:
     return response.get("Location") or response.get("HX-Redirect") or ""
 
@@ -65,7 +70,8 @@ def leaves_the_page(response: HttpResponseBase) -> bool:
 
 
 def was_accepted(request: HttpRequest, response: HttpResponseBase) -> bool:
-    return attempt_of(request).is_accepted or leaves_the_page(response)
+    said = attempt_of(request).is_accepted
+    return leaves_the_page(response) if said is None else said
 
 
 def is_from_script(request: HttpRequest) -> bool:

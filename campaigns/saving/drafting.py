@@ -15,7 +15,7 @@ from campaigns.saving.attempts import leaves_the_page, new_key, typed_in, was_ac
 
 ADDRESS_CHARACTERS = 2_000
 # The script sends no password field. These are refused here too, whatever their widget.
-_SECRETS = ("password", "api_key")
+_SECRETS = ("password", "_key")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import partial, wraps
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.forms import BaseForm
 from django.forms.utils import pretty_name
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import resolve
@@ -30,6 +31,16 @@ class Saved:
     labels: Mapping[str, str] = field(default_factory=dict)
     # For a form whose fields are not its values: what `values` would be if this were saved.
     read: Callable[[HttpRequest], Mapping[str, Any]] | None = None
+
+    @classmethod
+    def in_form(cls, form: BaseForm) -> "Saved":
+        """What an unbound form shows."""
+        shown = [it for it in form.visible_fields() if it.widget_type not in ("password", "file")]
+        values = {
+            it.name: bool(it.initial) if it.widget_type == "checkbox" else it.initial
+            for it in shown
+        }
+        return cls(values, labels={it.name: str(it.label) for it in shown})
 
     @property
     def stamp(self) -> tuple[str, str]:
@@ -76,7 +87,7 @@ def edits(saved_now: Callable[..., Saved | None], *, unless: str = "") -> Callab
         @wraps(view)
         def guarded(request: HttpRequest, *visit: Any, **arguments: Any) -> HttpResponseBase:
             run = partial(view, request, *visit, **arguments)
-            if request.method != "POST" or unless in request.POST:
+            if request.method != "POST" or (unless and unless in request.POST):
                 return run()
             campaign = [it.campaign for it in visit]
             # One lock over the check and the save, so that nothing comes between them.

@@ -1,6 +1,8 @@
+from functools import wraps
+
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
@@ -10,7 +12,9 @@ from ai.diagnosis import Finding, diagnose
 from ai.endpoint import host_of
 from campaigns.errors import Forbidden
 from campaigns.models import ModelCall
-from campaigns.pages import UserRequest, Visit, gm_page
+from campaigns.pages import UserRequest, View, Visit, gm_page
+from campaigns.saving.attempts import may_save
+from campaigns.saving.edits import Saved, edits
 from campaigns.usage.chat import CampaignMeter
 from campaigns.usage.forms import ModelSettingsForm
 from campaigns.usage.settings import (
@@ -25,18 +29,32 @@ from campaigns.usage.spending import calls_this_month, tokens_this_month, totals
 RECENT_CALLS = 20
 
 
+def _for_the_owner(view: View) -> View:
+    @wraps(view)
+    def checked(request: UserRequest) -> HttpResponseBase:
+        if not request.user.is_superuser:
+            raise Forbidden("Only the owner of this Canonkeep can change its model.")
+        return view(request)
+
+    return checked
+
+
+def _saved_model() -> Saved:
+    return Saved.in_form(ModelSettingsForm(instance=saved_settings()))
+
+
 def _owners_form(request: UserRequest) -> ModelSettingsForm:
-    if not request.user.is_superuser:
-        raise Forbidden("Only the owner of this Canonkeep can change its model.")
     data = request.POST if request.method == "POST" else None
     return ModelSettingsForm(data, instance=saved_settings())
 
 
 @sensitive_post_parameters("new_key")
 @require_http_methods(["GET", "POST"])
+@_for_the_owner
+@edits(_saved_model)
 def model_settings(request: UserRequest) -> HttpResponse:
     form = _owners_form(request)
-    if form.is_valid():
+    if may_save(request) and form.is_valid():
         save_settings(form.instance)
         messages.success(request, "Model settings saved.")
         return redirect("model-settings")
@@ -57,6 +75,7 @@ def model_settings(request: UserRequest) -> HttpResponse:
 
 @sensitive_post_parameters("new_key")
 @require_POST
+@_for_the_owner
 def try_model(request: UserRequest) -> HttpResponse:
     """Tests what the form holds, saved or not."""
     form = _owners_form(request)

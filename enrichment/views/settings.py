@@ -4,7 +4,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from campaigns.limits import parse_id
+from campaigns.models import Campaign
 from campaigns.pages import Visit, gm_page
+from campaigns.saving.attempts import may_save
+from campaigns.saving.edits import Saved, edits
 from campaigns.usage.settings import chat_config
 from enrichment.budgets import budgets_of, change_budgets
 from enrichment.cleanup import merge_stray_types, merged_in_words
@@ -13,11 +16,16 @@ from enrichment.rates import acceptance_rates
 from enrichment.undoing_cleanup import latest_cleanup, undo_cleanup
 
 
+def _saved_budgets(campaign: Campaign) -> Saved:
+    saved = budgets_of(campaign)
+    return Saved.in_form(BudgetsForm(initial=saved.budgets | {"enabled": saved.enabled}))
+
+
 @gm_page
+@edits(_saved_budgets)
 def budgets(request: HttpRequest, visit: Visit) -> HttpResponse:
-    saved = budgets_of(visit.campaign)
-    form = BudgetsForm(request.POST or None, initial=saved.budgets | {"enabled": saved.enabled})
-    if form.is_valid():
+    form = BudgetsForm(request.POST or None, initial=dict(_saved_budgets(visit.campaign).values))
+    if may_save(request) and form.is_valid():
         enabled = form.cleaned_data.pop("enabled")
         change_budgets(visit.campaign, enabled=enabled, budgets=form.cleaned_data)
         messages.success(request, "Saved.")

@@ -15,6 +15,7 @@ from campaigns.errors import BadInput
 from campaigns.forms import session_in
 from campaigns.limits import parse_id, parse_ids, storable
 from campaigns.pages import Visit, gm_page, go_to, page_of
+from campaigns.saving.once import creates
 from campaigns.sessions import current_session_number
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes import changing, retracting
@@ -49,6 +50,7 @@ def _done(request: HttpRequest, visit: Visit, news: str) -> HttpResponse:
 
 
 @gm_page
+@creates
 def that_changed(request: HttpRequest, visit: Visit, shard_id: int) -> HttpResponse:
     shard = changing.canon_shard(visit.campaign, shard_id)
     fact = Fact.objects.canon(visit.viewpoint, history=True, among=[shard.pk]).first()
@@ -91,10 +93,11 @@ def _status(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     return _done(request, visit, new.text)
 
 
-status = gm_page(_status)
+status = gm_page(creates(_status))
 
 
 @gm_page
+@creates
 def never_so(request: HttpRequest, visit: Visit, shard_id: int) -> HttpResponse:
     shard = changing.canon_shard(visit.campaign, shard_id)
     parts = sentences(shard.text)

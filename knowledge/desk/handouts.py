@@ -15,7 +15,7 @@ from campaigns.images import add_image, image_url_in
 from campaigns.limits import NAME_CHARACTERS, checked_line
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.pages import Visit, gm_page, page_of
-from campaigns.saving.attempts import may_save
+from campaigns.saving.attempts import accept, decline, may_save
 from campaigns.saving.once import uploads
 from campaigns.sources import create_source, written_sources
 
@@ -41,12 +41,14 @@ def add_handout(
 
 def _take(request: HttpRequest, visit: Visit) -> None:
     files, caption = request.FILES.getlist("file"), request.POST.get("caption", "").strip()
+    decline(request)
     if not files:
         messages.error(request, "Choose an image first.")
     for file in files:
         name = PurePath(file.name or "").stem.replace("_", " ")[:NAME_CHARACTERS]
         try:
             add_handout(visit.campaign, file, caption=caption or name, user=visit.user)
+            accept(request)
         except (BadInput, TooLarge) as refusal:
             messages.error(request, f"{file.name}: {refusal}")
 

@@ -10,6 +10,8 @@ from campaigns.errors import Refusal
 from campaigns.limits import parse_id
 from campaigns.models import Member, Role
 from campaigns.pages import Visit, gm_page, go_to, member_page
+from campaigns.saving.attempts import may_save
+from campaigns.saving.once import creates
 from campaigns.viewpoints import party_viewpoint
 from campaigns.views.accounts import AccountForm
 from knowledge.directory import directory_of
@@ -38,8 +40,9 @@ def _seat(request: HttpRequest) -> dict[str, str]:
 
 
 @gm_page
+@creates
 def members(request: HttpRequest, visit: Visit) -> HttpResponse:
-    if request.method == "POST":
+    if may_save(request):
         days = parse_id(request.POST.get("days"))
         _, path = invites.create_invite(visit.campaign, days=days, **_seat(request))
         request.session["new-invite"] = request.build_absolute_uri(path)
@@ -110,9 +113,10 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @member_page
+@creates
 def note(request: HttpRequest, visit: Visit) -> HttpResponse:
     context = {"limit": NOTE_CHARACTERS, "text": request.POST.get("text", "")}
-    if request.method == "POST":
+    if may_save(request):
         try:
             send_note(visit.campaign, visit.user, request.POST.get("text", ""))
         except Refusal as refusal:

@@ -1,9 +1,8 @@
-// The chat page: Enter sends, a growing reply is fetched again and again, and drafts are kept.
+// The chat page: Enter sends, and a growing reply is fetched again and again.
 import { on } from "../js/app.js";
 
 const composer = document.getElementById("composer");
 const field = composer.elements.message;
-const draftKey = `draft:${location.pathname}`;
 const REFRESH_MILLISECONDS = 300;
 let sent = "";
 let isFollowing = !location.hash;
@@ -12,8 +11,6 @@ let isPressing = false;
 const toEnd = () => composer.elements.conversation.value && scrollTo(0, document.body.scrollHeight);
 const atEnd = () => innerHeight + scrollY > document.body.scrollHeight - 80;
 
-field.value ||= sessionStorage.getItem(draftKey) ?? "";
-field.addEventListener("input", () => sessionStorage.setItem(draftKey, field.value));
 field.addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.querySelector("[data-stop]")?.click();
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -26,7 +23,6 @@ composer.addEventListener("htmx:beforeRequest", () => (sent = field.value));
 composer.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   if (detail.xhr.status !== 200) return;
   if (field.value.startsWith(sent)) field.value = field.value.slice(sent.length);
-  sessionStorage.setItem(draftKey, field.value);
   isFollowing = true;
 });
 

@@ -5,6 +5,7 @@ on("click", "[data-address]", ({ form, dataset }) => {
   form.elements.base_url.value = dataset.address;
   document.getElementById("advice").textContent = dataset.advice;
   form.elements.chat_model.select();
+  form.dispatchEvent(new Event("change", { bubbles: true }));
 });
 
 on("htmx:beforeRequest", "[hx-target='#findings']", () => {

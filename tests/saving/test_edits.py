@@ -10,7 +10,7 @@ from campaigns.drafts import save_draft
 from campaigns.models import Draft
 from campaigns.sources import session_numbered
 from knowledge.facts import add_log_entry
-from tests.making import make_entity, make_source
+from tests.making import make_entity, make_shard, make_source
 from tests.saving.forms import attribute_in, draft_in, hidden_in
 
 
@@ -23,6 +23,13 @@ FORMS = {
     "campaign": lambda c: (at("settings", c), {"name": "Fen", "language": "en"}, "description"),
     "source": lambda c: (at("source-edit", c, make_source(c, "Old.").pk), {"title": "A"}, "text"),
     "session": lambda c: (at("session-details", c, session_numbered(c, 1).number), {}, "title"),
+    "wrap-up": lambda c: (
+        at("ending-step", c, session_numbered(c, 1).number, "wrap-up"),
+        {},
+        "text",
+    ),
+    "recap": lambda c: (at("recap", c, session_numbered(c, 1).number), {}, "text"),
+    "passage": lambda c: (at("shard-edit", c, make_shard(c).pk), {}, "text"),
     "entity": lambda c: (
         at("entity-edit", c, make_entity(c, "Ada").pk),
         {"name": "Ada", "kind": "character"},
@@ -121,11 +128,11 @@ def test_a_draft_holds_every_field_but_secrets_and_is_its_authors_alone(gm_clien
     other = Client()
     other.force_login(player)
 
-    Tab(gm_client, "/", {}, "name").type("F\0en", tick=["a", "b"], api_key="k", new_password="p")
+    Tab(gm_client, "/", {}, "name").type("F\0en", tick=["a", "b"], new_key="k", new_password="p")
 
     kept = draft_in(gm_client.get("/"))
     assert (kept["name"], kept["tick"]) == (["Fen"], ["a", "b"])
-    assert not {"api_key", "new_password"} & set(kept)
+    assert not {"new_key", "new_password"} & set(kept)
     assert draft_in(other.get("/")) is None
     other.post(reverse("discard-draft"), {"draft": Draft.unfiltered.get().pk})
     assert Draft.unfiltered.exists()

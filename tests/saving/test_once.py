@@ -8,7 +8,7 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
-from campaigns.models import Campaign, Session, Submission, Token
+from campaigns.models import Campaign, Invite, Session, Source, Submission, Token
 from campaigns.sources import delete_source, play_log_of, written_sources
 from knowledge.models import Entity, Fact
 from tests.desk.pictures import picture
@@ -37,6 +37,12 @@ FORMS = {
     "wrap-up": lambda c: (new_wrap_up(c), WRAP_UP, written_sources(c)),
     "session": lambda c: (at("sessions", c), {}, Session.objects.of(c)),
     "token": lambda c: (at("tokens", c), {"name": "Bot", "reach": "gm"}, Token.objects),
+    "invite": lambda c: (at("members", c), {"seat": "player", "days": 7}, Invite.objects),
+    "conversation": lambda c: (
+        at("send-message", c),
+        {"message": "Hello"},
+        Source.objects.of(c).filter(kind="conversation"),
+    ),
     "entity": lambda c: (
         at("entity-new", c),
         {"name": "Osk", "kind": "item", "anyway": "yes"},
@@ -53,13 +59,14 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_sent_twice_creates_once_and_leads_to_the_same_place(campaign, gm_client, form):
     address, typed, rows = FORMS[form](campaign)
-    typed, before = typed | hidden_in(gm_client.get(address)), rows.count()
+    page = at("chat", campaign) if form == "conversation" else address
+    typed, before = typed | hidden_in(gm_client.get(page)), rows.count()
 
     first, second = gm_client.post(address, typed), gm_client.post(address, typed)
 
     assert rows.count() == before + 1
     assert second.url == first.get("Location", address)
-    gm_client.post(address, typed | hidden_in(gm_client.get(address)))
+    gm_client.post(address, typed | hidden_in(gm_client.get(page)))
     assert rows.count() == before + 2
 
 
@@ -150,6 +157,19 @@ def test_an_upload_is_a_repeat_only_with_the_same_file(campaign, gm_client):
         file = SimpleUploadedFile(name, picture())
         gm_client.post(at("handouts", campaign), {"file": file, "once": "key"})
     assert sorted(it.title for it in written_sources(campaign)) == ["fen", "quay"]
+
+
+def test_a_refusal_that_redirects_does_not_use_the_key_up(gm_client):
+    file = SimpleUploadedFile("backup.zip", b"no zip")
+    gm_client.post(reverse("restore-campaign"), {"file": file, "once": "key"})
+    assert not Submission.objects.exists()
+
+
+def test_a_view_with_no_form_to_show_saves_nothing_when_it_is_held(campaign, gm_client):
+    for message in ("Hello", "Hullo"):
+        last = gm_client.post(at("send-message", campaign), {"message": message, "once": "key"})
+    assert last.status_code == 409 and "Go back" in last.text
+    assert Source.objects.of(campaign).filter(kind="conversation").count() == 1
 
 
 def test_a_tokens_secret_is_shown_once_and_stored_nowhere(campaign, gm_client):

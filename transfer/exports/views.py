@@ -5,6 +5,8 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.errors import BadInput, TooLarge
 from campaigns.pages import UserRequest, Visit, gm_page, go_to
+from campaigns.saving.attempts import decline
+from campaigns.saving.once import uploads
 from transfer.backup.restoring import restore_campaign
 from transfer.exports.exporting import Export, usual_viewpoint
 
@@ -23,6 +25,7 @@ def download(request: HttpRequest, visit: Visit) -> HttpResponseBase:
 
 
 @require_POST
+@uploads
 def restore(request: UserRequest) -> HttpResponse:
     try:
         if "file" not in request.FILES:
@@ -30,6 +33,7 @@ def restore(request: UserRequest) -> HttpResponse:
         campaign = restore_campaign(request.FILES.getlist("file")[0], user=request.user)
     except (BadInput, TooLarge) as refusal:
         messages.error(request, str(refusal))
+        decline(request)
         return go_to(request, "home")
     messages.success(request, f"Restored {campaign.name} as a new campaign.")
     return go_to(request, campaign)
