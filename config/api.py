@@ -26,6 +26,7 @@ ROUTERS = [
     "knowledge.api.relationships.router",
     "knowledge.api.types.router",
     "enrichment.api.router",
+    "enrichment.neighbours.api.router",
     "enrichment.continuity.api.router",
     "assistant.search.api.router",
     "assistant.tools.api.router",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from enrichment.cast import Cast
 from enrichment.ends import set_subject, set_target
-from enrichment.memory import Memory, says_already
+from enrichment.memory import Memory, adds_nothing
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.roster import Roster, pending_suggestions, suggestions_of
 from enrichment.text.name_index import loose_key
@@ -91,7 +91,7 @@ def _propose_type_of(use: Suggestion, memory: Memory) -> None:
 
 def _drop_descriptions_that_repeat(newcomer: Suggestion) -> None:
     """The sub-agents run at once, so the description's may have said this first."""
-    key, names = loose_key(newcomer.name), [newcomer.name, *newcomer.aliases]
+    key, names = loose_key(newcomer.name), (newcomer.name, *newcomer.aliases)
     for other in pending_suggestions(newcomer.campaign).filter(kind=Kind.DESCRIPTION, entity=None):
-        if loose_key(other.name) == key and says_already(newcomer.text, other.text, names):
+        if loose_key(other.name) == key and adds_nothing(other, newcomer, names):
             other.delete()

@@ -4,6 +4,7 @@ from ninja import Query
 from campaigns.api.base import Paging, Success, gm_access, new_router
 from campaigns.api.jobs import JobOut, job_out
 from campaigns.errors import BadInput, NotFound
+from campaigns.limits import parse_id
 from enrichment.budgets import budgets_of, change_budgets
 from enrichment.proposing import propose
 from enrichment.roster import Roster
@@ -29,6 +30,7 @@ from enrichment.status import source_status
 from enrichment.triage import decisions
 from enrichment.triage.cards import Triage, card_of
 from enrichment.triage.editing import Edits
+from enrichment.triage.neighbours import mark_neighbours
 from enrichment.unread import SourceText, access_enrichable
 
 router = new_router("Enrichment")
@@ -73,6 +75,7 @@ def enrich(
 def get_triage(request: HttpRequest, campaign_id: str, paging: Query[Paging]) -> TriageOut:
     """Best first. `limit` and `offset` apply to each group."""
     triage = Triage(gm_access(request, campaign_id).campaign)
+    mark_neighbours(triage, [card for group in triage.groups for card in paging.of(group.cards)])
     return TriageOut(
         groups=[
             GroupOut(
@@ -101,11 +104,18 @@ def accept(
     suggestion_id: str,
     body: EditsIn = EditsIn(),  # noqa: B008
 ) -> DecidedOut:
-    access, edits = gm_access(request, campaign_id), Edits(**body.model_dump(exclude={"datasets"}))
-    campaign, gm = access.campaign, access.user
+    """`choice` is `replace` or `keep`, for a correction or one that has a `neighbour`."""
+    access = gm_access(request, campaign_id)
+    edits = Edits(**body.model_dump(exclude={"datasets", "choice", "neighbour_id"}))
     return _done(
         decisions.accept_suggestions(
-            campaign, [suggestion_id], gm=gm, edits=edits, datasets=body.datasets
+            access.campaign,
+            [suggestion_id],
+            gm=access.user,
+            edits=edits,
+            datasets=body.datasets,
+            choice=body.choice,
+            neighbour_id=parse_id(body.neighbour_id) if body.neighbour_id else None,
         )
     )
 

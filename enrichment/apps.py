@@ -8,3 +8,4 @@ class EnrichmentConfig(AppConfig):
         from enrichment import receivers  # noqa: F401
         from enrichment.conflicts import auditing  # noqa: F401
         from enrichment.conflicts import receivers as conflict_receivers  # noqa: F401
+        from enrichment.corrections import receivers as correction_receivers  # noqa: F401

@@ -80,7 +80,7 @@ class EditForm(forms.Form):
             self._entity(
                 "alias_of", "Or is it an alias of…", card.target.name if card.target else ""
             )
-        else:
+        elif card.can_move:
             self._entity("entity", "About", card.subject.name)
         if not card.tie:
             label = {Kind.LOG_ENTRY: "What happened", Kind.DESCRIPTION: "New text"}

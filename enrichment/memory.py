@@ -1,16 +1,16 @@
-"""What has been suggested before, or is canon already, so that it is not suggested again."""
+"""What has been suggested before, or is canon already, in the same words."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
 
-from campaigns.moments import session_of
-from enrichment.models import Proposer, Suggestion, SuggestionKind, SuggestionStatus
-from enrichment.repeats import repeats, retells
-from enrichment.roster import End, Roster
+from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
+from enrichment.repeats import adds_no_word, likeness
+from enrichment.roster import Roster
 from enrichment.text.name_index import loose_key
 from knowledge.models import FactKind
-from prose.sentences import split_sentences
+from prose.sameness import same_words, says_all_of, word_key
+from prose.sentences import sentences
 
 Kind = SuggestionKind
 
@@ -57,10 +57,8 @@ class Memory:
             log = self._roster.facts.filter(
                 kind=FactKind.LOG_ENTRY, entity__in=subject.known.member_ids
             )
-            return any(
-                self._same_event(new, text, subject, session_of(moment))
-                for text, moment in log.values_list("value", "shard__moment")
-            )
+            said = {word_key(text) for text in log.values_list("value", flat=True)}
+            return word_key(new.text) in said or word_key(new.quote) in said - {""}
         return is_outdated(new, self._roster)
 
     def _keys(self, suggestion: Suggestion) -> list[object]:
@@ -71,33 +69,39 @@ class Memory:
         if kind == Kind.RELATIONSHIP:
             return [self._roster.tie(suggestion).identity]
         subject = self._roster.subject(suggestion).key
+        told = Kind.DESCRIPTION if kind == Kind.ENTITY else kind
+        # A newcomer's first description counts as said, too.
+        keys: list[object] = [(told, subject, word_key(it)) for it in sentences(suggestion.text)]
+        keys += [(told, word_key(suggestion.quote))] if suggestion.quote else []
         if kind == Kind.ENTITY:
-            names = [(kind, loose_key(name)) for name in (suggestion.name, *suggestion.aliases)]
-            # A newcomer's first description counts as said, too.
-            return [*names, (Kind.DESCRIPTION, subject)]
-        quoted = [(kind, suggestion.source_id, suggestion.quote)] if suggestion.quote else []
-        return [(kind, subject), *quoted]
+            names = (suggestion.name, *suggestion.aliases)
+            return [*((kind, loose_key(name)) for name in names), *keys]
+        return keys or [(told, subject, suggestion.text)]
 
     def _says_the_same(self, new: Suggestion, old: Suggestion) -> bool:
         if new.kind not in (Kind.DESCRIPTION, Kind.LOG_ENTRY):
             return True
-        subject = self._roster.subject(new)
-        if self._roster.subject(old).key != subject.key:
-            return new.kind == Kind.LOG_ENTRY and retells(new.text, old.text)
-        is_reread = new.proposer != Proposer.CALLER and new.run != old.run and new.kind == old.kind
-        if is_reread and new.quote == old.quote:
-            return True
-        if new.kind == Kind.LOG_ENTRY:
-            return self._same_event(new, old.text, subject, old.session)
-        return bool(old.text) and repeats(new.text, old.text, names=_names(subject))
+        subject, other = self._roster.subject(new), self._roster.subject(old)
+        if new.kind == Kind.DESCRIPTION and other.key != subject.key:
+            return False
+        return adds_nothing(new, old, (*subject.names, *other.names))
 
-    def _same_event(self, new: Suggestion, text: str, subject: End, session: int | None) -> bool:
-        same = retells if session == new.session else repeats
-        return same(new.text, text, names=_names(subject))
+
+def adds_nothing(new: Suggestion, old: Suggestion, names: tuple[str, ...]) -> bool:
+    """It has the same words, or is a second reading of the very same sentence."""
+    if says_all_of(old.text, new.text):
+        return True
+    if not (old.text and new.quote and same_words(new.quote, old.quote)):
+        return False
+    # The offer to correct a fact has asked about this sentence already.
+    is_asked = bool(old.corrects_id and likeness(new.text, old.text, names))
+    return is_asked or adds_no_word(new.text, old.text, names=names)
 
 
 def is_outdated(suggestion: Suggestion, roster: Roster) -> bool:
     """Whether canon has come to say this by other means."""
+    if suggestion.corrects_id:
+        return not _still_needs_correcting(suggestion, roster)
     subject = roster.subject(suggestion)
     match suggestion.kind:
         case Kind.RELATIONSHIP_TYPE:
@@ -108,21 +112,21 @@ def is_outdated(suggestion: Suggestion, roster: Roster) -> bool:
         case Kind.ENTITY:
             return subject.known is not None
         case Kind.DESCRIPTION:
-            said = f"{roster.description(subject)} {roster.description(subject, secret=True)}"
-            is_rewording = repeats(suggestion.text, suggestion.replaces, names=_names(subject))
-            if suggestion.replaces and (suggestion.proposer == Proposer.CALLER or not is_rewording):
+            said = f"{roster.description(subject)}\n\n{roster.description(subject, secret=True)}"
+            if suggestion.replaces and not same_words(suggestion.text, suggestion.replaces):
                 return suggestion.text in said and suggestion.replaces not in said
-            return says_already(said, suggestion.text, _names(subject))
+            read = (suggestion.text, suggestion.quote)
+            return any(says_all_of(said, it) for it in read if it)
     return False
 
 
-def says_already(description: str, news: str, names: Iterable[str]) -> bool:
-    names, old = list(names), [description, *split_sentences(description)]
-    return bool(description.strip()) and all(
-        any(repeats(sentence, earlier, names=names) for earlier in old)
-        for sentence in split_sentences(news)
-    )
-
-
-def _names(end: End) -> tuple[str, ...]:
-    return end.known.names if end.known else (end.name,)
+def _still_needs_correcting(suggestion: Suggestion, roster: Roster) -> bool:
+    fact, text, replaces = roster.corrected(suggestion), suggestion.text, suggestion.replaces
+    if fact is None:
+        return False
+    if fact.type:
+        holds = roster.tie_of(fact).identity in roster.ties_in_canon
+        return holds and not (text and roster.tie(suggestion).identity in roster.ties_in_canon)
+    if roster.subject(suggestion).key != roster.end("", "", fact.entity_id).key:
+        return replaces in fact.value
+    return replaces in fact.value and not (replaces in text and text in fact.value)

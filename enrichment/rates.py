@@ -24,7 +24,8 @@ class Rate:
 
 
 def acceptance_rates(campaign: Campaign) -> list[Rate]:
-    own = suggestions_of(campaign).filter(kind__in=SUB_AGENTS).exclude(proposer=Proposer.CALLER)
+    own = suggestions_of(campaign).filter(kind__in=SUB_AGENTS, corrects=None)
+    own = own.exclude(proposer=Proposer.CALLER)
     statuses = (SuggestionStatus.ACCEPTED, SuggestionStatus.DISMISSED, SuggestionStatus.PENDING)
     counts = [Count("id", filter=Q(status=status)) for status in statuses]
     rows = own.values_list("kind", "proposer").annotate(a=counts[0], d=counts[1], p=counts[2])

@@ -30,6 +30,10 @@ class End:
     def key(self) -> str:
         return f"#{self.known.id}" if self.known else loose_key(self.name)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.known.names if self.known else (self.name,)
+
 
 @dataclass(frozen=True)
 class Tie:
@@ -43,6 +47,10 @@ class Tie:
     @property
     def label(self) -> str:
         return self.type.label if self.type else self.name.replace("_", " ")
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.source.name} {self.label} {self.target.name}."
 
     @property
     def identity(self) -> Identity:
@@ -98,12 +106,24 @@ class Roster:
         return all(self.directory.get(pk) for pk in ids if pk)
 
     def tie(self, suggestion: Suggestion) -> Tie:
-        source, target = self.subject(suggestion), self.target(suggestion)
+        target = self.target(suggestion)
         assert target is not None
-        type_, turned = self.book.resolve(suggestion.type_name) or (None, False)
+        return self.tie_between(self.subject(suggestion), suggestion.type_name, target)
+
+    def tie_between(self, source: End, wording: str, target: End) -> Tie:
+        type_, turned = self.book.resolve(wording) or (None, False)
         if type_ and turned and not type_.symmetric:
             source, target = target, source
-        return Tie(source, type_.name if type_ else suggestion.type_name, target, type_)
+        return Tie(source, type_.name if type_ else wording, target, type_)
+
+    def tie_of(self, fact: Fact) -> Tie:
+        assert fact.type is not None
+        source, target = (self.end("", "", end) for end in (fact.entity_id, fact.target_id))
+        return Tie(source, fact.type.name, target, fact.type)
+
+    def corrected(self, suggestion: Suggestion) -> Fact | None:
+        """The fact that a waiting suggestion offers to correct, while that is canon."""
+        return self._corrected.get(suggestion.corrects_id) if suggestion.corrects_id else None
 
     @cached_property
     def ties_in_canon(self) -> set[Identity]:
@@ -132,6 +152,12 @@ class Roster:
             for it in waiting
             if not self.named(it.name)
         ]
+
+    @cached_property
+    def _corrected(self) -> dict[int, Fact]:
+        facts = Fact.objects.canon(gm_viewpoint(self.campaign), history=True)
+        wanted = pending_suggestions(self.campaign).values("corrects")
+        return facts.filter(pk__in=wanted).select_related("shard", "type").in_bulk()
 
     @cached_property
     def _descriptions(self) -> dict[tuple[int, str], str]:

@@ -40,6 +40,12 @@ class StatusOut(Schema):
     chapters: list[str]
 
 
+class NeighbourOut(Schema):
+    id: Id
+    text: str
+    status: str
+
+
 class SuggestionOut(Schema):
     id: Id
     kind: str
@@ -62,6 +68,9 @@ class SuggestionOut(Schema):
     target: str | None = None
     uses: int | None = None
     similar_types: list[str] | None = None
+    corrects: Id | None = None
+    old_quote: str | None = None
+    neighbour: NeighbourOut | None = None
 
 
 class GroupOut(Schema):
@@ -103,6 +112,8 @@ class EditsIn(Schema):
     inverse_label: str | None = None
     symmetric: bool | None = None
     datasets: list[Id] = []
+    choice: str = ""
+    neighbour_id: Id | None = None
 
 
 class Mapping(Schema):
@@ -138,12 +149,17 @@ def suggestion_out(card: Card, roster: Roster) -> SuggestionOut:
         out.quote = next((use.suggestion.quote for use in card.dependents), "")
     elif card.tie:
         out.source, out.type, out.target = card.tie.source.name, card.tie.name, card.tie.target.name
-        out.text = f"{out.source} {card.tie.label} {out.target}."
+        out.text = card.tie.in_words
     elif card.kind == Kind.ENTITY:
         out.name, out.entity_kind, out.aliases = it.name, it.entity_kind, it.aliases
         out.entity = out.alias_of = card.target.name if card.target else None
     else:
         out.entity, out.replaces = card.subject.name, it.replaces or None
+    if it.corrects_id:
+        out.corrects, out.old_quote = str(it.corrects_id), it.old_quote
+        out.replaces, out.text = it.replaces, it.text
+    if card.neighbour:
+        out.neighbour = NeighbourOut.model_validate(card.neighbour)
     return out
 
 

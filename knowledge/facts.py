@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
@@ -67,6 +67,13 @@ def access_fact(campaign: Campaign, fact_id: object) -> Fact:
 def facts_touching(campaign: Campaign, entity_ids: Iterable[int]) -> QuerySet[Fact]:
     ids = list(entity_ids)
     return facts_for_review(campaign).filter(Q(entity__any=ids) | Q(target__any=ids))
+
+
+def versions_of(fact: Fact) -> list[Fact]:
+    """Those that are canon, itself among them, from the first to the latest."""
+    kin = Q(pk=fact.pk) | Q(shard__lineage=fact.shard.lineage or 0)
+    versions = facts_for_review(fact.campaign).filter(kin, shard__status=Status.APPROVED)
+    return list(versions.order_by(F("shard__moment").asc(nulls_first=True), "pk"))
 
 
 def add_facts(

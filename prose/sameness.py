@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from prose.plain import plain_text
+from prose.sentences import sentences
 
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30fa\u3400-\u9fff\uf900-\ufaff"
 _MINUS_SIGNS = str.maketrans("−–‑‐", "----")
@@ -38,6 +39,17 @@ def word_key(text: str) -> str:
 def same_words(a: str, b: str) -> bool:
     """Only such texts may be taken for each other unasked. Alike is not the same."""
     return a == b or word_key(a) == word_key(b)
+
+
+def new_sentences(text: str, earlier: str) -> list[str]:
+    """The sentences of `text` that `earlier` does not have in the same words."""
+    said = {word_key(sentence) for sentence in sentences(earlier)}
+    return [sentence for sentence in sentences(text) if word_key(sentence) not in said]
+
+
+def says_all_of(text: str, news: str) -> bool:
+    """Whether `text` has each sentence of `news`, whole and in the same words."""
+    return same_words(text, news) or (bool(sentences(news)) and not new_sentences(news, text))
 
 
 def _in_key(piece: re.Match[str]) -> str:

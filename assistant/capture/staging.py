@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 from assistant.capture import cues
 from assistant.capture.candidates import LOWEST_KEPT, Candidate, ContextType
-from assistant.capture.repeats import earlier_shard
 from assistant.models import Capture, Message
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Standing
-from campaigns.notifications import notify
+from enrichment.neighbours.staging import stage_statement
 from prose.sameness import cut_hash
 from shards.models import Flag, Origin, Rejection, Shard, Status
-from shards.store import NewShard, add_shards, rewrite_shards
+from shards.store import NewShard, rewrite_shards
 
 ENTITY_TYPES: dict[ContextType, str] = {"plot_decision": "event", "house_rule": "rule"}
 ALREADY: dict[str, str] = {
@@ -32,15 +31,11 @@ def stage(message: Message, candidate: Candidate) -> Outcome:
     campaign = message.campaign
     if candidate.confidence < LOWEST_KEPT:
         return Outcome(reason="That is too uncertain to capture.")
-    # Under the campaign's lock, so that the same thing said in two tabs is staged once.
     with changing_canon(campaign):
         if Rejection.objects.of(campaign).filter(cut_hash=cut_hash(candidate.text)).exists():
             return Outcome(reason=ALREADY[Status.REJECTED])
-        shard = earlier_shard(campaign, candidate.text)
-        if shard is None:
-            [shard] = add_shards(campaign, [_draft(message, candidate)], user=message.user)
-            notify(campaign, f"New shard ready for review: {shard.title}", url=shard.content.link)
-        elif not _confirm(shard, candidate):
+        shard, is_new = stage_statement(campaign, _draft(message, candidate), user=message.user)
+        if not (is_new or _confirm(shard, candidate)):
             return Outcome(reason=ALREADY[shard.status])
         Capture.objects.of(campaign).get_or_create(campaign=campaign, message=message, shard=shard)
         return Outcome(shard)

@@ -6,14 +6,12 @@ from campaigns.access import Access
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput
 from campaigns.limits import checked_line, checked_text
-from campaigns.notifications import notify
 from campaigns.sources import inbox_source
+from enrichment.neighbours.staging import stage_statement
 from enrichment.proposing import TEXT_CHARACTERS
 from knowledge.members.notes import send_note
-from prose.sameness import cut_hash
 from shards.models import Status
-from shards.staging import shards_for_review
-from shards.store import NewShard, add_shards
+from shards.store import NewShard
 
 OUTCOMES: dict[str, str] = {
     Status.STAGING: "waiting for the GM's review",
@@ -33,10 +31,6 @@ def propose_statement(access: Access, title: str, text: str) -> str:
         return OUTCOMES[Status.STAGING]
     title = checked_line(title.strip() or Truncator(text).chars(60), what="The title")
     with changing_canon(campaign):
-        shard = shards_for_review(campaign).filter(content__cut_hash=cut_hash(text)).first()
-        if shard is None:
-            inbox = inbox_source(campaign, "proposed through MCP", title="Proposed by an AI client")
-            [shard] = add_shards(campaign, [NewShard(title=title, text=text, source=inbox)])
-            if shard.status == Status.STAGING:
-                notify(campaign, f"New shard ready for review: {title}")
+        inbox = inbox_source(campaign, "proposed through MCP", title="Proposed by an AI client")
+        shard, _ = stage_statement(campaign, NewShard(title=title, text=text, source=inbox))
     return OUTCOMES[shard.status]

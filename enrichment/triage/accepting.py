@@ -2,6 +2,8 @@
 
 import uuid
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -10,16 +12,23 @@ from django.utils import timezone
 from campaigns.models import Session, Standing
 from campaigns.moments import end_of
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
+from enrichment.repeats import Neighbour
 from enrichment.roster import End, Roster
 from enrichment.rules.wordings import MUTUAL
 from enrichment.triage.cards import Card, Triage, card_of
-from enrichment.triage.patches import patched
+from enrichment.triage.correcting import correct
+from enrichment.triage.patches import patched, patched_with_news
+from enrichment.triage.telling import Telling, tellings
+from knowledge.changes.retracting import retract_shard
 from knowledge.entities import NewEntity, create_entity, current_fact
 from knowledge.facts import NewFact, add_fact, add_version
 from knowledge.models import Fact, FactKind
 from knowledge.relationship_types import create_type, remember_mapping
 from knowledge.relationships import relate
+from knowledge.wiki.entries import unmarked
+from prose.sameness import says_all_of
 from shards.evidence import add_evidence
+from shards.readers.markdown import split_secrets
 from shards.store import update_shards
 
 Kind = SuggestionKind
@@ -38,24 +47,42 @@ class Acceptance:
     """Accepts one suggestion, noting in its `made` what undo must take back."""
 
     def __init__(
-        self, suggestion: Suggestion, triage: Triage, gm: User | None, batch: uuid.UUID
+        self,
+        suggestion: Suggestion,
+        triage: Triage,
+        gm: User | None,
+        batch: uuid.UUID,
+        datasets: Sequence[str] = (),
     ) -> None:
+        """It reveals nothing, but words a description so that `datasets` can be told of it."""
         self.suggestion, self.triage, self.gm, self.batch = suggestion, triage, gm, batch
-        self.campaign = triage.roster.campaign
+        self.campaign, self.datasets = triage.roster.campaign, datasets
         self.made: dict[str, list[Any]] = defaultdict(list)
+        # The versions of a description, each with the only ones who may be told it.
+        self.readers: dict[int, list[Telling]] = {}
 
-    def carry_out(self, type_details: dict[str, Any] | None = None) -> None:
+    def carry_out(
+        self,
+        type_details: dict[str, Any] | None = None,
+        *,
+        instead_of: Neighbour | None = None,
+        keep_both: bool = False,
+    ) -> None:
+        """`instead_of` is the neighbour in canon that it replaces. `keep_both` corrects nothing."""
         # Looked up afresh: an earlier suggestion of this batch may have created its entities.
         card = card_of(self.suggestion, Roster(self.campaign))
+        replaces = instead_of.text if instead_of else "" if keep_both else self.suggestion.replaces
         match card.kind:
+            case _ if self.suggestion.corrects_id and not keep_both:
+                self._correct(card)
             case Kind.RELATIONSHIP_TYPE:
                 self._add_type(type_details or {})
             case Kind.RELATIONSHIP:
                 self._relate(card)
             case Kind.DESCRIPTION:
-                self._describe(self._entity_id(card.subject))
+                self._describe(self._entity_id(card.subject), replaces)
             case Kind.LOG_ENTRY:
-                self._log(self._entity_id(card.subject))
+                self._log(self._entity_id(card.subject), instead_of)
             case Kind.ENTITY if card.subject.known is None:
                 self._add_entity_or_alias(card)
         self.suggestion.made = dict(self.made)
@@ -114,34 +141,71 @@ class Acceptance:
             aliases = [alias for alias in suggestion.aliases if not roster.named(alias)]
             entity_id = self._create(suggestion.name, suggestion.entity_kind, aliases)
         if suggestion.text:
-            self._describe(entity_id)
+            self._describe(entity_id, suggestion.replaces)
 
-    def _describe(self, entity_id: int) -> None:
-        # News from a secret passage goes to the secret part, and never into the open text.
-        kind = FactKind.SECRET if self.suggestion.secret else FactKind.DESCRIPTION
-        old, details = current_fact(self.campaign, entity_id, kind), self._details
-        value = patched(old.value if old else "", self.suggestion.text, self.suggestion.replaces)
+    def _parts(self) -> tuple[str, str]:
+        """The open text and the secret. All that comes from a secret passage is secret."""
+        if self.suggestion.secret:
+            return "", self.suggestion.text
+        open_text, secret = split_secrets(self.suggestion.text)
+        return open_text.strip(), unmarked(secret.strip())
+
+    def _describe(self, entity_id: int, replaces: str) -> None:
+        open_text, secret = self._parts()
+        if open_text:
+            self._patch(entity_id, FactKind.DESCRIPTION, open_text, replaces)
+        if secret:
+            self._patch(entity_id, FactKind.SECRET, secret, "" if open_text else replaces)
+
+    def _patch(self, entity_id: int, kind: str, text: str, replaces: str) -> None:
+        old = current_fact(self.campaign, entity_id, kind)
+        details = self._details | {"secret": kind == FactKind.SECRET}
         if old is None:
-            draft = NewFact(entity_id=entity_id, kind=kind, value=value, **details)
+            draft = NewFact(entity_id=entity_id, kind=kind, value=text, **details)
             self._added(add_fact(self.campaign, draft, user=self.gm))
+            return
+        if not replaces and says_all_of(old.value, text):
             return
         # It includes the latest version, so it cannot date from before that.
         moments = [moment for moment in (details["moment"], old.shard.moment) if moment is not None]
         details["moment"] = max(moments, default=None)
-        self._added(add_version(old, user=self.gm, value=value, **details))
+        whole = patched(old.value, text, replaces)
+        told: dict[str, list[Telling]] = defaultdict(list)
+        for it in tellings(old, self.datasets) if self.datasets and not details["secret"] else ():
+            knew_all = it.knew == old.value
+            told[whole if knew_all else patched_with_news(it.knew, text, replaces)].append(it)
+        # The GM's own comes last, so that it is the current one.
+        for value in [*(it for it in told if it not in ("", whole)), whole]:
+            self._added(version := add_version(old, user=self.gm, value=value, **details))
+            self.readers[version.pk] = told[value]
 
-    def _log(self, entity_id: int) -> None:
-        draft = NewFact(
-            entity_id=entity_id,
-            kind=FactKind.LOG_ENTRY,
-            value=self.suggestion.text,
-            **self._details,
-        )
+    def _log(self, entity_id: int, instead_of: Neighbour | None) -> None:
+        details = self._details
         source, number = self.suggestion.source, self.suggestion.session
         sessions = Session.objects.of(self.campaign)
         if session := source.session if source else sessions.filter(number__in=[number]).first():
-            draft.date, draft.world_date = session.date, session.world_date
-        self._added(add_fact(self.campaign, draft, user=self.gm))
+            details |= {"date": session.date, "world_date": session.world_date}
+        for value, secret in zip(self._parts(), (False, True), strict=True):
+            if value:
+                draft = NewFact(
+                    entity_id=entity_id, kind=FactKind.LOG_ENTRY, value=value, **details
+                )
+                self._added(add_fact(self.campaign, replace(draft, secret=secret), user=self.gm))
+        if instead_of:
+            self.made["changes"].append(
+                retract_shard(self.campaign, instead_of.id, user=self.gm).pk
+            )
+
+    def _correct(self, card: Card) -> None:
+        if card.corrected is None:
+            return  # An earlier correction of this batch has removed it.
+        ends: dict[str, Any] = {}
+        if card.tie:
+            ends = {"entity_id": self._entity_id(card.tie.source), "type": card.tie.type}
+            ends["target_id"] = self._entity_id(card.tie.target)
+        elif not (card.subject.known and card.corrected.entity_id in card.subject.known.member_ids):
+            ends = {"entity_id": self._entity_id(card.subject)}
+        correct(card.corrected, self.suggestion, ends, self.made, self.gm)
 
     def _relate(self, card: Card) -> None:
         assert card.tie is not None

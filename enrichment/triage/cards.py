@@ -11,11 +11,14 @@ from campaigns.models import Campaign
 from enrichment.conflicts.statements import Contradiction
 from enrichment.memory import is_outdated
 from enrichment.models import Proposer, Suggestion, SuggestionKind
+from enrichment.repeats import Neighbour
 from enrichment.roster import End, Roster, Tie, pending_suggestions
 from enrichment.text.name_index import loose_key
+from knowledge.models import Fact, FactKind
 from shards.models import Status
 
 Kind = SuggestionKind
+_SEVERAL = (FactKind.LOG_ENTRY, FactKind.RELATIONSHIP, FactKind.DESCRIPTION, FactKind.SECRET)
 
 
 @dataclass
@@ -27,6 +30,8 @@ class Card:
     # What is dismissed with it: a proposed type's uses, or the facts about a new entity.
     dependents: list["Card"] = field(default_factory=list)
     conflicts: list[Contradiction] = field(default_factory=list)  # see `mark_conflicts`
+    neighbour: Neighbour | None = None  # see `mark_neighbours`
+    corrected: Fact | None = None  # what it offers to correct
 
     @property
     def id(self) -> int:
@@ -35,6 +40,16 @@ class Card:
     @property
     def kind(self) -> str:
         return self.suggestion.kind
+
+    @property
+    def can_keep_both(self) -> bool:
+        """Whether a correction could stand as a fact of its own."""
+        return bool(self.suggestion.text and self.corrected and self.corrected.kind in _SEVERAL)
+
+    @property
+    def can_move(self) -> bool:
+        """Whether it can be made about someone else. Of stored facts, only a log entry can."""
+        return not self.corrected or self.kind == Kind.LOG_ENTRY
 
     @property
     def new_ends(self) -> list[End]:
@@ -51,10 +66,11 @@ class Group:
 
 
 def card_of(suggestion: Suggestion, roster: Roster) -> Card:
+    fact = roster.corrected(suggestion)
     if suggestion.kind == Kind.RELATIONSHIP:
         tie = roster.tie(suggestion)
-        return Card(suggestion, tie.source, tie.target, tie)
-    return Card(suggestion, roster.subject(suggestion), roster.target(suggestion))
+        return Card(suggestion, tie.source, tie.target, tie, corrected=fact)
+    return Card(suggestion, roster.subject(suggestion), roster.target(suggestion), corrected=fact)
 
 
 class Triage:

@@ -12,6 +12,8 @@ from enrichment.triage.cards import Card
 
 
 def conflicts_of_cards(campaign: Campaign, cards: Iterable[Card]) -> list[Contradiction]:
+    # A correction follows the GM's own words, which are checked where they stand.
+    cards = (card for card in cards if not card.corrected)
     by_id = {card.id: card for card in cards if card.kind != SuggestionKind.RELATIONSHIP_TYPE}
     found = conflicts_of(campaign, [_statement(card) for card in by_id.values()])
     # A correction to a description is meant to differ from what it corrects.
@@ -43,7 +45,7 @@ def _statement(card: Card) -> Statement:
         owner=Owner.SUGGESTION,
         id=card.id,
         title=card.subject.name,
-        text=f"{tie.source.name} {tie.label} {tie.target.name}." if tie else suggestion.text,
+        text=tie.in_words if tie else suggestion.text,
         order=suggestion.passage_id or JUST_WRITTEN,
         standing=source.standing if source else Standing.LORE,
         moment=source.moment if source else end_of(suggestion.session),

@@ -8,16 +8,19 @@ from django.contrib.auth.models import User
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict, NotFound
-from campaigns.limits import parse_ids
+from campaigns.limits import checked_choice, parse_ids
 from campaigns.models import Campaign
 from enrichment.memory import Memory, is_outdated
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.proposing import changing_triage
+from enrichment.repeats import NO_SUCH_NEIGHBOUR, Neighbour
 from enrichment.roster import Roster, suggestions_of
 from enrichment.triage.accepting import Acceptance, mark_decided
 from enrichment.triage.cards import Card, Triage
 from enrichment.triage.conflicts import acceptable
+from enrichment.triage.correcting import BUILT_ON, undo_correction
 from enrichment.triage.editing import Edits, apply_edits
+from enrichment.triage.neighbours import mark_neighbours
 from enrichment.triage.revealing import conceal_names, reveal_accepted
 from knowledge.entities import delete_entity
 from knowledge.facts import facts_for_review, facts_touching
@@ -28,6 +31,9 @@ from shards.review import withdraw
 
 Kind, Status = SuggestionKind, SuggestionStatus
 LOCKED = "Decide on the new relationship types first: accept, map or dismiss each."
+UNREVEALABLE = "This rests on a secret. Accept it, and reveal it from its own page."
+KEEPS_READERS = "A correction keeps who knows the fact. Accept it, and reveal it from its own page."
+CHOICES = ("replace", "keep")
 
 
 @dataclass(frozen=True)
@@ -46,10 +52,15 @@ def accept_suggestions(
     gm: User | None,
     edits: Edits | None = None,
     datasets: Sequence[str] = (),
+    choice: str = "",
+    neighbour_id: int | None = None,
 ) -> Decided:
     """`edits` are for a single suggestion. A fact about a new entity accepts that entity too.
 
     What is accepted is revealed to the `datasets`, unless it rests on a secret passage.
+
+    `choice` is for a single one too. A correction replaces its fact unless that is "keep", and
+    any other is kept beside its neighbour (the one shown, if its id is given) unless "replace".
     """
     batch, ids = uuid.uuid4(), list(ids)
     with changing_canon(campaign):
@@ -58,16 +69,23 @@ def accept_suggestions(
         triage = Triage(campaign)
         chosen = _waiting(triage, ids, Status.ACCEPTED)
         cards = acceptable(campaign, chosen, in_bulk=len(ids) > 1)
-        # Entities first, so that a description is added to the one that they start with.
-        for card in sorted(cards, key=lambda card: (card.kind != Kind.ENTITY, card.id)):
+        if datasets and cards and not any(_is_revealable(card, choice) for card in cards):
+            raise Conflict(UNREVEALABLE if cards[0].suggestion.secret else KEEPS_READERS)
+        neighbour = _replaced(triage, cards, choice, neighbour_id)
+        if neighbour and not neighbour.is_canon:
+            mark_decided(triage.cards[neighbour.id].suggestion, Status.DISMISSED, batch)
+        # Corrections first and then entities, so that a description is added to what they leave.
+        for card in sorted(cards, key=lambda c: (not c.corrected, c.kind != Kind.ENTITY, c.id)):
+            told = datasets if _is_revealable(card, choice) else ()
+            acceptance = Acceptance(card.suggestion, triage, gm, batch, told)
             if card.suggestion.status == Status.PENDING:
-                acceptance = Acceptance(card.suggestion, triage, gm, batch)
-                acceptance.carry_out(edits.type_details if edits else None)
-        open_cards = [card for card in cards if not card.suggestion.secret]
-        if datasets and cards and not open_cards:
-            raise Conflict("This rests on a secret. Accept it, and reveal it from its own page.")
-        for card in open_cards if datasets else []:
-            reveal_accepted(card.suggestion, datasets)
+                acceptance.carry_out(
+                    edits.type_details if edits else None,
+                    instead_of=neighbour if neighbour and neighbour.is_canon else None,
+                    keep_both=choice == "keep" and card.can_keep_both,
+                )
+            if told:
+                reveal_accepted(card.suggestion, told, acceptance.readers)
         return Decided(_decided(campaign, batch).count, batch, len(chosen) - len(cards))
 
 
@@ -117,7 +135,9 @@ def undo_decision(campaign: Campaign, batch: uuid.UUID, *, gm: User | None) -> i
             raise Conflict("There is nothing left to undo.")
         facts = {pk: value for it in decided for pk, value in it.made.get("facts", [])}
         entity_ids = [pk for it in decided for pk in it.made.get("entities", [])]
-        _check_untouched(campaign, facts, entity_ids)
+        _check_untouched(campaign, facts, entity_ids, _corrected_ids(decided))
+        for suggestion in sorted(decided, key=lambda it: -it.pk):
+            undo_correction(suggestion, gm)
         suggestions_of(campaign).filter(entity__any=entity_ids).update(entity=None)
         suggestions_of(campaign).filter(target__any=entity_ids).update(target=None)
         roster = Roster(campaign)
@@ -133,6 +153,30 @@ def undo_decision(campaign: Campaign, batch: uuid.UUID, *, gm: User | None) -> i
         TypeMapping.objects.of(campaign).filter(name__in=mapped).delete()
         back = suggestions_of(campaign).filter(batch=batch)
         return back.update(status=Status.PENDING, batch=None, decided_at=None, made={})
+
+
+def _is_revealable(card: Card, choice: str) -> bool:
+    return not card.suggestion.secret and (not card.corrected or choice == "keep")
+
+
+def _replaced(
+    triage: Triage, cards: list[Card], choice: str, shown: int | None
+) -> Neighbour | None:
+    if not (choice and cards):
+        return None
+    checked_choice(choice, CHOICES, what="The choice")
+    if len(cards) > 1:
+        raise BadInput("Make that choice for one suggestion at a time.")
+    (card,) = cards
+    if card.corrected and choice == "keep" and not card.can_keep_both:
+        raise Conflict("Both cannot stand. Accept the correction, or dismiss it.")
+    if card.corrected or choice == "keep":
+        return None
+    mark_neighbours(triage, cards)
+    found = card.neighbour
+    if found is None or not found.is_replaceable or shown not in (None, found.id):
+        raise Conflict(NO_SUCH_NEIGHBOUR)
+    return found
 
 
 def _waiting(triage: Triage, given: list[object], outcome: str | None = None) -> list[Card]:
@@ -165,12 +209,20 @@ def _drop_repeats(campaign: Campaign, mapped: list[Suggestion], batch: uuid.UUID
         memory.add(suggestion)
 
 
-def _check_untouched(campaign: Campaign, facts: dict[int, str], entity_ids: list[int]) -> None:
+def _corrected_ids(decided: list[Suggestion]) -> list[int]:
+    return [pk for it in decided for pk, *_ in it.made.get("corrected", [])]
+
+
+def _check_untouched(
+    campaign: Campaign, facts: dict[int, str], entity_ids: list[int], corrected: list[int]
+) -> None:
     stored = list(facts_for_review(campaign).filter(pk__in=facts))
     lineages = [fact.shard.lineage for fact in stored if fact.shard.lineage]
     later_versions = facts_for_review(campaign).filter(
         shard__lineage__in=lineages, pk__gt=min(facts, default=0)
     )
-    built_on = (later_versions | facts_touching(campaign, entity_ids)).exclude(pk__in=facts)
+    built_on = (later_versions | facts_touching(campaign, entity_ids)).exclude(
+        pk__in=[*facts, *corrected]
+    )
     if built_on.exists() or any(fact.value != facts[fact.pk] for fact in stored):
-        raise Conflict("This has been changed or added to since. Edit it on the entity's page.")
+        raise Conflict(BUILT_ON)

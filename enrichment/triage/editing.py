@@ -51,7 +51,10 @@ def apply_edits(card: Card, edits: Edits, roster: Roster) -> None:
         _edit_relationship(card, edits, roster)
     elif card.kind != Kind.RELATIONSHIP_TYPE:
         checked_line(suggestion.text, what="The text", limit=TEXT_CHARACTERS)
-        set_subject(suggestion, _end(card.subject, edits.entity, roster, "The entity"))
+        subject = _end(card.subject, edits.entity, roster, "The entity")
+        if subject.key != card.subject.key and not card.can_move:
+            raise BadInput(f"This corrects what is said of {card.subject.name}, and nobody else.")
+        set_subject(suggestion, subject)
     if any(getattr(suggestion, field) != value for field, value in before.items()):
         suggestion.unedited = suggestion.unedited or before
     suggestion.save()
@@ -70,6 +73,8 @@ def _edit_relationship(card: Card, edits: Edits, roster: Roster) -> None:
     set_subject(suggestion, _end(tie.source, edits.source, roster, "The source"))
     set_target(suggestion, _end(tie.target, edits.target, roster, "The target"))
     check_two_ends(suggestion, roster)
+    if card.corrected and (now := roster.tie(suggestion)).identity != tie.identity:
+        suggestion.text = now.in_words
 
 
 def _edit_entity(card: Card, edits: Edits, roster: Roster) -> None:

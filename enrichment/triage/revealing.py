@@ -1,33 +1,57 @@
 """Revealing what is accepted in the same step, and taking that back on undo."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from campaigns.models import Campaign
 from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.models import Suggestion
+from enrichment.triage.telling import Telling
 from knowledge.reveals.selection import Selection
 from shards.evidence import names_used_by, users_of_names
-from shards.models import Placement
+from shards.models import Placement, Shard
 from shards.placements import conceal_shards, reveal_shards
 
 Place = tuple[int, int]  # A shard and a dataset.
 
 
-def reveal_accepted(suggestion: Suggestion, datasets: Sequence[str]) -> None:
-    """Its facts and the names in them. A newcomer that it brought along keeps the rest secret."""
-    campaign = suggestion.campaign
-    ids = [pk for pk, _ in suggestion.made.get("facts", [])]
-    names = list(names_used_by(ids) - set(ids))
-    before = _placements(campaign, names)
+def reveal_accepted(
+    suggestion: Suggestion,
+    datasets: Sequence[str],
+    readers: Mapping[int, Sequence[Telling]] | None = None,
+) -> None:
+    """Its open facts and the names in them. A newcomer that it brought along keeps the rest secret.
+
+    A fact that is among `readers` goes to those that it has there, and to nobody else.
+    """
+    campaign, readers = suggestion.campaign, readers or {}
+    made = [pk for pk, _ in suggestion.made.get("facts", [])]
+    facts = Shard.objects.canon(gm_viewpoint(campaign), history=True, among=made)
+    ids = list(facts.filter(secret=False).values_list("id", flat=True))
     moment = suggestion.source.moment if suggestion.source else end_of(suggestion.session)
-    Selection(campaign, shard_ids=ids).reveal(datasets, moment=moment)
-    suggestion.made["names"] = [
+    with noting_names(suggestion.made, campaign, names_used_by(ids) - set(ids)):
+        plain = [pk for pk in ids if pk not in readers]
+        Selection(campaign, shard_ids=plain).reveal(datasets, moment=moment)
+        for pk, tellings in readers.items():
+            for it in tellings:
+                # It holds what they knew before, so they cannot have it sooner than that.
+                since = max((m for m in (moment, it.since) if m is not None), default=None)
+                reveal_shards(campaign, [pk], [it.dataset_id], moment=since)
+    suggestion.save()
+
+
+@contextmanager
+def noting_names(made: dict[str, Any], campaign: Campaign, name_ids: set[int]) -> Iterator[None]:
+    """Note in `made` who comes to know these names meanwhile, for `conceal_names`."""
+    before = _placements(campaign, [*name_ids])
+    yield
+    made["names"] = made.get("names", []) + [
         [*place, place in before, before.get(place)]
-        for place, now in _placements(campaign, names).items()
+        for place, now in _placements(campaign, [*name_ids]).items()
         if place not in before or before[place] != now
     ]
-    suggestion.save()
 
 
 def conceal_names(suggestion: Suggestion) -> None:

@@ -58,7 +58,14 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
         raise BadInput("Select one or more suggestions first.")
     if outcome == "accept":
         datasets = request.POST.getlist("reveal")
-        decided = decisions.accept_suggestions(campaign, ids, gm=visit.user, datasets=datasets)
+        decided = decisions.accept_suggestions(
+            campaign,
+            ids,
+            gm=visit.user,
+            datasets=datasets,
+            choice=request.POST.get("choice", ""),
+            neighbour_id=parse_id(request.POST.get("neighbour")) or None,
+        )
         verb = "Accepted and revealed" if datasets else "Accepted"
         said = f"{verb} {counted(decided.count, 'suggestion')}."
         if decided.left_count:

@@ -30,6 +30,7 @@ class ShardRole(models.TextChoices):
 class Flag(models.TextChoices):
     LOW_CONFIDENCE = "low_confidence", "Low confidence"
     DUPLICATE = "duplicate"
+    ALIKE = "alike", "Much like another"
     CONFLICT = "conflict"
     CONTENTS = "contents", "Contents page"
     LICENCE = "licence"

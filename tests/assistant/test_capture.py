@@ -3,7 +3,6 @@
 import pytest
 from django.core.files.storage import default_storage
 
-from assistant.capture.repeats import repeats
 from campaigns.models import Notification
 from shards.models import Status
 from tests.api import Api
@@ -159,7 +158,7 @@ def test_nothing_is_captured_twice(api, decision):
     if decision:
         api.post(f"/autorag/{decision}", shardIds=[shard["id"]], reason="Wrong")
 
-    again = say(api, "In this setting magic is forbidden by the Church!", newConversation=True)
+    again = say(api, "in my world magic is  forbidden by the Church!", newConversation=True)
 
     assert again["captured"] == []
     assert "already" in again["reply"] or "rejected" in again["reply"]
@@ -183,8 +182,10 @@ def test_one_sentence_of_a_passage_is_new_only_if_that_is_gone(api, campaign, st
         ("They attack before dawn", "They attack after dawn"),
     ],
 )
-def test_a_correction_is_no_repeat(new, old):
-    assert not repeats(new, old)
+def test_a_correction_is_no_repeat(api, campaign, new, old):
+    make_shard(campaign, old)
+
+    assert [it["text"] for it in say(api, f"Remember this: {new}")["captured"]] == [new]
 
 
 def test_rules_stand_in_for_a_model_without_tools(api, scripted_model):

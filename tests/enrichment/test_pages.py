@@ -127,8 +127,10 @@ def test_23_stray_types_are_merged_in_the_admin(page, log_in, gm, campaign):
     page.locator("select[name=action]").select_option("merge_into_templates")
     page.get_by_role("button", name="Go").click()
 
-    expect(page.get_by_label("located_in")).to_have_value("located_at")
-    page.get_by_label("frequents").select_option("located_at")
+    expect(page.get_by_label("located_in")).to_have_value("")
+    expect(page.get_by_role("row", name="located_in")).to_contain_text("Nearest: “is located at”")
+    choices = page.locator("select[name^=type-]")
+    choices.evaluate_all("all => all.forEach((choice) => { choice.value = 'located_at'; })")
     page.get_by_role("button", name="Merge").click()
 
     expect(page.get_by_text("Merged 23 types, and moved 23 relationships.")).to_be_visible()

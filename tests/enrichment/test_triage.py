@@ -141,15 +141,14 @@ def test_what_rests_on_a_secret_passage_is_marked_secret(api, campaign, write, w
 
 
 @pytest.mark.parametrize("decision", [None, "accept", "dismiss"])
-def test_nothing_is_suggested_twice_even_reworded(api, write, waiting, decision):
+def test_nothing_is_suggested_twice_in_the_same_words(api, write, waiting, decision):
     write(NOTES)
     if decision:
         api.post(f"/triage/{decision}", ids=[it["id"] for kind in GROUPS for it in waiting(kind)])
     before = api.get("/triage")
 
     write(
-        "The Ashen Hand employs Ilse Varn. Ilse Varn really fears the deep water. "
-        "Ilse Varn quietly stole that ledger. Ilse Varn is a smuggler.",
+        "The Ashen Hand employs Ilse Varn. Ilse fears *deep* water! Ilse stole  the ledger",
         session=2,
     )
 

@@ -9,7 +9,7 @@ from django.urls import NoReverseMatch, Resolver404, resolve, reverse
 
 from assistant.models import Message
 from campaigns.models import Campaign, Dataset, Source
-from knowledge.models import Entity, RelationshipType, Scene
+from knowledge.models import Change, Entity, RelationshipType, Scene
 from shards.models import Shard
 from transfer.backup.ids import NewIds
 
@@ -46,12 +46,26 @@ def in_made(made: dict[str, Any], ids: NewIds) -> dict[str, Any]:
         "facts": [[ids.of_any(Shard, pk), value] for pk, value in made.get("facts", [])],
         "entities": ids.of_any(Entity, made.get("entities")),
         "types": ids.of_any(RelationshipType, made.get("types")),
+        "changes": ids.of_any(Change, made.get("changes")),
+        "corrected": [
+            [ids.of_any(Shard, pk), *(_in_fact(state, ids) for state in states)]
+            for pk, *states in made.get("corrected", [])
+        ],
         "names": [
             [ids.of_any(Shard, name), ids.of_any(Dataset, dataset), *before]
             for name, dataset, *before in made.get("names", [])
         ],
     }
     return {key: new[key] for key in made if key in new}
+
+
+def _in_fact(state: dict[str, Any], ids: NewIds) -> dict[str, Any]:
+    models: dict[str, type[Model]] = {
+        "entity_id": Entity,
+        "target_id": Entity,
+        "type_id": RelationshipType,
+    }
+    return state | {name: ids.of_any(model, state[name]) for name, model in models.items()}
 
 
 def in_unedited(unedited: dict[str, Any], ids: NewIds) -> dict[str, Any]:
