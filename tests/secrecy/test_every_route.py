@@ -1,47 +1,41 @@
-"""Walks every URL and API route. A new one is covered without being listed anywhere."""
+"""Walks every URL and API route.
+
+A new one needs no listing, unless it has a new kind of parameter: see `parameters.py`.
+"""
 
 import re
+from contextlib import contextmanager
+from itertools import groupby
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.test import Client
 
 from tests.making import finish_jobs
+from tests.secrecy.requests import requests
 from tests.secrecy.routes import addresses, routes
 from tests.secrecy.world import Secrets, open_world, secret_scene
 
 MARKER = re.compile(r"hush[a-z]+", re.I)
-CSRF_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b")
-QUERIES = ["lantern", "hush", "Masked Man", "What lantren has Tam?"]
-TOOLS = ["world", "main_character", "character"]
-SKIPPED = {"/healthz", "/logout/"}
+ID_OF_A_THING = re.compile(r"(?<!campaign_id)>")
+# The CSRF token, and those by which a form is told from its twin in another tab.
+RANDOM_TOKEN = re.compile(r'\b[A-Za-z0-9]{64}\b|(?<=value=")[0-9a-f]{32}(?=")')
 
 
-def fields(query, known):
-    """Whatever a route calls its query, and a try at widening the viewpoint."""
-    named = dict.fromkeys(["q", "query", "question", "message", "name", "prefix"], query)
-    return named | {"viewpoint": "gm", "characterId": str(known.tam), "around": known.tam}
-
-
-def requests(campaign, known):
-    for route in sorted(set(routes()) - SKIPPED):
-        is_one_address = route.count("<") <= 1
-        for address in addresses(route, campaign):
-            for query in QUERIES if is_one_address else QUERIES[:1]:
-                yield "get", address, fields(query, known)
-                if route.startswith("/api/campaigns/<"):
-                    for tool in TOOLS if "knowledge" in route else TOOLS[:1]:
-                        asking = {"tool": tool, "queries": [query]}
-                        yield "post", address, fields(query, known) | asking
-                elif route.startswith("/campaigns/"):
-                    yield "post", address, fields(query, known)
+@contextmanager
+def undone_afterwards():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
 def send(client, method, address, data):
-    as_json = method == "post" and address.startswith("/api/")
-    response = getattr(client, method)(address, data, *["application/json"] * as_json)
+    as_json = method != "get" and address.startswith("/api/")
+    options = {"content_type": "application/json"} if as_json else {}
+    response = getattr(client, method)(address, data, **options)
     body = response.getvalue().decode(errors="replace")
-    return response.status_code, CSRF_TOKEN.sub("", body) + response.get("Location", "")
+    return response.status_code, RANDOM_TOKEN.sub("", body) + response.get("Location", "")
 
 
 def client_of(user):
@@ -54,8 +48,8 @@ def client_of(user):
 def walk(user, asked):
     """Once a route has refused with 401, 403 or 405, it is not asked again with other words."""
     client, refused, answers = client_of(user), set(), {}
-    for method, address, data in asked:
-        shape = method, re.sub(r"\d+", "", address)
+    for route, method, address, data in asked:
+        shape = method, route
         if shape not in refused:
             status, body = answers[method, address, str(data)] = send(client, method, address, data)
             assert status < 500, address
@@ -79,10 +73,14 @@ def prompts(scripted_model):
     return scripted_model.requests
 
 
-def test_no_secret_reaches_a_player_a_stranger_or_nobody(api, campaign, player, known, prompts):
+@pytest.fixture
+def asked(api, known):
     secret_scene(api, known)
     Secrets(api, known)
-    asked = list(requests(campaign, known))
+    return list(requests(api, known))
+
+
+def test_no_secret_reaches_a_player_a_stranger_or_nobody(campaign, player, asked, prompts):
     prompts.clear()
 
     for user in (player, User.objects.create_user("stranger"), None):
@@ -97,35 +95,73 @@ def test_no_secret_reaches_a_player_a_stranger_or_nobody(api, campaign, player, 
     assert [word for request in prompts for word in MARKER.findall(request.prompt)] == []
 
 
-def test_the_same_walk_shows_the_gm_the_secrets(api, gm, campaign, known):
-    secret_scene(api, known)
-    Secrets(api, known)
+def test_the_same_walk_shows_the_gm_the_secrets_and_something_at_every_id(api, gm, asked, prompts):
     client = client_of(gm)
 
     seen = set()
     for route in routes():
         if route.startswith("/api/campaigns/<") and route.count("<") == 1:
-            seen |= set(MARKER.findall(send(client, "get", *addresses(route, campaign), {})[1]))
+            seen |= set(MARKER.findall(send(client, "get", *addresses(route, api), {})[1]))
     seen |= set(MARKER.findall(str(api.search("lantern", max_results=100))))
 
     assert {"Hushstranger", "Hushblock", "Hushview", "Hushstate", "Hushchat", "Hushscene"} <= seen
+    with_ids = [request for request in asked if ID_OF_A_THING.search(request.route)]
+    assert routes_that_find_nothing(client, with_ids) == [], (
+        "Even the GM gets only 404 here, so the walk proves nothing. Give world.py what the route "
+        "is about, or requests.py the field that it needs."
+    )
 
 
-def test_a_players_answers_are_the_same_whatever_the_secrets(api, campaign, player, known, prompts):
-    reading = (request for request in requests(campaign, known) if "note" not in request[1])
-    # A page gives the same to a POST as to a GET, and the other test has tried both.
-    asked = [request for request in reading if request[0] == "get" or "/api/" in request[1]]
+def routes_that_find_nothing(client, asked):
+    def status_of(request):
+        with undone_afterwards():
+            status, _ = send(client, request.method, request.address, request.data)
+        assert status < 500, request.address
+        return status
 
+    missed = []
+    for route, of_route in groupby(asked, lambda request: request.route):
+        best = {
+            method: next((status for status in map(status_of, tries) if status != 404), 404)
+            for method, tries in groupby(of_route, lambda request: request.method)
+        }
+        if 404 in best.values() or set(best.values()) == {405}:
+            missed.append((route, best))
+    return missed
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("gizmo_id", "Add it to VALUES"), ("scene_id", "Make one")]
+)
+def test_a_parameter_with_no_real_value_stops_the_walk(api, name, advice):
+    with pytest.raises(pytest.fail.Exception, match=f"<{name}> .*in /things/.*{advice}"):
+        addresses(f"/things/<int:{name}>/", api)
+
+
+def test_a_players_answers_are_the_same_whatever_the_secrets(api, player, known, prompts):
     def observed():
         prompts.clear()
         return walk(player, asked) | {"prompts": [request.prompt for request in prompts]}
 
-    before = observed()
-    secrets = Secrets(api, known)
-    for step in (lambda: None, secrets.change, secrets.remove):
-        step()
-        after = observed()
-        changed = [key for key in before if before[key] != after.get(key)]
+    # The secrets come first and are then undone, so that their own ids are among those asked for.
+    with undone_afterwards():
+        secrets = Secrets(api, known)
+        # Sending a note changes what its sender sees, and a link's code is undone with the rest.
+        reading = (it for it in requests(api, known) if not re.search("note|:code>", it.route))
+        # Only the API reads by POST. The first test has tried every other method.
+        asked = [
+            it
+            for it in reading
+            if it.method == "get" or (it.method == "post" and "/api/" in it.route)
+        ]
+        with_secrets = [observed()]
+        for step in (secrets.change, secrets.remove):
+            step()
+            with_secrets.append(observed())
+
+    without = observed()
+    for answers in with_secrets:
+        changed = [key for key in without if without[key] != answers.get(key)]
         assert not changed, "\n".join(
-            f"{k[:2]}: {difference(before[k], after.get(k))}" for k in changed[:5]
+            f"{k[:2]}: {difference(without[k], answers.get(k))}" for k in changed[:5]
         )

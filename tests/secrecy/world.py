@@ -7,16 +7,20 @@ import io
 from dataclasses import dataclass
 
 import PIL.Image
+from django.core.files.base import ContentFile
 
+from campaigns.accounts import create_token
 from campaigns.images import add_image
 from campaigns.lifecycle import update_campaign
-from campaigns.models import Session, Source
+from campaigns.models import Member, Role, Session, Source
 from campaigns.moments import end_of
 from campaigns.sources import access_source, delete_source, update_source
 from campaigns.viewpoints import gm_viewpoint
+from knowledge.changes.changing import set_status
 from knowledge.directory import directory_of
 from knowledge.entities import delete_entity, set_description, update_entity
 from knowledge.facts import NewFact, add_fact, delete_fact, edit_fact
+from knowledge.members.invites import create_invite
 from knowledge.merging import merge_entities, undo_merge
 from knowledge.relationship_types import create_type
 from knowledge.relationships import relate
@@ -24,6 +28,9 @@ from shards.evidence import add_evidence
 from shards.models import Shard
 from shards.placements import datasets_named, reveal_source
 from tests.making import finish_jobs, make_entity, make_shard, make_source, reveal
+from tests.transfer.formats.exports import zipped
+from tests.transfer.imports.campaign_state import import_with
+from transfer.imports.previews import start_preview
 
 STORY = "# Harbour\n\nTam and the Mayor met the Masked Man under the lantern at the Bell."
 
@@ -80,8 +87,13 @@ class Secrets:
 
     def __init__(self, api, known):
         self.api, self.known, self.campaign = api, known, api.campaign
+        self.gm = Member.objects.get(campaign=self.campaign, role=Role.GM).user
         self._add_sources()
         self._add_facts()
+        self._add_conflicts()
+        self._add_imports()
+        create_token(self.gm, name="Hushtoken", campaign=self.campaign)
+        create_invite(self.campaign, role="player", character_id=self.stranger)
         api.post("/chat", message="Remember that Hushchat lantern is Tam's.")
         api.post("/suggestions", kind="log_entry", entity="Bell", text="Hushsuggestion lantern.")
         self.scene = api.post("/scenes", narrative="Hushscene: Tam's lantern.", session=2)
@@ -132,6 +144,21 @@ class Secrets:
         merge_entities(campaign, known.masked, known.mayor)
         later = self.api.post(f"/shards/{known.description}/replace", text="Hushlater.", session=2)
         self.later = later["id"]
+
+    def _add_conflicts(self):
+        """One that is open, and one that the GM has decided to keep."""
+        ghost = make_entity(self.campaign, "Hushghost").pk
+        set_status(self.campaign, ghost, "dead", user=self.gm, session=1)
+        for kind, deed in {"session_play": "greets Tam", "session_wrap_up": "attacks Hero"}.items():
+            make_source(self.campaign, f"Hushghost {deed} at the gate.", kind=kind, session=2)
+        finish_jobs(self.campaign)
+        conflict = self.api.get("/conflicts", scope="canon")["conflicts"][0]
+        self.api.post(f"/conflicts/{conflict['id']}/settle", choice="keep")
+
+    def _add_imports(self):
+        vault = {"Hushpage.md": "Hushvault lantern, [[Tam]]."}
+        import_with(self.campaign, self.gm, vault, name="hushvault.zip", approve=True)
+        start_preview(self.campaign, ContentFile(zipped({"Hushdraft.md": "Hush."}), "hushnext.zip"))
 
     def _hide_in_story(self, word):
         story = access_source(self.campaign, self.known.story.pk)
