@@ -5,7 +5,7 @@
 // [data-select] box. Any other key clicks the button whose data-key it is: in .when-selected while
 // boxes are ticked, else in the current card, else elsewhere in the list.
 import { isTyping, on } from "./app.js";
-import { follow, listForKeys, placeIn, putOn } from "./review/cursor.js";
+import { currentIn, follow, listForKeys, placeIn, putOn } from "./review/cursor.js";
 import * as keys from "./review/keys.js";
 import "./review/open-edits.js";
 
@@ -54,7 +54,7 @@ addEventListener(
       // By the second half of a double click, another card's button is under the pointer.
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else if (card) putOn(list, card, { focus: false });
+    } else if (card || (list && !currentIn(list))) putOn(list, card, { focus: false });
   },
   { capture: true },
 );

@@ -183,6 +183,12 @@ def test_a_tokens_secret_is_shown_once_and_stored_nowhere(campaign, gm_client):
     assert secret not in again.text + str(list(Submission.objects.values()))
 
 
+def test_a_notice_is_shown_only_in_the_form_that_was_sent(gm_client):
+    for name in ("Fen", "Fenmarch"):
+        page = gm_client.post("/", {"name": name, "language": "en", "once": "key"})
+    assert page.text.count("Not saved yet") == page.text.count('name="once" value="key"') == 1
+
+
 def test_a_key_is_its_senders_own(gm_client, player):
     typed, other = {"name": "Fen", "language": "en", "once": "key"}, Client()
     other.force_login(player)

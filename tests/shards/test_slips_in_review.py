@@ -6,9 +6,12 @@ from playwright.sync_api import expect
 
 from campaigns.lifecycle import create_campaign
 from campaigns.models import Draft
+from enrichment.proposing import propose
+from enrichment.roster import pending_suggestions
+from knowledge.changes.changing import set_status
 from shards.models import Decision, Status
 from shards.staging import staging_shards
-from tests.making import make_shard
+from tests.making import make_entity, make_shard, make_source
 
 TEXTS = ["The bell rings.", "Herons wade.", "Wights sleep."]
 
@@ -85,3 +88,45 @@ def test_an_open_edit_outlives_other_clicks_and_leaving(page, panel, campaign):
     expect(panel.get_by_text("Saved.")).to_be_visible()
     assert waiting(campaign) == ["The bell is cracked."]
     assert not Draft.objects.of(campaign).exists()
+
+
+def test_triage_takes_no_words_for_keys_and_none_from_the_panel(page, panel, campaign):
+    for name in ("Osk", "Ilse", "Brannoch"):
+        propose(campaign, "entity", name=name)
+    page.goto(reverse("triage", args=[campaign.pk]))
+    board = page.locator("#triage [data-card]")
+    description = page.get_by_role("textbox", name="Description")
+    expect(panel.locator("[data-card]")).to_have_count(3)
+
+    page.keyboard.type("jralready have a jar")
+    expect(board).to_have_count(2)
+    expect(page.get_by_text("looked like typing")).to_be_visible()
+    board.last.get_by_role("button", name="Edit").click()
+    description.fill("A ferryman.")
+    board.first.get_by_role("button", name="Dismiss").click()
+    expect(board).to_have_count(1)
+    expect(description).to_have_value("A ferryman.")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#triage .current .claim")).to_have_text("A ferryman.")
+
+    panel.get_by_role("button", name="Approve all").click()
+    expect(panel).to_contain_text("Nothing waits for review")
+    expect(page.locator(".current")).to_have_count(0)
+    assert pending_suggestions(campaign).count() == 1
+
+
+def test_keys_stop_after_the_last_conflict(page, log_in, gm, campaign):
+    for name in ("Aldric", "Brannoch", "Osk"):
+        set_status(campaign, make_entity(campaign, name).pk, "dead", user=gm, session=3)
+        make_source(campaign, f"{name} greets the party at the gate.", session=5)
+    log_in(page, gm)
+    page.goto(reverse("continuity", args=[campaign.pk]))
+    cards = page.locator("#continuity [data-card]")
+    expect(cards).to_have_count(3)
+    skipped = cards.first.get_attribute("id")
+
+    page.keyboard.type("jjaaa")
+
+    expect(page.get_by_text("No card is chosen")).to_be_visible()
+    expect(cards).to_have_count(1)
+    expect(cards).to_have_id(skipped)

@@ -16,7 +16,8 @@ export function listForKeys() {
 
 export function putOn(list, card, { focus = true } = {}) {
   document.querySelector("[data-card].current")?.classList.remove("current");
-  [activeList, resting] = [list, null];
+  activeList = list;
+  if (card) resting = null;
   if (!card) return;
   card.classList.add("current");
   if (!focus) return;
