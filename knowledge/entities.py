@@ -85,13 +85,25 @@ def update_entity(
         if name is not None:
             _rename(campaign, known, checked_line(name, what="The name"), user)
         if kind is not None and kind != known.kind:
-            checked_choice(kind, EntityKind.values, what="An entity's kind")
-            Entity.unfiltered.filter(pk=known.id).update(kind=kind)
-            reword(campaign, facts_touching(campaign, [known.id]))
-            if kind == EntityKind.CHARACTER:
-                teach_self(campaign, facts_for_review(campaign).filter(entity=known.id))
+            set_kind(campaign, known.id, kind)
         if description is not None:
             set_description(campaign, known.id, description, user=user)
+
+
+def set_kind(campaign: Campaign, entity_id: int, kind: str) -> None:
+    """Also of an entity that still waits for review."""
+    checked_choice(kind, EntityKind.values, what="An entity's kind")
+    with changing_canon(campaign):
+        Entity.unfiltered.filter(campaign=campaign, pk=entity_id).update(kind=kind)
+        reword(campaign, facts_touching(campaign, [entity_id]))
+        if kind == EntityKind.CHARACTER:
+            teach_self(campaign, facts_for_review(campaign).filter(entity=entity_id))
+
+
+def adopt_note(campaign: Campaign, entity_id: int, note: Source | None) -> None:
+    """Make a source the entity's own note, unless it has one."""
+    with changing_canon(campaign):
+        Entity.unfiltered.filter(campaign=campaign, pk=entity_id, note=None).update(note=note)
 
 
 def current_fact(campaign: Campaign, entity_id: int, kind: str) -> Fact | None:

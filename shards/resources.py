@@ -1,5 +1,6 @@
 """Uploaded files: taking one in, reading it in a job, and its later versions."""
 
+import re
 import unicodedata
 
 from django.contrib.auth.models import User
@@ -18,6 +19,7 @@ from campaigns.models import Campaign, Job, Source, SourceKind, Standing
 from campaigns.notifications import notify
 from campaigns.storage import delete_after_commit, local_copy, store_file
 from campaigns.wording import counted
+from shards.file_versions import earlier_upload, resembled_source
 from shards.models import Flag, Shard, Status, Upload
 from shards.passages import PassageChanges, sync_passages
 from shards.readers.isolation import read_passages
@@ -26,6 +28,7 @@ from shards.staging import of_resource, shards_for_review, staging_shards
 from shards.store import set_flag, update_shards
 
 ANALYSE_AFTER_SHARDS = 500
+SUFFIX = re.compile(r"\.(?:[a-z]{2,4}|jsonl|markdown)$", re.IGNORECASE)
 
 
 def uploads(campaign: Campaign) -> QuerySet[Upload]:
@@ -52,41 +55,104 @@ def add_resource(
     standing: str | None = None,
     name: str | None = None,
 ) -> Upload:
-    """Store a file and queue its reading. A file with a known name is that one's new version."""
+    """Store a file and queue its reading, as a new version if its name and content say so."""
     checked_file_size(file.size)
     if standing:
         checked_choice(standing, Standing.values, what="The standing")
-    key = store_file(campaign, file)
-    with transaction.atomic():
-        upload = hold_file(campaign, key, name=name or file.name or "", size=file.size)
-        upload.source.pre_approved = approve
-        upload.source.standing = standing or upload.source.standing
-        upload.source.save(update_fields=["pre_approved", "standing", "updated_at"])
-        enqueue(
-            read_resource,
-            campaign,
-            key=upload.pk,
-            title=f"Reading {upload.file_name}",
-            user_id=user.pk if user else None,
-        )
+    name, key = resource_name(name or file.name or ""), store_file(campaign, file)
+    earlier = earlier_upload(campaign, key, name=name)
+    return start_reading(
+        campaign,
+        key,
+        name=name,
+        size=file.size,
+        version_of=earlier,
+        user=user,
+        approve=approve,
+        standing=standing,
+    )
+
+
+@transaction.atomic
+def start_reading(
+    campaign: Campaign,
+    key: str,
+    *,
+    name: str,
+    size: int,
+    version_of: Upload | None,
+    user: User | None,
+    approve: bool = False,
+    standing: str | None = None,
+    offer: bool = True,
+) -> Upload:
+    """Queue the stored document `key`. With `offer`, the GM hears of a file that it resembles."""
+    upload = hold_version(
+        campaign, key, name=name, size=size, of=version_of, approve=approve, standing=standing
+    )
+    title, user_id = f"Reading {upload.file_name}", user.pk if user else None
+    enqueue(read_resource, campaign, key=upload.pk, title=title, user_id=user_id, offer=offer)
     return upload
 
 
 def hold_file(campaign: Campaign, key: str, *, name: str, size: int) -> Upload:
-    """Make a stored file the next to be read for the resource of that name, which may be new."""
+    """As `hold_version`, of whichever file the name and the content say."""
+    earlier = earlier_upload(campaign, key, name=resource_name(name))
+    return hold_version(campaign, key, name=name, size=size, of=earlier)
+
+
+def hold_version(
+    campaign: Campaign,
+    key: str,
+    *,
+    name: str,
+    size: int,
+    of: Upload | None,
+    approve: bool | None = None,
+    standing: str | None = None,
+) -> Upload:
+    """Make a stored file the next to be read for a resource, or for a new one."""
     name = resource_name(name)
     with changing_canon(campaign):
-        upload = uploads(campaign).filter(file_name__iexact=name, source__parent=None).first()
-        if upload is None:
-            source = Source.objects.create(
-                campaign=campaign, kind=SourceKind.RESOURCE, title=name, standing=Standing.PLANNED
-            )
-            upload = Upload(campaign=campaign, source=source, file_name=name)
+        upload = uploads(campaign).filter(pk=of.pk).first() if of else None
+        source = upload.source if upload else _new_source(campaign)
+        upload = upload or Upload(campaign=campaign, source=source, file_name=name)
+        source.title = upload.file_name = _with_suffix_of(name, upload.file_name)
+        source.pre_approved = source.pre_approved if approve is None else approve
+        source.standing = standing or source.standing
+        source.save(update_fields=["title", "pre_approved", "standing", "updated_at"])
         delete_after_commit(upload.incoming_key)
         upload.incoming_key, upload.size = key, size
         upload.state, upload.error = Upload.State.PROCESSING, ""
         upload.save()
         return upload
+
+
+def _new_source(campaign: Campaign) -> Source:
+    kind, standing = SourceKind.RESOURCE, Standing.PLANNED
+    return Source.objects.create(campaign=campaign, kind=kind, standing=standing)
+
+
+def _with_suffix_of(new_name: str, name: str) -> str:
+    """A resource keeps its name through its versions, but a reader needs the file's own suffix."""
+    old, new = SUFFIX.search(name), SUFFIX.search(new_name)
+    if not old or not new or old[0].lower() == new[0].lower():
+        return name
+    return resource_name(name.removesuffix(old[0]) + new[0])
+
+
+def offer_as_version(upload: Upload) -> None:
+    """After a file's first reading, note what it resembles, and ask the GM."""
+    if not upload.key and (source := resembled_source(upload)):
+        uploads(upload.campaign).filter(pk=upload.pk).update(resembles=source)
+        question = f"Is {upload.file_name} a new version of {source.title}?"
+        notify(upload.campaign, question, url=upload.get_absolute_url())
+
+
+def decline_version(upload: Upload) -> None:
+    """It is a file of its own, whatever it resembles."""
+    uploads(upload.campaign).filter(pk=upload.pk).update(resembles=None)
+    upload.resembles = None
 
 
 def mark_failed(failed: Job) -> None:
@@ -98,7 +164,7 @@ def mark_failed(failed: Job) -> None:
 
 
 @job("Reading a file", lane=Lane.FILES, on_failure=mark_failed)
-def read_resource(run: Run, *, user_id: int | None) -> None:
+def read_resource(run: Run, *, user_id: int | None, offer: bool = True) -> None:
     this_upload = uploads(run.campaign).filter(pk=int(run.job.key))
     upload = this_upload.first()
     if upload is None or not upload.incoming_key:
@@ -114,6 +180,8 @@ def read_resource(run: Run, *, user_id: int | None) -> None:
             outcome = approve_resource(upload, gm=user)
             if outcome.left:
                 notify(upload.campaign, outcome.note, url=upload.get_absolute_url())
+        if offer:
+            offer_as_version(upload)
         with changing_canon(run.campaign):
             mark_read(
                 upload, format=document.format, pages=document.pages, warnings=document.warnings

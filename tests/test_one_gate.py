@@ -66,6 +66,7 @@ ALLOWED = {
     ],
     "the GM's review": [
         "shards/api/review.py",
+        "shards/file_versions.py",
         "shards/held_back.py",
         "shards/piles.py",
         "shards/rates.py",

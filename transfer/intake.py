@@ -6,23 +6,17 @@ from django.contrib.auth.models import User
 from django.core.files import File
 
 from campaigns.errors import TooLarge
-from campaigns.limits import checked_choice, checked_file_size
-from campaigns.models import Campaign, Standing
-from campaigns.storage import store_file
+from campaigns.limits import checked_file_size
+from campaigns.models import Campaign, Source
 from shards.models import Upload
 from shards.readers.document import UnreadableFile
 from shards.readers.text import opening_text
-from shards.resources import add_resource, resource_name
+from shards.resources import resource_name
+from transfer.arrivals import Arrival, take_in
 from transfer.formats.archive import ArchiveTooLarge
 from transfer.formats.recognition import recognise
 from transfer.formats.sessions import OPENING_SIZE, is_session_file
-from transfer.imports.receiving import (
-    earlier_choices,
-    fingerprints_of,
-    packed,
-    readable_files,
-    start_import,
-)
+from transfer.imports.receiving import packed, readable_files
 
 
 def receive_file(
@@ -33,13 +27,18 @@ def receive_file(
     approve: bool = False,
     standing: str | None = None,
     name: str | None = None,
+    version_of: Source | None = None,
+    as_new: bool = False,
 ) -> Upload:
-    """A document is cut into passages. A file with structure is imported, with no preview."""
+    """A document is cut into passages. A file with structure is imported, with no preview.
+
+    Unless `version_of` or `as_new` says, its name and content tell whether it is a new version.
+    """
     checked_file_size(file.size)
     name = resource_name(name or file.name or "")
-    if _has_structure(file, name) or (_is_a_session(file, name) and not standing):
-        return _import(campaign, file, name, user=user, approve=approve, standing=standing)
-    return add_resource(campaign, file, user=user, approve=approve, standing=standing, name=name)
+    has_structure = _has_structure(file, name) or (_is_a_session(file, name) and not standing)
+    arrival = Arrival(campaign, file, name, user, approve, standing, version_of, as_new)
+    return take_in(arrival, has_structure=has_structure)
 
 
 def receive_folder(
@@ -49,10 +48,13 @@ def receive_folder(
     user: User,
     approve: bool = False,
     standing: str | None = None,
+    version_of: Source | None = None,
+    as_new: bool = False,
 ) -> Upload:
     name = resource_name(folder.resolve().name)
     with packed(readable_files(folder), name) as file:
-        return _import(campaign, file, name, user=user, approve=approve, standing=standing)
+        arrival = Arrival(campaign, file, name, user, approve, standing, version_of, as_new)
+        return take_in(arrival, has_structure=True)
 
 
 def _is_a_session(file: File, name: str) -> bool:
@@ -70,23 +72,3 @@ def _has_structure(file: File, name: str) -> bool:
     except UnreadableFile:
         # A zip that cannot be opened: its import fails with the cause, like any other bad file.
         return True
-
-
-def _import(
-    campaign: Campaign, file: File, name: str, *, user: User, approve: bool, standing: str | None
-) -> Upload:
-    fingerprints = fingerprints_of(file)
-    choices = earlier_choices(campaign, name, fingerprints)
-    choices.approve = approve
-    if standing:
-        choices.standing = checked_choice(standing, Standing.values, what="The standing")
-    key = store_file(campaign, file)
-    return start_import(
-        campaign,
-        key,
-        name=name,
-        size=file.size,
-        fingerprints=fingerprints,
-        choices=choices,
-        user=user,
-    )

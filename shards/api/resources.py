@@ -8,6 +8,11 @@ from shards.resources import access_resource, vanished_shards
 router = new_router("Resources")
 
 
+class Resembled(Schema):
+    id: Id
+    title: str
+
+
 class ResourceOut(Schema):
     id: Id
     file_name: str
@@ -18,6 +23,7 @@ class ResourceOut(Schema):
     pages: int | None
     standing: str
     version: int
+    resembles: Resembled | None = None
 
 
 class ResourceDetail(ResourceOut):
@@ -35,6 +41,7 @@ def resource_out(upload: Upload) -> ResourceOut:
         pages=upload.pages,
         standing=upload.source.standing,
         version=upload.source.version,
+        resembles=Resembled.model_validate(upload.resembles) if upload.resembles else None,
     )
 
 

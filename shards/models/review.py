@@ -66,6 +66,14 @@ class Upload(CampaignOwned):
     state = models.CharField(max_length=10, choices=State, default=State.PROCESSING)
     error = models.TextField(blank=True)
     warnings = models.JSONField(default=list, blank=True)
+    resembles = models.ForeignKey(
+        Source,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="What it may be a new version of, until the GM says.",
+    )
 
     def __str__(self) -> str:
         return self.file_name

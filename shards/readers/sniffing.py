@@ -60,11 +60,14 @@ def read_file(data: bytes, file_name: str, on_progress: Progress | None = None) 
     return document
 
 
+def is_pdf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(PDF_HEADER.search(file.read(HEAD_BYTES)))
+
+
 def read_path(path: Path, file_name: str, on_progress: Progress | None = None) -> Document:
     """As `read_file`, but a PDF, which may be mostly pictures, is not loaded whole."""
-    with path.open("rb") as file:
-        head = file.read(HEAD_BYTES)
-    if PDF_HEADER.search(head):
+    if is_pdf(path):
         from shards.readers.pdf import read_pdf
 
         return read_pdf(path, on_progress)

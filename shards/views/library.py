@@ -1,5 +1,7 @@
 """The library, and the page of one resource."""
 
+from collections import Counter
+
 from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -33,10 +35,12 @@ def library(request: HttpRequest, visit: Visit) -> HttpResponse:
     )
     rates, jobs = review_rates(visit.campaign), _reading_jobs(visit.campaign)
     vanished = resources.vanished_counts(visit.campaign)
+    names = Counter(upload.file_name.casefold() for upload in uploads)
     context = {
         "resources": [
             {
                 "upload": u,
+                "has_namesake": names[u.file_name.casefold()] > 1,
                 "tally": rates.by_resource.get(u.pk),
                 "job": jobs.get(str(u.pk)),
                 "vanished": vanished.get(u.pk),

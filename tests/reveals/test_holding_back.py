@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from campaigns.sources import update_source
@@ -9,10 +10,11 @@ from shards.models import Shard
 from shards.passages import cut_markdown
 from shards.placements import hold_back_newly_doubtful
 from tests.api import Api
-from tests.making import make_source
+from tests.making import finish_jobs, make_source
 from tests.transfer.formats.exports import zipped
 from tests.transfer.imports.campaign_state import canon_text, entities, import_with
 from tests.transfer.imports.conftest import only_import_jobs, read_in_this_process  # noqa: F401
+from transfer.imports.previews import start_preview
 
 OPEN, DOUBTFUL = "Odo mends nets.", "**Private truth:** Odo reports to the smugglers."
 
@@ -157,6 +159,16 @@ def test_facts_stay_back_with_their_passage(api, campaign, gm, road):
     assert known.count("forty") == 2
     assert not any(word in known for word in ("wrecks", "revenge", "pearls"))
     assert set(entities(campaign, "party")) == {"Mira"}
+
+
+def test_an_imports_preview_shows_what_the_party_would_read(gm_client, campaign):
+    preview = start_preview(campaign, ContentFile(zipped({"NPCs/Mira.md": MIRA}), "vault.zip"))
+    finish_jobs(campaign)
+
+    (mira,) = gm_client.get(preview.get_absolute_url()).context["public"]
+
+    assert [bool(it.held_back) for it in mira.passages] == [True, False]
+    assert "forty" in gm_client.get(f"{preview.get_absolute_url()}?public").text
 
 
 def test_a_note_moved_to_a_doubtful_folder_is_taken_back(gm_client, campaign, gm):

@@ -105,9 +105,9 @@ def test_only_a_pdf_original_opens_in_the_browser(api, gm_client, campaign):
 
 def test_the_library_says_when_an_earlier_version_is_still_in_canon(api, gm_client, campaign):
     library = f"{campaign.get_absolute_url()}library/"
-    api.upload("tower.md", "An astronomer hoards lenses.", approve=True)
+    tower = api.upload("tower.md", "An astronomer hoards lenses.", approve=True)
     assert "earlier version" not in gm_client.get(library).text
-    api.upload("tower.md", "Herons guard the causeway.")
+    api.upload("tower.md", "Herons guard the causeway.", versionOf=tower["id"])
     assert "1 passage from an earlier version" in gm_client.get(library).text
 
 

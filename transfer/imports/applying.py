@@ -21,9 +21,17 @@ from campaigns.jobs.running import Run, Superseded
 from campaigns.notifications import notify
 from campaigns.storage import local_copy
 from shards.models import Decision, Upload
+from shards.passages import sync_passages
 from shards.readers.document import UnreadableFile
 from shards.readers.isolation import run_isolated
-from shards.resources import ANALYSE_AFTER_SHARDS, mark_failed, mark_read, tidy_tables, uploads
+from shards.resources import (
+    ANALYSE_AFTER_SHARDS,
+    mark_failed,
+    mark_read,
+    offer_as_version,
+    tidy_tables,
+    uploads,
+)
 from shards.review import approve_in_bulk
 from shards.staging import of_resource, shards_for_review, staging_shards
 from transfer.formats.archive import open_archive
@@ -48,7 +56,7 @@ BATCH_NOTES, BATCH_CHARACTERS = 50, 80_000
 
 
 @job("Importing", lane=Lane.FILES, on_failure=mark_failed)
-def apply_import(run: Run, *, user_id: int | None) -> None:
+def apply_import(run: Run, *, user_id: int | None, offer: bool = True) -> None:
     this_upload = uploads(run.campaign).filter(pk=int(run.job.key))
     upload = this_upload.first()
     parent = Import.objects.of(run.campaign).filter(pk=int(run.job.key)).first()
@@ -61,7 +69,13 @@ def apply_import(run: Run, *, user_id: int | None) -> None:
         report = Report(formats=bundle.formats, skipped=bundle.skipped, warnings=bundle.warnings)
         ledger = Ledger(parent, Choices(**parent.choices), user, report)
         _Application(run, ledger, read).apply(bundle)
+    if offer:
+        with run.writing():
+            offer_as_version(upload)
     with run.finishing(), changing_canon(run.campaign):
+        if upload.format not in ("", "import"):
+            # Its last version was a document, whose passages the notes now stand in for.
+            sync_passages(upload.source, [], user=user, as_edit=False)
         Import.objects.of(run.campaign).filter(pk=parent.pk).update(report=report.model_dump())
         mark_read(upload, format="import", warnings=report.lines)
         notify(

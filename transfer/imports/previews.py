@@ -18,12 +18,18 @@ from campaigns.limits import parse_id
 from campaigns.models import Campaign, Job
 from campaigns.storage import delete_after_commit, local_copy, store_file
 from shards.models import Upload
-from shards.resources import resource_name
+from shards.resources import resource_name, uploads
 from transfer.formats.bundle import Bundle
 from transfer.formats.sessions import guess_parts
 from transfer.imports.applying import read_in_isolation
 from transfer.imports.choices import Choices
-from transfer.imports.receiving import fingerprints_of, start_import
+from transfer.imports.public_notes import PublicNote, public_notes
+from transfer.imports.receiving import (
+    earlier_version,
+    fingerprints_of,
+    queue_import,
+    updated_upload,
+)
 from transfer.models import ImportPreview, LinkedFolder
 
 KEPT_FOR = timedelta(days=2)
@@ -40,6 +46,8 @@ class Outline(BaseModel):
 
     bundle: Bundle
     headings: dict[str, list[Heading]]
+    public: list[PublicNote] = []
+    version_of: int | None = None  # the resource that it updates
 
 
 def previews_of(campaign: Campaign) -> QuerySet[ImportPreview]:
@@ -81,7 +89,9 @@ def preview_import(run: Run) -> None:
     outline, error = None, ""
     try:
         with local_copy(preview.key) as path:
-            outline = _outline(read_in_isolation(path, preview.file_name)).model_dump(mode="json")
+            found = _outline(read_in_isolation(path, preview.file_name))
+        found.version_of = _updated_id(preview)
+        outline = found.model_dump(mode="json")
     except BadInput as refusal:
         # The GM is looking at the preview, so this is its answer rather than a failed job.
         error = str(refusal)
@@ -89,12 +99,33 @@ def preview_import(run: Run) -> None:
         this_preview.update(outline=outline, error=error)
 
 
-@transaction.atomic
-def confirm_preview(preview: ImportPreview, choices: Choices, *, user: User) -> Upload:
+def _updated_id(preview: ImportPreview) -> int | None:
+    """A folder that is linked already is its own new version, whatever it now holds."""
+    campaign, name = preview.campaign, preview.file_name
+    linked = LinkedFolder.objects.of(campaign).filter(path=preview.folder).first()
+    found = linked or updated_upload(
+        campaign, preview.key, name=name, fingerprints=preview.fingerprints
+    )
+    return found.pk if found else None
+
+
+def updated_by(preview: ImportPreview) -> Upload | None:
+    """Another preview of the same files may have been imported since this one was read."""
     campaign = preview.campaign
+    outline = previews_of(campaign).filter(pk=preview.pk).values_list("outline__version_of")
+    same_files = earlier_version(campaign, preview.file_name, preview.fingerprints)
+    pk = (outline.first() or [None])[0] or (same_files and same_files.pk)
+    return uploads(campaign).filter(pk=pk).first() if pk else None
+
+
+@transaction.atomic
+def confirm_preview(
+    preview: ImportPreview, choices: Choices, *, user: User, as_new: bool = False
+) -> Upload:
+    campaign, earlier = preview.campaign, None if as_new else updated_by(preview)
     if not previews_of(campaign).filter(pk=preview.pk, outline__isnull=False).delete()[0]:
         raise Conflict("This preview is not ready, or has been imported already.")
-    upload = start_import(
+    upload = queue_import(
         campaign,
         preview.key,
         name=preview.file_name,
@@ -102,6 +133,8 @@ def confirm_preview(preview: ImportPreview, choices: Choices, *, user: User) -> 
         fingerprints=preview.fingerprints,
         choices=choices,
         user=user,
+        version_of=earlier,
+        offer=not as_new,
     )
     if preview.folder:
         LinkedFolder.objects.of(campaign).update_or_create(
@@ -131,4 +164,6 @@ def _outline(bundle: Bundle) -> Outline:
         if note.kind == "session"
     }
     notes = [replace(note, text="", description="") for note in bundle.notes]
-    return Outline(bundle=replace(bundle, notes=notes), headings=headings)
+    return Outline(
+        bundle=replace(bundle, notes=notes), headings=headings, public=public_notes(bundle.notes)
+    )

@@ -17,10 +17,12 @@ from campaigns.errors import NotFound
 from campaigns.jobs.queue import enqueue
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Standing
+from shards.file_versions import earlier_upload
 from shards.models import Upload
 from shards.readers.document import UnreadableFile
-from shards.resources import hold_file, uploads
+from shards.resources import access_resource, hold_version, uploads
 from transfer.formats.archive import folder_files, is_picture, open_archive, pack
+from transfer.formats.comparing import file_text
 from transfer.formats.reading import DATA_SUFFIXES, DOCUMENT_SUFFIXES, NOTE_SUFFIXES
 from transfer.formats.recognition import recognise
 from transfer.imports.applying import apply_import
@@ -57,22 +59,35 @@ def fingerprints_of(file: IO[bytes]) -> list[str]:
 
 
 def earlier_version(campaign: Campaign, name: str, fingerprints: list[str]) -> Import | None:
-    """The import of that name, or else one that has most of its files in common with these."""
-    known = list(imports_of(campaign).defer("report"))
+    """The import that has most of its files in common with these, one of that name first."""
     never_read = set(uploads(campaign).filter(key="", state="failed").values_list("pk", flat=True))
-    same_name = (found for found in known if found.source.title.casefold() == name.casefold())
-    alike = (
+    alike = [
         found
-        for found in known
+        for found in imports_of(campaign).defer("report")
         if found.source.pk not in never_read
         if 2 * len({*found.fingerprints} & {*fingerprints}) > len(found.fingerprints)
         if 4 * len(found.fingerprints) > len(fingerprints)
-    )
-    return next(same_name, None) or next(alike, None)
+    ]
+    return min(alike, key=lambda it: it.source.title.casefold() != name.casefold(), default=None)
+
+
+def updated_upload(
+    campaign: Campaign, key: str, *, name: str, fingerprints: list[str]
+) -> Upload | None:
+    """What the stored file `key` is a new version of, by its files or by its name and content."""
+    if earlier := earlier_version(campaign, name, fingerprints):
+        return access_resource(campaign, earlier.pk)
+    return earlier_upload(campaign, key, name=name, text_of=file_text)
 
 
 def earlier_choices(campaign: Campaign, name: str, fingerprints: list[str]) -> Choices:
     earlier = earlier_version(campaign, name, fingerprints)
+    return Choices(**earlier.choices) if earlier else Choices()
+
+
+def saved_choices(upload: Upload | None) -> Choices:
+    """Those of its last version, if it is an import."""
+    earlier = imports_of(upload.campaign).filter(pk=upload.pk).first() if upload else None
     return Choices(**earlier.choices) if earlier else Choices()
 
 
@@ -86,20 +101,44 @@ def start_import(
     choices: Choices,
     user: User,
 ) -> Upload:
+    """As `queue_import`, as a new version of whatever its name and content say."""
+    return queue_import(
+        campaign,
+        key,
+        name=name,
+        size=size,
+        fingerprints=fingerprints,
+        choices=choices,
+        user=user,
+        version_of=updated_upload(campaign, key, name=name, fingerprints=fingerprints),
+    )
+
+
+def queue_import(
+    campaign: Campaign,
+    key: str,
+    *,
+    name: str,
+    size: int,
+    fingerprints: list[str],
+    choices: Choices,
+    user: User,
+    version_of: Upload | None,
+    offer: bool = True,
+) -> Upload:
     """Queue the stored file `key` to be applied with these choices."""
+    approve, standing = choices.approve, choices.standing or Standing.LORE
     with changing_canon(campaign):
-        earlier = earlier_version(campaign, name, fingerprints)
-        upload = hold_file(campaign, key, name=earlier.source.title if earlier else name, size=size)
-        upload.source.pre_approved = choices.approve
-        upload.source.standing = choices.standing or Standing.LORE
-        upload.source.save(update_fields=["pre_approved", "standing", "updated_at"])
+        upload = hold_version(
+            campaign, key, name=name, size=size, of=version_of, approve=approve, standing=standing
+        )
         Import.objects.of(campaign).update_or_create(
             campaign=campaign,
             source=upload.source,
             defaults={"choices": choices.model_dump(), "fingerprints": fingerprints},
         )
         title = f"Importing {upload.file_name}"
-        enqueue(apply_import, campaign, key=upload.pk, title=title, user_id=user.pk)
+        enqueue(apply_import, campaign, key=upload.pk, title=title, user_id=user.pk, offer=offer)
     return upload
 
 

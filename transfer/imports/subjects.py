@@ -7,7 +7,7 @@ from dataclasses import replace
 from django.db.models import QuerySet
 
 from campaigns.models import Dataset, Source
-from knowledge.entities import NewEntity, create_entities, update_entity
+from knowledge.entities import NewEntity, adopt_note, create_entities, set_kind, update_entity
 from knowledge.facts import NewFact, add_facts, edit_fact, facts_for_review, facts_touching, reword
 from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.names import name_key
@@ -140,7 +140,7 @@ class Subjects:
             if fits and entity.pk not in self._taken:
                 row.entity = entity
                 self._taken.add(entity.pk)
-                Entity.unfiltered.filter(pk=entity.pk, note=None).update(note=row.source)
+                adopt_note(self.campaign, entity.pk, row.source)
                 if entity.kind == EntityKind.OTHER:
                     self._set_kind(note, entity.pk)
                 return True
@@ -161,11 +161,8 @@ class Subjects:
 
     def _set_kind(self, note: Note, entity_id: int) -> None:
         is_canon = self.names[entity_id].shard.status == Status.APPROVED
-        if is_canon and self.ledger.approves(note):
-            update_entity(self.campaign, entity_id, user=self.ledger.user, kind=note.kind)
-        elif not is_canon:
-            Entity.unfiltered.filter(pk=entity_id).update(kind=note.kind)
-            reword(self.campaign, facts_touching(self.campaign, [entity_id]))
+        if not is_canon or self.ledger.approves(note):
+            set_kind(self.campaign, entity_id, note.kind)
 
     def _rename(self, note: Note, name: Fact, source: Source | None) -> None:
         user = self.ledger.user

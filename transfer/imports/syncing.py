@@ -11,9 +11,10 @@ from campaigns.jobs.running import Run
 from campaigns.limits import storable
 from campaigns.models import Campaign
 from campaigns.storage import store_file
+from shards.resources import access_resource
 from transfer.imports.choices import Choices
 from transfer.imports.previews import start_preview
-from transfer.imports.receiving import fingerprints_of, packed, readable_files, start_import
+from transfer.imports.receiving import fingerprints_of, packed, queue_import, readable_files
 from transfer.models import Import, ImportPreview, LinkedFolder
 
 
@@ -63,7 +64,7 @@ def sync_folder(run: Run, *, user_id: int) -> None:
         fingerprints, size = fingerprints_of(file), file.size
         key = store_file(run.campaign, file)
     with run.finishing():
-        start_import(
+        queue_import(
             run.campaign,
             key,
             name=name,
@@ -71,6 +72,7 @@ def sync_folder(run: Run, *, user_id: int) -> None:
             fingerprints=fingerprints,
             choices=Choices(**link.parent.choices),
             user=User.objects.get(pk=user_id),
+            version_of=access_resource(run.campaign, link.pk),
         )
 
 

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from campaigns.errors import BadInput, NotFound
 from campaigns.limits import FILE_BYTES, checked_file_size, parse_id
 from campaigns.models import Job
-from campaigns.pages import Visit, gm_page, go_to
+from campaigns.pages import Visit, gm_page, go_to, page_of
 from campaigns.sources import delete_source
 from knowledge.reveals.selection import of_source
 from shards.resources import access_resource, uploads, vanished_shards
@@ -17,10 +17,11 @@ from transfer.imports.contents import contents_of
 from transfer.imports.forms import ChoicesForm
 from transfer.imports.ledger import notes_of
 from transfer.imports.notes import State, settle
-from transfer.imports.receiving import access_import, earlier_version, imports_of
+from transfer.imports.receiving import access_import, imports_of
 from transfer.imports.report import Report
 
 MOST_CONFLICTS_SHOWN = 20
+PUBLIC_NOTES_AT_ONCE = 10
 
 
 @gm_page
@@ -63,17 +64,23 @@ def preview(request: HttpRequest, visit: Visit, preview_id: int) -> HttpResponse
     if "wait" in request.GET:
         return go_to(request, waiting)
     outline = previews.Outline(**waiting.outline)
-    earlier = earlier_version(visit.campaign, waiting.file_name, waiting.fingerprints)
+    public = page_of(request, outline.public, PUBLIC_NOTES_AT_ONCE)
+    if "public" in request.GET:
+        return render(request, "imports/_public_notes.html", {"page": public})
+    updated = previews.updated_by(waiting)
+    earlier = imports_of(visit.campaign).filter(pk=updated.pk).first() if updated else None
     data = request.POST if request.method == "POST" else None
     form = ChoicesForm(data, campaign=visit.campaign, outline=outline, earlier=earlier)
     if form.is_valid() and "recount" not in request.GET:
-        started = previews.confirm_preview(waiting, form.choices(), user=visit.user)
+        as_new = "as_new" in request.POST
+        started = previews.confirm_preview(waiting, form.choices(), user=visit.user, as_new=as_new)
         return go_to(request, "import", visit.campaign.pk, started.pk)
     context = {
         "preview": waiting,
         "bundle": outline.bundle,
-        "earlier": earlier,
+        "earlier": earlier or updated,
         "form": form,
+        "public": public,
         "totals": findings.totals(outline, form.choices() if form.is_bound else form.saved),
     }
     template = "_totals" if "recount" in request.GET else "preview"

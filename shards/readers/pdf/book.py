@@ -1,7 +1,7 @@
 """Open a PDF, read its pages, and say what is wrong with one that cannot be read."""
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -64,6 +64,16 @@ def read_pdf(
         *_warning(pictures, "had only pictures. Any words in them need text recognition (OCR)."),
     ]
     return Document("pdf", blocks, title, count, warnings)
+
+
+def bare_text(source: Path) -> str:
+    """The words in the order in which they are drawn, many times faster than `read_pdf`."""
+    texts = []
+    with closing(_open(source)) as pdf:
+        for index in range(min(len(pdf), MOST_PAGES)):
+            with suppress(pdfium.PdfiumError), closing(pdf[index]) as page:
+                texts.append(page.get_textpage().get_text_range())
+    return "\n".join(texts)
 
 
 def _open(source: bytes | Path) -> pdfium.PdfDocument:

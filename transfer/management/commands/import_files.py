@@ -19,6 +19,8 @@ from transfer.formats.archive import folder_files
 from transfer.imports.receiving import imports_of
 from transfer.imports.report import Report
 from transfer.intake import receive_file, receive_folder
+from transfer.new_versions import access_versioned, settle_version
+from transfer.resources_api import received_out
 
 KANKA = "campaign.json"
 
@@ -31,6 +33,14 @@ class Command(commands.Command):
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
         parser.add_argument("--approve", action="store_true", help="my own notes: skip review")
         parser.add_argument("--standing", choices=Standing.values)
+        versions = parser.add_mutually_exclusive_group()
+        versions.add_argument("--version-of", metavar="ID", help="the file that PATH replaces")
+        versions.add_argument(
+            "--new", action="store_true", help="new files, whatever they are like"
+        )
+        versions.add_argument(
+            "--accept-versions", action="store_true", help="a file replaces the one it resembles"
+        )
         super().add_arguments(parser)
 
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
@@ -40,17 +50,31 @@ class Command(commands.Command):
             campaign = commands.campaign_named(user, options["campaign"]).campaign
         except NotFound:
             campaign = create_campaign(user, name=options["campaign"])
-        ids, problems = [], []
+        if options["version_of"] and len(parts) > 1:
+            raise CommandError("With --version-of, give one file or one folder of notes.")
+        earlier = (
+            access_versioned(campaign, options["version_of"]) if options["version_of"] else None
+        )
         choices = {"user": user, "approve": options["approve"], "standing": options["standing"]}
+        choices |= {"version_of": earlier, "as_new": options["new"]}
+        received: dict[int, str] = {}
+        problems = []
         for name, path in parts:
             try:
-                ids.append(_receive(campaign, name, path, **choices).pk)
+                upload = _receive(campaign, name, path, **choices)
+                received.setdefault(upload.pk, received_out(upload).received_as)
             except (Refusal, OSError) as error:
                 problems.append(f"{name}: {error}")
         commands.wait_for_jobs(campaign)
+        for pk in list(received) if options["accept_versions"] else ():
+            if (upload := access_resource(campaign, pk)).resembles:
+                holder = settle_version(upload, is_version=True, user=user)
+                del received[pk]
+                received[holder.pk] = "new_version"
+                commands.wait_for_jobs(campaign)
 
-        uploads = [access_resource(campaign, pk) for pk in dict.fromkeys(ids)]
-        report = [_described(upload) for upload in uploads]
+        uploads = [access_resource(campaign, pk) for pk in received]
+        report = [_described(upload) | {"receivedAs": received[upload.pk]} for upload in uploads]
         if options["json"]:
             about = {"id": str(campaign.pk), "name": campaign.name}
             self.print_json({"campaign": about, "resources": report})
@@ -59,7 +83,9 @@ class Command(commands.Command):
                 if row["status"] == Upload.State.READY:
                     summary = f" ({row['summary']})" if "summary" in row else ""
                     first_line = f"{row['fileName']}: {counted(row['shards'], 'shard')}{summary}"
-                    self.print_text("\n  ".join([first_line, *row["warnings"]]))
+                    self.print_text(
+                        "\n  ".join([first_line, *_version_lines(row), *row["warnings"]])
+                    )
         problems += [f"{u.file_name}: {u.error}" for u in uploads if u.state == Upload.State.FAILED]
         if problems:
             raise CommandError(" ".join(problems))
@@ -87,6 +113,16 @@ def _receive(campaign: Campaign, name: str, path: Path, **choices: Any) -> Uploa
         return receive_folder(campaign, path, **choices)
     with path.open("rb") as file:
         return receive_file(campaign, File(file), name=name, **choices)
+
+
+def _version_lines(row: dict[str, Any]) -> list[str]:
+    lines = [f"Read as version {row['version']}."] if row["receivedAs"] == "new_version" else []
+    if like := row["resembles"]:
+        lines.append(
+            f"Kept as a new file, but it looks like a new version of {like['title']}. "
+            "If it is, run this again with --accept-versions, or say so in the Library."
+        )
+    return lines
 
 
 def _described(upload: Upload) -> dict[str, Any]:

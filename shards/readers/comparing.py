@@ -1,0 +1,33 @@
+"""Which of some files a new one is a version of. Call `earlier_file` in a child process."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from prose.resemblance import LEAST_SHARE, resemblance
+from shards.readers.document import UnreadableFile
+from shards.readers.sniffing import is_pdf, read_path
+
+TextOf = Callable[[Path, str], str]
+
+
+def document_text(path: Path, name: str) -> str:
+    """Somebody waits for this, so a PDF's layout is not worked out."""
+    if is_pdf(path):
+        from shards.readers.pdf.book import bare_text
+
+        return bare_text(path)
+    blocks = read_path(path, name).blocks
+    return "\n".join(f"# {block.text}" if block.level else block.text for block in blocks)
+
+
+def earlier_file(text_of: TextOf, name: str, new: Path, earlier: Sequence[Path]) -> int | None:
+    """The index of the likest file, if it has mostly the same content."""
+    text, shares = text_of(new, name), []
+    if not text.strip():
+        raise UnreadableFile("This file holds no text.")
+    for path in earlier:
+        try:
+            shares.append(resemblance(text_of(path, name), text, may_grow=True))
+        except UnreadableFile:
+            shares.append(0)
+    return shares.index(max(shares)) if max(shares) >= LEAST_SHARE else None
