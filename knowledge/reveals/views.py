@@ -96,7 +96,8 @@ def _dialog(
 
 
 def _changed(message: str) -> HttpResponse:
-    return with_toast(HttpResponse(), message, revealed=True)
+    # In an hx-trigger, "revealed" means scrolled into view, so pages listen for "released".
+    return with_toast(HttpResponse(), message, revealed=True, released=True)
 
 
 @gm_page
