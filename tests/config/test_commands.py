@@ -88,3 +88,12 @@ def test_a_newer_database_is_refused_until_an_older_dump_is_restored(instance):
     instance.output("create_token", "dee")
 
     assert usernames(instance) == {"ada", "bo", "cy", "dee"}
+
+
+def test_the_lease_of_jobs_can_be_set(instance):
+    instance.env["CANONKEEP_JOB_LEASE"] = "soon"
+    assert "CANONKEEP_JOB_LEASE must be a whole number" in instance.refusal("check")
+
+    instance.env["CANONKEEP_JOB_LEASE"] = "90"
+    script = "from campaigns.jobs.running import LEASE; print(LEASE)"
+    assert instance.output("shell", "-v0", "-c", script) == "0:01:30"
