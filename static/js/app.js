@@ -102,9 +102,9 @@ for (const nav of document.querySelectorAll(".sidebar nav, [data-mark-current]")
   if (current && nav.matches(".tabs")) nav.scrollLeft = current.offsetLeft - nav.offsetLeft - nav.clientWidth / 2;
 }
 
-// A group of links stays as the reader left it, but never hides the current page.
+// A group of links stays as the reader left it, even a moment ago, but never hides the current page.
 for (const fold of document.querySelectorAll("details[data-fold]")) {
   const key = `fold:${fold.dataset.fold}`;
-  fold.open = Boolean(localStorage.getItem(key) || fold.querySelector("[aria-current]"));
+  fold.open ||= Boolean(localStorage.getItem(key) || fold.querySelector("[aria-current]"));
   fold.querySelector("summary").addEventListener("click", () => localStorage.setItem(key, fold.open ? "" : "open"));
 }

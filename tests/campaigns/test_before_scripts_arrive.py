@@ -39,11 +39,13 @@ def test_search_opens_at_once_and_finds_what_was_typed(page, still_loading, camp
         expect(page.locator("#palette .filters")).not_to_be_empty()
 
 
-def test_a_button_pressed_twice_meanwhile_acts_once(page, still_loading, campaign):
+def test_what_is_opened_meanwhile_opens_once_and_stays_open(page, still_loading, campaign):
     with still_loading(reverse("wiki", args=[campaign.pk])):
         page.locator(".open-overlay").dblclick()
+        page.locator("[data-fold] > summary").last.click()
 
     expect(page.locator("#overlay")).to_be_visible()
+    expect(page.locator("[data-fold]").last).to_have_attribute("open", "")
 
 
 def test_writing_is_kept_as_a_draft(page, still_loading, campaign):
