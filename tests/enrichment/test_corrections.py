@@ -8,7 +8,10 @@ from knowledge.entities import current_fact
 from knowledge.facts import edit_fact
 from knowledge.models import Fact
 from shards.models import Flag
+from tests.api import Api
 from tests.making import make_entity, reveal
+from tests.transfer.backup.comparing import backup_of
+from transfer.backup.restoring import restore_campaign
 
 KINDS = ("entity", "relationship", "description", "log_entry")
 STOLE = "Ilse stole the silver dagger from the chapel."
@@ -258,3 +261,14 @@ def test_the_card_shows_the_old_words_and_the_new(campaign, gm_client, write, to
 
     assert "<del>silver dagger</del><ins>cursed crown</ins>" in page
     assert "Correct it" in page
+
+
+def test_a_correction_can_be_undone_in_a_restored_campaign(api, campaign, gm, write, told, cards):
+    write(STOLE.replace("Ilse", "Marta"), told(STOLE))
+    decided = api.post(f"/suggestions/{cards()[0]['id']}/accept")
+
+    restored = restore_campaign(backup_of(campaign, gm), user=gm)
+    Api(gm, restored).post("/triage/undo", batch=decided["batch"])
+
+    entry = Fact.objects.canon(party_viewpoint(restored)).get(kind="log_entry")
+    assert (entry.shard.title, entry.value) == ("Ilse", STOLE)
