@@ -64,7 +64,8 @@ class Change:
 
     def correction_of(self, value: str, names: Iterable[str]) -> Correction | None:
         """Of the sentences of a fact that were read from the quote. None if they still hold."""
-        given, changed = content_stems(" ".join(names)), {}
+        given = content_stems(" ".join(names))
+        changed: dict[tuple[int, int], str] = {}
         for start, end in self._spans_read(value, given):
             sentence = value[start:end]
             now = self.applied_to(sentence)

@@ -159,7 +159,8 @@ class Acceptance:
 
     def _patch(self, entity_id: int, kind: str, text: str, replaces: str) -> None:
         old = current_fact(self.campaign, entity_id, kind)
-        details = self._details | {"secret": kind == FactKind.SECRET}
+        details = self._details
+        details["secret"] = kind == FactKind.SECRET
         if old is None:
             draft = NewFact(entity_id=entity_id, kind=kind, value=text, **details)
             self._added(add_fact(self.campaign, draft, user=self.gm))
