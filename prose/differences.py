@@ -11,7 +11,7 @@ from prose.sameness import UNSPACED
 
 # Past this, a stretch is shown as replaced whole: aligning takes quadratic time.
 MOST_COMPARISONS = 400_000_000
-CONTEXT_CHARACTERS = 180
+CONTEXT_CHARACTERS = 120
 _WORD = re.compile(rf"[^\W{UNSPACED}]+(?:['’]\w+)*|.", re.S)
 _SPACE = re.compile(r"\s")
 
@@ -30,8 +30,7 @@ def differences(old: str, new: str) -> list[Piece]:
     pieces: list[Piece] = []
     for same, before, after in _aligned(*lines):
         pieces += [Piece("same", before)] if same else _by_word(before, after)
-    runs = groupby((piece for piece in pieces if piece.text), key=lambda piece: piece.kind)
-    return [Piece(kind, "".join(piece.text for piece in run)) for kind, run in runs]
+    return _joined(_with_own_stops(_joined(pieces)))
 
 
 def abridged(pieces: list[Piece]) -> list[Piece]:
@@ -44,6 +43,25 @@ def abridged(pieces: list[Piece]) -> list[Piece]:
         else piece
         for at, piece in enumerate(pieces)
     ]
+
+
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    runs = groupby((piece for piece in pieces if piece.text), key=lambda piece: piece.kind)
+    return [Piece(kind, "".join(piece.text for piece in run)) for kind, run in runs]
+
+
+def _with_own_stops(pieces: list[Piece]) -> list[Piece]:
+    """An added or removed sentence ends with its own full stop, not starts with the one before."""
+    for at in range(1, len(pieces) - 1):
+        before, change, after = pieces[at - 1 : at + 2]
+        stop = change.text[:1]
+        if before.kind == after.kind == "same" and stop in ".!?。" and after.text[:1] == stop:
+            pieces[at - 1 : at + 2] = (
+                Piece("same", before.text + stop),
+                Piece(change.kind, change.text[1:] + stop),
+                Piece("same", after.text[1:]),
+            )
+    return pieces
 
 
 def _ends_of(text: str, follows_change: bool, leads_to_change: bool) -> str:

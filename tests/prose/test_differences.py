@@ -32,6 +32,13 @@ def test_neighbouring_words_change_as_one():
     ]
 
 
+def test_an_added_sentence_is_shown_with_its_own_full_stop():
+    assert differences("A diver.", "A diver. She is missing.") == [
+        ("same", "A diver."),
+        ("added", " She is missing."),
+    ]
+
+
 def test_one_word_is_found_in_a_text_too_long_to_align():
     filler = "and so on " * 10_000
     pieces = differences(f"{filler}iron {filler}", f"{filler}glass {filler}")
