@@ -35,8 +35,6 @@ _LINE_OF_MARKS = re.compile(r"(?:`{3,}+[^`]*+|~{3,}+.*+|[ \t|:-]{3,}+|={2,}+[ \t
 _INLINE_SYNTAX = re.compile(r"[*_`\[\\<&~=]")
 _BLOCK_SYNTAX = re.compile(r"^(?:[ \t>#+|:`~=-]|\*[ \t]|\d{1,9}[.)])", re.M)
 _BLANK_LINES = re.compile(r"\n\s*\n")
-# markdown-it looks ahead from each quote to the next blank line, which would take quadratic time.
-_SOME_LINES = re.compile(r"(?:.+\n?){1,100}")
 
 
 def plain_text(markdown: str) -> str:
@@ -44,11 +42,8 @@ def plain_text(markdown: str) -> str:
 
     A blank line parts paragraphs, headings and a list's items. A table keeps its rows and pipes.
     """
-    stretches = (
-        "\n".join(filter(None, map(_plain_blocks, _SOME_LINES.findall(stretch))))
-        for stretch in _BLANK_LINES.split(markdown.replace("\r\n", "\n"))
-    )
-    return "\n\n".join(filter(None, stretches))
+    stretches = _BLANK_LINES.split(markdown.replace("\r\n", "\n"))
+    return "\n\n".join(filter(None, map(_plain_blocks, stretches)))
 
 
 def plain_line(markdown: str, *, pictures: bool = True) -> str:

@@ -67,3 +67,9 @@ def test_a_list_ten_deep_is_shown_as_ten_lists():
 @pytest.mark.parametrize("unit", ["[", "[[a|", "[a](", "![", "*a", "> ", "- ", "<a ", "> # a\nb\n"])
 def test_the_words_after_a_flood_of_marks_are_kept(unit):
     assert plain_text(f"{unit * 3000} the end").endswith("the end")
+
+
+def test_a_long_quote_with_only_its_first_line_marked_stays_one_quote():
+    html = render_markdown("> Read this\n" + "and this\n" * 40 + "\nAfter")
+    inside, after = html.split("</blockquote>")
+    assert inside.count("and this") == 40 and after.strip() == "<p>After</p>"
