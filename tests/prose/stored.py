@@ -5,12 +5,11 @@
 
 import zipfile
 
-from shards.text import cut_hash, plain_text
-
 from enrichment.text.sentences import PassageText, sentences_of
 from shards.cutting.passages import cut
 from shards.readers.sniffing import read_file
 from shards.search.terms import WORD
+from shards.text import cut_hash, plain_text
 from transfer.formats.reading import read_bundle
 from transfer.imports.ledger import content_hash
 

@@ -9,7 +9,7 @@ from prose.wikilinks import fit_to_line, replace_wikilinks, wikilinks, write_wik
         ("[[Wren]]", ("Wren", "", "", False, "Wren")),
         (
             "[[People/Wren#Past|a diver]]",
-            ("People/Wren", "Past", "the diver", False, "the diver"),
+            ("People/Wren", "Past", "a diver", False, "a diver"),
         ),
         ("[[People/Wren#^oath]]", ("People/Wren", "^oath", "", False, "Wren")),
         ("| [[Wren\\|the diver]] |", ("Wren", "", "the diver", False, "the diver")),

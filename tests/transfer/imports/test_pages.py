@@ -47,8 +47,7 @@ def test_a_conflict_shows_both_sides_as_text_and_is_settled_on_the_page(gm_clien
 
     shown = gm_client.get(parent.get_absolute_url())
 
-    assert "It &lt;b&gt;burned" in shown.text
-    assert "It sank." in shown.text
+    assert "It <del>&lt;b&gt;burned&lt;/b&gt;</del><ins>sank</ins>." in shown.text
     choice = {"note": shown.context["conflicts"][0][0].pk, "follow_files": ""}
     gm_client.post(reverse("import-settle", args=[campaign.pk, parent.pk]), choice)
     assert canon_text(campaign) == "It sank."
