@@ -15,7 +15,7 @@ from shards.presenting import ShardOut, shards_out
 from shards.staging import access_shard
 
 PREVIEWED_SHARDS = 100
-FIRST_PAGE = Paging(limit=PREVIEWED_SHARDS)
+FIRST_PAGE = Paging(limit=PREVIEWED_SHARDS, offset=0)
 
 router = new_router("Who knows what")
 

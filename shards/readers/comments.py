@@ -15,8 +15,8 @@ OPENER = re.compile(
 )
 # Unlike a comment, a spoiler ends within its paragraph. `>! ` is a quote that is a spoiler.
 SPOILER = re.compile(
-    r"\|\|(?=\S)((?:(?!\n\s*\n).){1,4000}?)\|\||\|\|([^\n]{0,4000}?[^\s|][ \t]*+)\|\|"
-    r"|>!((?:(?!\n\s*\n).){1,4000}?)!<|(?<![^\n])>!(?!\[)([^\n]++)",
+    r"\|\|(?=\S)((?:(?!\n\s*\n).){1,4000}?)\|\||\|\|([ \t]*+[^\s|][^\n]{0,4000}?)\|\|"
+    r"|>!((?:(?!\n\s*\n|>!).){1,4000}?)!<|(?<![^\n])>!(?!\[)([^\n]++)",
     re.DOTALL,
 )
 CELL_BORDER = re.compile(r"(?<![\\|])\|(?!\|)(?![^\[\]]{0,300}\]\])")
@@ -134,11 +134,12 @@ def _is_secret_element(text: str, opener: re.Match[str]) -> bool:
 def _is_spoiler(text: str, opener: re.Match[str], line_start: int, line_end: int) -> bool:
     """In a table's row, two bars may be an empty cell instead."""
     spoiler = SPOILER.match(text, opener.start())
-    if not spoiler or opener[0] != "||" or not CELL_BORDER.search(text, line_start, line_end):
+    opening = text[line_start : min(line_end, line_start + 300)].lstrip("> ")
+    is_row = opening.startswith("|") and CELL_BORDER.search(opening)
+    if not spoiler or opener[0] != "||" or not is_row:
         return bool(spoiler)
     in_a_cell = opener.start() > line_start and text[opener.start() - 1] == " "
-    is_row = text[line_start : line_start + 20].lstrip("> ").startswith("|")
-    return not is_row or bool(in_a_cell and spoiler[1] and not CELL_BORDER.search(spoiler[1]))
+    return bool(in_a_cell and spoiler[1] and not CELL_BORDER.search(spoiler[1]))
 
 
 def _read_comment(text: str, opener: re.Match[str]) -> tuple[Secret, int]:

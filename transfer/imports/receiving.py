@@ -82,7 +82,7 @@ def updated_upload(
 
 def earlier_choices(campaign: Campaign, name: str, fingerprints: list[str]) -> Choices:
     earlier = earlier_version(campaign, name, fingerprints)
-    return Choices(**earlier.choices) if earlier else Choices()
+    return saved_choices(access_resource(campaign, earlier.pk) if earlier else None)
 
 
 def saved_choices(upload: Upload | None) -> Choices:

@@ -10,6 +10,10 @@ from tests.files import make_pdf
 from tests.making import finish_jobs
 from tests.transfer.formats.exports import VAULT, zipped
 from tests.transfer.imports.campaign_state import canon_text, entities, import_with, note
+from transfer.imports.choices import Choices
+from transfer.imports.previews import confirm_preview
+from transfer.imports.receiving import access_import
+from transfer.imports.syncing import preview_folder, start_sync
 
 HARBOUR = "# Harbour\n\nThe drowned bell rings at dusk, and the fishers haul in their nets.\n\n"
 MARSH = "# Marsh\n\nHerons guard the old causeway against anyone who carries iron.\n\n"
@@ -184,6 +188,21 @@ def test_a_stray_file_cannot_replace_a_whole_vault(api, campaign, gm):
     refusal = api.client.post(f"{api.base}/resources", sent)
 
     assert (refusal.status_code, "holds many files" in refusal.json()["error"]) == (409, True)
+
+
+def test_a_linked_folder_is_its_own_new_version_whatever_it_holds(api, campaign, gm, tmp_path):
+    gm.is_superuser = True
+    (tmp_path / "book.md").write_text(BOOK)
+    preview = preview_folder(campaign, str(tmp_path), user=gm)
+    finish_jobs(campaign)
+    linked = access_import(campaign, confirm_preview(preview, Choices(approve=True), user=gm).pk)
+    finish_jobs(campaign)
+
+    (tmp_path / "book.md").write_text(TOWER)
+    start_sync(linked, user=gm)
+    finish_jobs(campaign)
+
+    assert (file_count(api), "astronomer" in canon_text(campaign)) == (1, True)
 
 
 def test_the_command_says_what_it_did_and_can_accept(campaign, gm, tmp_path, capsys, monkeypatch):

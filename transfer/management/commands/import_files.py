@@ -74,7 +74,7 @@ class Command(commands.Command):
                 commands.wait_for_jobs(campaign)
 
         uploads = [access_resource(campaign, pk) for pk in received]
-        report = [_described(upload) | {"receivedAs": received[upload.pk]} for upload in uploads]
+        report = [_described(upload, received[upload.pk]) for upload in uploads]
         if options["json"]:
             about = {"id": str(campaign.pk), "name": campaign.name}
             self.print_json({"campaign": about, "resources": report})
@@ -125,9 +125,10 @@ def _version_lines(row: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _described(upload: Upload) -> dict[str, Any]:
+def _described(upload: Upload, received_as: str) -> dict[str, Any]:
     shards = shards_for_review(upload.campaign).filter(of_resource(upload.pk))
     described = resource_out(upload).model_dump(by_alias=True) | {"shards": shards.count()}
+    described["receivedAs"] = received_as
     if parent := imports_of(upload.campaign).filter(pk=upload.pk).first():
         described["summary"] = Report(**parent.report).summary
     return described
