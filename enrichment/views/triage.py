@@ -8,8 +8,10 @@ from django_htmx.http import trigger_client_event
 
 from campaigns.errors import BadInput, Conflict, Refusal
 from campaigns.limits import parse_id
-from campaigns.models import Job
+from campaigns.models import Campaign, Job
 from campaigns.pages import Visit, gm_page
+from campaigns.saving.attempts import accept
+from campaigns.saving.edits import Saved, edits
 from campaigns.wording import counted
 from enrichment.cleanup import REVERSED, choice_in_words, type_choices
 from enrichment.forms import EditForm
@@ -84,21 +86,34 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
     return _after(visit, decided, said)
 
 
+def _edit_form(campaign: Campaign, suggestion_id: int, data: Any = None) -> EditForm | None:
+    waiting = Triage(campaign)
+    card = waiting.cards.get(suggestion_id)
+    return EditForm(card, waiting.roster.book.types, data) if card else None
+
+
+def _saved_suggestion(campaign: Campaign, suggestion_id: int) -> Saved | None:
+    form = _edit_form(campaign, suggestion_id)
+    return Saved.in_form(form) if form else None
+
+
 @require_POST
 @gm_page
+@edits(_saved_suggestion)
 def edit(request: HttpRequest, visit: Visit, suggestion_id: int) -> HttpResponse:
-    campaign, waiting = visit.campaign, Triage(visit.campaign)
-    if suggestion_id not in waiting.cards:
+    campaign = visit.campaign
+    if not (form := _edit_form(campaign, suggestion_id, request.POST)):
         raise Conflict("This suggestion no longer waits. Reload the page.")
-    form = EditForm(waiting.cards[suggestion_id], waiting.roster.book.types, request.POST)
     try:
         if form.is_valid() and request.POST.get("then") == "save":
             decisions.edit_suggestion(campaign, suggestion_id, form.edits())
+            accept(request)
             return _changed(visit, "")
         if form.is_valid():
             decided = decisions.accept_suggestions(
                 campaign, [suggestion_id], gm=visit.user, edits=form.edits()
             )
+            accept(request)
             return _after(visit, decided, "Accepted, as edited.")
     except Refusal as refusal:
         form.add_error(None, str(refusal))
