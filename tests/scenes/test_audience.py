@@ -187,3 +187,11 @@ def test_a_character_talks_as_of_the_moment_chosen(campaign, gm_client, play, ma
     for said in (page(gm_client, "talk-to", campaign, mara), reply.getvalue().decode()):
         assert "anchor" in said
         assert "crypt" not in said
+
+
+def test_the_wrap_up_step_says_who_knows_each_scene(campaign, gm_client, play, mara):
+    play("She poisons the well.", audience="present", present=[mara])
+
+    step = page(gm_client, "ending-step", campaign, 1, "wrap-up")
+
+    assert "Mara" in step.partition("poisons the well")[2].partition("</section>")[0]

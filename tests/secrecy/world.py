@@ -78,6 +78,20 @@ def secret_scene(api, known):
         rewrites=[{"character": str(known.tam), "text": "Hushview lantern."}],
         states=[{"character": str(known.tam), "visible": "Wet.", "private": "Hushstate lantern."}],
     )
+    api.post(
+        "/scenes",
+        narrative="Hushoffscreen lantern.",
+        location="Hushlair",
+        audience="present",
+        present=[str(known.mayor)],
+        states=[{"character": str(known.mayor), "visible": "Hushlook lantern."}],
+    )
+    api.post(
+        "/scenes",
+        narrative="Hushtruth lantern.",
+        present=[str(known.hero)],
+        rewrites=[{"character": str(known.hero), "text": "I saw [[Hushghost|a lantern]]."}],
+    )
     api.post("/sessions/1/end")
     finish_jobs(api.campaign)
 
@@ -162,9 +176,10 @@ class Secrets:
 
     def _hide_in_story(self, word):
         story = access_source(self.campaign, self.known.story.pk)
-        update_source(
-            story, user=None, text=f"%%{word} lantern Tam.%%\n\n{STORY}" if word else STORY
-        )
+        # The same words, with links whose targets are the secret, and an embedded secret note.
+        linked = STORY.replace(" met ", f" [[{word}|met]] ").replace(" at ", " [[Bell|at]] ")
+        text = f"%%{word} lantern Tam.%%\n\n{linked}![[Hushplan]]"
+        update_source(story, user=None, text=text if word else STORY)
 
     def change(self):
         update_source(self.note, user=None, text="Hushchanged lantern lantern Bell.")
