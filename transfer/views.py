@@ -4,6 +4,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.errors import BadInput
 from campaigns.pages import Visit, gm_page, go_to
+from campaigns.saving.once import creates_from_files
 from shards.resources import access_resource
 from transfer.intake import receive_file
 from transfer.new_versions import settle_version
@@ -23,6 +24,7 @@ def upload(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @gm_page
 @require_POST
+@creates_from_files
 def upload_version(request: HttpRequest, visit: Visit, resource_id: int) -> HttpResponse:
     earlier = access_resource(visit.campaign, resource_id).source
     file = request.FILES.get("file")

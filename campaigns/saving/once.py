@@ -39,7 +39,7 @@ def creates(view: View) -> View:
     return _once(view, for_each_file=False)
 
 
-def uploads(view: View) -> View:
+def creates_from_files(view: View) -> View:
     """As `creates`, where the same form with other files is no repeat."""
     return _once(view, for_each_file=True)
 

@@ -16,7 +16,7 @@ from campaigns.limits import NAME_CHARACTERS, checked_line
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.pages import Visit, gm_page, page_of
 from campaigns.saving.attempts import accept, decline, may_save
-from campaigns.saving.once import uploads
+from campaigns.saving.once import creates_from_files
 from campaigns.sources import create_source, written_sources
 
 IS_HANDOUT = Q(tags__contains=["handout"], parent=None)
@@ -54,7 +54,7 @@ def _take(request: HttpRequest, visit: Visit) -> None:
 
 
 @gm_page
-@uploads
+@creates_from_files
 def handouts(request: HttpRequest, visit: Visit) -> HttpResponse:
     if may_save(request):
         _take(request, visit)

@@ -32,6 +32,14 @@ class FormGuard extends HTMLElement {
     return `form:${guards().indexOf(this)}`;
   }
 
+  /** When a draft would not hold it all, or the form has data-warn-unsaved. */
+  get asksBeforeLeaving() {
+    const { draft, form } = this;
+    if (!draft || draft.isPaused) return false;
+    const hasFile = [...form.querySelectorAll("[type=file][name]")].some((field) => field.files.length);
+    return hasFile || draft.isAtRisk || (form.matches("[data-warn-unsaved]") && draft.isChanged);
+  }
+
   /** Back may fetch the page anew, with a new key. The history then has the form as it was sent. */
   noteSent(values) {
     if (this.cameWithThePage) history.replaceState({ ...history.state, [this.place]: values }, "");
@@ -150,8 +158,4 @@ addEventListener("pageshow", ({ persisted }) => {
     if (guard.draft) sessionStorage.removeItem(guard.draft.storageKey);
   }
 });
-addEventListener("beforeunload", (event) => {
-  const hasFile = (guard) => [...guard.form.querySelectorAll("[type=file][name]")].some((it) => it.files.length);
-  const wouldLose = (guard) => guard.draft?.isAtRisk || (guard.draft && !guard.draft.isPaused && hasFile(guard));
-  if (guards().some(wouldLose)) event.preventDefault();
-});
+addEventListener("beforeunload", (event) => guards().some((guard) => guard.asksBeforeLeaving) && event.preventDefault());

@@ -159,6 +159,13 @@ def test_an_upload_is_a_repeat_only_with_the_same_file(campaign, gm_client):
     assert sorted(it.title for it in written_sources(campaign)) == ["fen", "quay"]
 
 
+def test_the_librarys_drop_zone_needs_no_key(campaign, gm_client):
+    for _ in range(2):
+        file = SimpleUploadedFile("bell.md", b"The bell rings at dusk.")
+        gm_client.post(at("upload", campaign), {"file": file})
+    assert Source.objects.of(campaign).filter(kind="resource").count() == 1
+
+
 def test_a_refusal_that_redirects_does_not_use_the_key_up(gm_client):
     file = SimpleUploadedFile("backup.zip", b"no zip")
     gm_client.post(reverse("restore-campaign"), {"file": file, "once": "key"})

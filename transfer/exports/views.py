@@ -6,7 +6,7 @@ from django.views.decorators.http import require_GET, require_POST
 from campaigns.errors import BadInput, TooLarge
 from campaigns.pages import UserRequest, Visit, gm_page, go_to
 from campaigns.saving.attempts import decline
-from campaigns.saving.once import uploads
+from campaigns.saving.once import creates_from_files
 from transfer.backup.restoring import restore_campaign
 from transfer.exports.exporting import Export, usual_viewpoint
 
@@ -25,7 +25,7 @@ def download(request: HttpRequest, visit: Visit) -> HttpResponseBase:
 
 
 @require_POST
-@uploads
+@creates_from_files
 def restore(request: UserRequest) -> HttpResponse:
     try:
         if "file" not in request.FILES:

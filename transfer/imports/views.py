@@ -7,6 +7,8 @@ from campaigns.errors import BadInput, NotFound
 from campaigns.limits import FILE_BYTES, checked_file_size, parse_id
 from campaigns.models import Job
 from campaigns.pages import Visit, gm_page, go_to, page_of
+from campaigns.saving.attempts import may_save
+from campaigns.saving.once import creates
 from campaigns.sources import delete_source
 from knowledge.reveals.selection import of_source
 from shards.resources import access_resource, uploads, vanished_shards
@@ -25,9 +27,10 @@ PUBLIC_NOTES_AT_ONCE = 10
 
 
 @gm_page
+@creates
 def import_list(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign, error = visit.campaign, ""
-    if request.method == "POST":
+    if may_save(request):
         try:
             path = request.POST.get("folder", "")
             return go_to(request, syncing.preview_folder(campaign, path, user=visit.user))
@@ -57,6 +60,7 @@ def upload(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 @gm_page
+@creates
 def preview(request: HttpRequest, visit: Visit, preview_id: int) -> HttpResponse:
     waiting = previews.access_preview(visit.campaign, preview_id)
     if waiting.outline is None:
@@ -71,7 +75,7 @@ def preview(request: HttpRequest, visit: Visit, preview_id: int) -> HttpResponse
     earlier = imports_of(visit.campaign).filter(pk=updated.pk).first() if updated else None
     data = request.POST if request.method == "POST" else None
     form = ChoicesForm(data, campaign=visit.campaign, outline=outline, earlier=earlier)
-    if form.is_valid() and "recount" not in request.GET:
+    if may_save(request) and form.is_valid() and "recount" not in request.GET:
         as_new = "as_new" in request.POST
         started = previews.confirm_preview(waiting, form.choices(), user=visit.user, as_new=as_new)
         return go_to(request, "import", visit.campaign.pk, started.pk)
