@@ -1,5 +1,6 @@
 """Actions on written sources. `shards` hears of each and keeps the passages in step."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -14,6 +15,7 @@ from campaigns.models import Campaign, NoteType, Revision, Session, Source, Sour
 from campaigns.moments import moment_at
 
 LINE_CHARACTERS = 10_000
+MOST_ALIASES = 100
 SESSION_KINDS = (SourceKind.SESSION_SETUP, SourceKind.SESSION_PLAY, SourceKind.SESSION_WRAP_UP)
 WRITTEN_KINDS = (
     SourceKind.OVERVIEW,
@@ -69,6 +71,7 @@ def create_source(
     note_type: str = "",
     standing: str | None = None,
     importing: bool = False,
+    aliases: Sequence[str] = (),
     **origin: Any,
 ) -> Source:
     """A session's part needs no session named. `origin` is for importers."""
@@ -81,6 +84,7 @@ def create_source(
         source.position = (siblings.aggregate(last=Max("position"))["last"] or 0) + 1
         standing = standing or _STANDINGS.get(note_type or kind, Standing.LORE)
         _assign(source, title, text, session, note_type, standing)
+        source.aliases = _checked_aliases(aliases)
         return _save(source, user, importing=importing or source.parent_id is not None)
 
 
@@ -96,6 +100,7 @@ def update_source(
     undated: bool = False,
     based_on: int | None = None,
     importing: bool = False,
+    aliases: Sequence[str] | None = None,
 ) -> Source:
     """Change what is given. With `based_on`, refuse unless that is still the source's version."""
     with changing_canon(source.campaign):
@@ -106,6 +111,8 @@ def update_source(
         if standing is None and note_type is not None and source.standing == _standing(source):
             standing = _STANDINGS.get(note_type or source.kind, Standing.LORE)
         _assign(source, title, text, session, note_type, standing)
+        if aliases is not None:
+            source.aliases = _checked_aliases(aliases)
         if undated and source.kind not in SESSION_KINDS:
             source.session = None
         if _content(source) == before:
@@ -207,7 +214,15 @@ def _standing(source: Source) -> str:
 
 
 def _content(source: Source) -> tuple[object, ...]:
-    return source.title, source.text, source.session_id, source.note_type, source.standing
+    names = source.title, source.aliases
+    return names, source.text, source.session_id, source.note_type, source.standing
+
+
+def _checked_aliases(aliases: Sequence[str]) -> list[str]:
+    lines = (checked_line(alias, what="An alias") for alias in aliases if alias.strip())
+    if len(distinct := list(dict.fromkeys(lines))) > MOST_ALIASES:
+        raise BadInput(f"A page can have at most {MOST_ALIASES} aliases.")
+    return distinct
 
 
 def _assign(

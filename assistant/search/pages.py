@@ -34,6 +34,9 @@ class Pages:
         """A fact is on its entity's page, and does not tell which source it was taken from."""
         return () if shard.role == ShardRole.FACT else self.names.get(shard.source_id or 0, ())
 
+    def subject_of(self, shard: Shard) -> int | None:
+        return None if shard.role == ShardRole.FACT else self.subjects.get(shard.source_id or 0)
+
 
 _cache: ViewpointCache[Pages] = ViewpointCache(size=12)
 
@@ -72,10 +75,11 @@ def _load(viewpoint: Viewpoint, earlier: Pages | None) -> Pages:
 
 def _titles(gm: Viewpoint) -> dict[int, tuple[str, ...]]:
     sources = Source.objects.of(gm.campaign).filter(kind__in=PAGE_KINDS)
-    return {
-        pk: (title.rpartition(".")[0] or title if kind == SourceKind.RESOURCE else title,)
-        for pk, kind, title in sources.values_list("pk", "kind", "title")
-    }
+    titles = {}
+    for pk, kind, title, aliases in sources.values_list("pk", "kind", "title", "aliases"):
+        without_ending = title.rpartition(".")[0] if kind == SourceKind.RESOURCE else ""
+        titles[pk] = (without_ending or title, *aliases)
+    return titles
 
 
 def _openings(viewpoint: Viewpoint) -> dict[int, tuple[str, ...]]:

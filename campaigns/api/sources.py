@@ -20,10 +20,12 @@ class SourceIn(Schema):
     session: Number | None = None
     note_type: str | None = None
     standing: str | None = None
+    aliases: list[str] = []
 
 
 class SourceChanges(Schema):
     title: str | None = None
+    aliases: list[str] | None = None
     text: str | None = None
     session: Number | None = None
     note_type: str | None = None
@@ -49,6 +51,7 @@ class SourceOut(Schema):
     folder: str
     tags: list[str]
     updated_at: datetime.datetime
+    aliases: list[str] = []
 
 
 class SourceFilter(Paging):

@@ -76,6 +76,13 @@ class Source(CampaignOwned):
     kind = models.CharField(max_length=20, choices=SourceKind)
     standing = models.CharField(max_length=10, choices=Standing, default=Standing.LORE)
     title = models.CharField(max_length=255)
+    aliases = ArrayField(
+        models.TextField(),
+        default=list,
+        db_default=[],
+        blank=True,
+        help_text="Like its title, for the GM alone.",
+    )
     text = models.TextField(blank=True)
     note_type = models.CharField(max_length=20, choices=NoteType, blank=True)
     resolved = models.BooleanField(default=False, db_default=False, help_text="Of a plot hook.")

@@ -24,6 +24,12 @@ class SourceForm(forms.Form):
     )
     session = session_field()
     standing = forms.ChoiceField(required=False, choices=Standing.choices)
+    aliases = forms.CharField(
+        label="Other names",
+        required=False,
+        widget=forms.Textarea({"rows": 1}),
+        help_text="One a line. Your searches find this page by them.",
+    )
     based_on = forms.IntegerField(required=False, widget=forms.HiddenInput)
     draft = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
@@ -36,12 +42,18 @@ class SourceForm(forms.Form):
             del self.fields["note_type"]
         if kind not in (SourceKind.NOTE, *SESSION_KINDS):
             del self.fields["session"]
+        if kind in SESSION_KINDS or (data is not None and "aliases" not in data):
+            del self.fields["aliases"]
         if is_new:
             del self.fields["standing"]
 
     @property
     def details(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("note_type", "session", "standing") if name in self.fields]
+        names = ("note_type", "session", "standing", "aliases")
+        return [self[name] for name in names if name in self.fields]
+
+    def clean_aliases(self) -> list[str]:
+        return self.cleaned_data["aliases"].splitlines()
 
     @property
     def content(self) -> dict[str, Any]:

@@ -62,6 +62,7 @@ def _opened(campaign: Campaign, source_id: int, *, has_typing: bool = True) -> S
 
 def _values_of(source: Source) -> dict[str, Any]:
     values = {name: getattr(source, name) for name in ("title", "text", "note_type", "standing")}
+    values["aliases"] = "\n".join(source.aliases)
     return values | {"session": source.session and source.session.number}
 
 
@@ -69,7 +70,8 @@ def _saved_source(campaign: Campaign, source_id: int | None = None) -> Saved | N
     if source_id is None:
         return None
     source = _opened(campaign, source_id)
-    return Saved(_values_of(source), source.version, labels={"note_type": "Kind of note"})
+    labels = {"note_type": "Kind of note", "aliases": "Other names"}
+    return Saved(_values_of(source), source.version, labels=labels)
 
 
 def _subject(request: HttpRequest, visit: Visit, source_id: int | None) -> Subject:

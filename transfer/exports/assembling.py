@@ -114,6 +114,7 @@ def _write_note(book: Book, passages: list[Shard]) -> None:
     first, source = passages[0], passages[0].source
     if book.viewpoint.is_gm and source and source.kind != SourceKind.CONVERSATION:
         page = _open_page(book, source.title, _FOLDERS.get(source.kind, "Notes"), passages)
+        page.aliases = source.aliases
         page.properties = {"tags": source.tags, "standing": source.standing}
     else:
         page = _open_page(book, [*first.content.headings, first.title][0], "Notes", passages)
