@@ -27,6 +27,7 @@ def search_beside_streams(api: Api, model: ScriptedModel, queries: list[str]) ->
     def one_person(number: int) -> list[float]:
         return [seconds(api.search, query) for query in queries[number::PEOPLE][:SEARCHES_EACH]]
 
+    alone = p95(seconds(api.search, query) for query in queries[: PEOPLE * SEARCHES_EACH : 3])
     with ThreadPoolExecutor(PEOPLE + STREAMS) as pool:
         chats = [
             pool.submit(api.call, "POST", "/chat", {"message": f"Tell me of mill {number}?"})
@@ -39,7 +40,8 @@ def search_beside_streams(api: Api, model: ScriptedModel, queries: list[str]) ->
         replies = [chat.result()["reply"] for chat in chats]
     print(
         f"{len(times)} searches by {PEOPLE} people, begun with {open_streams} streams open:"
-        f" no error, p95 {p95(times) * 1000:.0f} ms; {sum(map(bool, replies))} replies arrived"
+        f" no error, p95 {p95(times) * 1000:.0f} ms, {p95(times) / alone:.1f} times one alone's"
+        f" {alone * 1000:.0f} ms; {sum(map(bool, replies))} replies arrived"
     )
 
 

@@ -6,6 +6,7 @@ Every section is one shard of one campaign, with no title, so that only its text
 import argparse
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ def quality(
 
 
 def main(samples: Path) -> None:
+    from assistant.search.ranking import rank
     from campaigns.jobs.worker import run_jobs
     from campaigns.viewpoints import gm_viewpoint
     from shards.search.engine import MEANING_WEIGHT, search
@@ -54,6 +56,18 @@ def main(samples: Path) -> None:
             return [names.get(hit.shard.pk) for hit in hits]
 
         print("{:14}{:.3f}  {:.3f}".format(label, *quality(questions, ranked)))
+
+    def reranked(query: str) -> list[str | None]:
+        return [names.get(hit.shard.pk) for hit in rank(gm_viewpoint(campaign), query).hits]
+
+    # The reranking's constants were chosen on some of the odd lines, so it is scored on the even.
+    held_out = questions[1::2]
+    print(f"Even lines, {len(held_out)} questions")
+    for label, way in {
+        "Hybrid": partial(ranked, weight=MEANING_WEIGHT),
+        "Reranked": reranked,
+    }.items():
+        print("{:14}{:.3f}  {:.3f}".format(label, *quality(held_out, way)))
 
 
 if __name__ == "__main__":

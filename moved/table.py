@@ -11,6 +11,7 @@ MOVED = {
     "shards.readers.legacy_encodings:guess_encoding": "shards.readers.text:encoding_of",
     "shards.vectors:RETRY_SECONDS": "shards.search_models:RETRY_SECONDS",
     "shards.vectors:logger": "shards.search_models:logger",
+    "assistant.answers.retrieval:ONLY_WHO": "assistant.answers.cards:ONLY_WHO",
     "assistant.prep.api:ProseOut": "assistant.answers.api:ProseOut",
     "assistant.prep.api:write_recap": "assistant.answers.api:write_recap",
     "assistant.prep.recaps:RETELL": "assistant.answers.retelling:RETELL",

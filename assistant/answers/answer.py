@@ -35,10 +35,13 @@ class Passage:
     dead: tuple[tuple[str, ...], ...] = ()
     # Whether it is the description of what the question asks after.
     describes: bool = False
+    # The name of the page that it is on, as the viewpoint knows it.
+    page_name: str = ""
 
     @property
     def place(self) -> str:
-        source = "" if self.source_name.endswith(self.title) else self.source_name
+        source = self.source_name or self.page_name
+        source = "" if source.endswith(self.title) else source
         page = f"page {self.page}" if self.page else ""
         session = f"session {self.session}" if self.session else ""
         return ", ".join(filter(None, [source, page, session, self.standing]))
@@ -52,10 +55,44 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """A quote as a page lays it out."""
+
+    place: str
+    words: str
+    telling: list[str]  # the words to mark
+    # Of a table's row.
+    cells: list[str]
+    heads: list[str]
+
+    @property
+    def columns(self) -> list[tuple[str, str]]:
+        return [(head, cell) for head, cell in zip(self.heads, self.cells, strict=False) if cell]
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    url: str
+    kind: str = ""
+    aliases: tuple[str, ...] = ()
+    image_url: str = ""
+    details: tuple[tuple[str, str], ...] = ()  # each with its label
+
+    @property
+    def summary(self) -> str:
+        aliases = f", also known as {', '.join(self.aliases)}" if self.aliases else ""
+        details = (f"{label}: {value}." for label, value in self.details)
+        return " ".join([f"{self.name}{aliases}.", *details])
+
+
+@dataclass(frozen=True)
 class Part:
     # A quote is canon's own words, cited prose rests on them, and a remark is Canonkeep's own.
-    kind: Literal["quote", "cited", "invented", "remark"]
+    # Details say in words what the answer's card shows.
+    kind: Literal["quote", "cited", "invented", "remark", "details"]
     text: str
+    shown: Shown | None = None
 
 
 @dataclass
@@ -65,6 +102,7 @@ class Answer:
     notice: str = ""
     by_model: bool = False
     is_growing: bool = False
+    card: Card | None = None
 
     @classmethod
     def of_nothing(cls) -> "Answer":
@@ -74,6 +112,11 @@ class Answer:
         if citation not in self.citations:
             self.citations.append(citation)
         return mark(self.citations.index(citation) + 1)
+
+    @property
+    def answered(self) -> bool:
+        """Whether canon says anything to the question."""
+        return bool(self.citations) or any(part.kind == "details" for part in self.parts)
 
     @property
     def text(self) -> str:

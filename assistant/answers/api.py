@@ -2,7 +2,7 @@ from collections import deque
 
 from django.http import HttpRequest
 
-from assistant.answers.answer import Answer
+from assistant.answers.answer import Answer, Card
 from assistant.answers.asking import final_answer
 from assistant.answers.retelling import backed_text, in_prose
 from assistant.answers.retrieval import Retrieved, retrieve
@@ -20,12 +20,23 @@ class CitationOut(Schema):
     quote: str
 
 
+class CardOut(Schema):
+    name: str
+    url: str
+    kind: str
+    aliases: list[str]
+    image_url: str | None
+    details: dict[str, str]
+
+
 class AnswerOut(Schema):
     answer: str
     results: list[ResultOut]
     citations: list[CitationOut]
     by_model: bool
     notice: str | None
+    answered: bool = True
+    card: CardOut | None = None
 
 
 class ProseOut(Schema):
@@ -48,6 +59,14 @@ def answer_out(answer: Answer, retrieved: Retrieved) -> AnswerOut:
         citations=citations_out(answer),
         by_model=answer.by_model,
         notice=answer.notice or None,
+        answered=answer.answered,
+        card=_card_out(answer.card) if answer.card else None,
+    )
+
+
+def _card_out(card: Card) -> CardOut:
+    return CardOut(
+        **vars(card) | {"image_url": card.image_url or None, "details": dict(card.details)}
     )
 
 

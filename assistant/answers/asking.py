@@ -13,6 +13,7 @@ from assistant.answers.quoting import quoted_answer
 from assistant.answers.retrieval import Retrieved
 from assistant.answers.throttling import throttled
 from campaigns.usage.chat import chat_model_for
+from shards.search_models import reranker_for
 
 PROMPT = f"""Answer a question about a tabletop campaign from its canon and from nothing else. \
 Be brief, and write in the question's language.
@@ -20,6 +21,7 @@ Be brief, and write in the question's language.
 If the passages do not answer the question, reply only: {SILENCE}"""
 
 UNBACKED = "The model's answer could not be traced to canon, so it was set aside."
+UNRANKED = "This answer is a rough one: the model that ranks answers has not been downloaded yet."
 
 
 def answers(retrieved: Retrieved) -> Iterator[Answer]:
@@ -27,7 +29,7 @@ def answers(retrieved: Retrieved) -> Iterator[Answer]:
     quoted = quoted_answer(retrieved)
     model = chat_model_for(retrieved.viewpoint.campaign) if retrieved.passages else None
     if model is None:
-        yield quoted
+        yield replace(quoted, notice=UNRANKED if lacks_reranker(retrieved) else "")
         return
     yield replace(quoted, is_growing=True)
     written = Answer()
@@ -35,18 +37,24 @@ def answers(retrieved: Retrieved) -> Iterator[Answer]:
         room = model.room(PROMPT, data={"canon": [], "question": retrieved.question})
         for written in shrinking(room, lambda room: _written(model, retrieved, room)):
             if written.parts:
-                yield replace(written, is_growing=True)
+                yield replace(written, is_growing=True, card=retrieved.card)
     except ModelError as error:
         # A provider's address and billing are the owner's business, not a player's.
         cause = str(error) if retrieved.viewpoint.is_gm else "The model is not available."
         yield replace(quoted, notice=cause)
         return
     if written.citations:
-        yield written
+        yield replace(written, card=retrieved.card)
     elif not retrieved.quotes and any(part.kind == "remark" for part in written.parts):
-        yield Answer.of_nothing()
+        yield Answer.of_nothing() if quoted.answered else quoted
     else:
         yield replace(quoted, notice=UNBACKED)
+
+
+def lacks_reranker(retrieved: Retrieved) -> bool:
+    """Whether one should have ranked this, and could not."""
+    is_wanted = reranker_for(retrieved.viewpoint.campaign.language) is not None
+    return is_wanted and bool(retrieved.topic) and retrieved.asked is None
 
 
 def final_answer(retrieved: Retrieved) -> Answer:

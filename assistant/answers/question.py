@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.db.models import Count
 
 from assistant.answers.retrieval import Retrieved
+from assistant.search.matching import is_written_as_a_name
 from knowledge.directory import directory_of
 from shards.models import Posting
 from shards.search.keywords import query_words
@@ -52,17 +53,14 @@ class Question:
         )
         shards_with = dict(postings.values_list("term").annotate(Count("shard")))
         shard_count = len(readable_by(viewpoint, current_embedder(language).name))
-        # Capitals mark names only in a question that is otherwise in lower case.
-        marks_names = language != "de" and any(word.islower() for word in asked.split())
         self._words = []
         for word in typed:
             count = max(shards_with.get(term, 0) for term in word.terms)
-            is_name = marks_names and re.search(rf"[\w,] {re.escape(word.typed)}", asked)
             self._words.append(
                 _Word(
                     frozenset(word.terms),
                     weight=math.log(1 + (shard_count + 1) / (count + 1)),
-                    is_unknown_name=bool(not count and is_name and word.typed.istitle()),
+                    is_unknown_name=not count and is_written_as_a_name(word.typed, asked, language),
                 )
             )
         self._analysed = analyse((word for text in texts for word in WORD.findall(text)), language)

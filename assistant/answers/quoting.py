@@ -1,12 +1,13 @@
 """The answer that needs no model: canon's best sentences on a question, or that it has none."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 
 from ai.embeddings import EmbeddingUnavailable
 from assistant.answers.answer import Answer, Citation, Part, Passage, without_marks
+from assistant.answers.leading import card_answer, leading_answer
 from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
 from prose.plain import CELL_BORDERS
@@ -66,6 +67,15 @@ class _Sentence:
 def quoted_answer(retrieved: Retrieved) -> Answer:
     if retrieved.quotes:
         return _by_session(retrieved)
+    if retrieved.asked:
+        return leading_answer(retrieved, retrieved.asked)
+    if retrieved.card and retrieved.introduction:
+        return card_answer(retrieved, retrieved.card, [])
+    return replace(_unranked(retrieved), card=retrieved.card)
+
+
+def _unranked(retrieved: Retrieved) -> Answer:
+    """Without a reranker, by the question's words and by the embedder."""
     passages = retrieved.passages[:PASSAGES_READ]
     sentences = [it for rank, passage in enumerate(passages) for it in _sentences(passage, rank)]
     if not sentences:
@@ -81,8 +91,6 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
     for sentence in sentences:
         sentence.share = question.share_in(sentence.words)
         sentence.passage_share = shares[sentence.rank]
-    openings = [next(run) for _, run in groupby(sentences, RANK)]
-    descriptions = [it for it in openings if it.passage.describes]
     _mark_introductions(retrieved.topic, sentences)
     sentences = sorted(sentences, key=lambda it: -it.score)[:SENTENCES_EMBEDDED]
 
@@ -97,10 +105,10 @@ def quoted_answer(retrieved: Retrieved) -> Answer:
     else:
         is_answered = max(shares) >= ENOUGH_WORDS
     if question.names_a_stranger or not is_answered:
-        return _quote(descriptions) if descriptions else Answer.of_nothing()
+        return Answer.of_nothing()
     best = sorted(sentences, key=lambda it: -it.score)[:MOST_QUOTES]
     best = [it for it in best if it.score >= best[0].score - RUNNER_UP]
-    return _quote(descriptions + _outcome_first(best, sentences))
+    return _quote(_outcome_first(best, sentences))
 
 
 def _outcome_first(best: list[_Sentence], sentences: list[_Sentence]) -> list[_Sentence]:

@@ -1,22 +1,23 @@
 """The passages that a viewpoint has on a question. Answers and prompts hold no others."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import F, Q
 
-from assistant.answers.answer import Citation, Passage, without_marks
-from assistant.answers.sessions import session_asked_since, session_question
+from assistant.answers.answer import Card, Citation, Passage, without_marks
+from assistant.answers.cards import card_named, introduction, name_asked_about
+from assistant.answers.sessions import ending_asked_for, session_asked_since, session_question
 from assistant.prep.accounts import accounts_since
 from assistant.prep.lines import Line
-from assistant.search.finding import find
+from assistant.search.excerpts import Excerpt
+from assistant.search.matching import Asked
+from assistant.search.pages import pages_of
+from assistant.search.ranking import Ranked, rank
 from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
-from knowledge.directory import directory_of
-from knowledge.models import Fact, FactKind
 from prose.plain import plain_text
 from shards.models import Shard
 from shards.search.engine import Hit, Results, checked_query
@@ -24,9 +25,6 @@ from shards.search.filters import filter_condition
 
 PASSAGES = 10
 MOST_DESCRIPTIONS = 2
-ONLY_WHO = re.compile(
-    r"(?:(?:who|what)(?:'s|’s| is| are| was| were)|tell me about|describe) (.+)", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,12 @@ class Retrieved:
     topic: str
     # The sentences that answer without a model, where they are chosen already.
     quotes: Sequence[tuple[str, Citation]] = ()
+    # What the reranker has read, best first, and the question as it was compared with that.
+    excerpts: Sequence[Excerpt] = ()
+    asked: Asked | None = None
+    # Of the page that the question only names, and the words that say who or what that is.
+    card: Card | None = None
+    introduction: Excerpt | None = None
 
 
 def retrieve(
@@ -48,38 +52,38 @@ def retrieve(
     if not filters and (since := session_asked_since(question)) is not None:
         lines = [line for account in accounts_since(viewpoint, since) for line in account.lines]
         return retold(viewpoint, question, lines, limit=limit)
+    if not filters and (lines := ending_asked_for(viewpoint, question)):
+        return retold(viewpoint, question, lines, limit=limit)
     session = session_question(viewpoint, question)
     topic, where = (session.topic, session.where) if session else (question, Q())
     if topic:
-        results: Results = find(viewpoint, topic, limit=limit, filters=filters, where=where)
+        results = rank(viewpoint, topic, limit=limit, filters=filters, where=where)
     else:
         shards = Shard.objects.canon(viewpoint).filter(where, filter_condition(filters, viewpoint))
         # Backwards by source: a wrap-up is written last, and says most in the fewest words.
         in_order = shards.order_by(F("source").desc(nulls_last=True), "position", "id")
-        results = Results([Hit(shard, score=1) for shard in in_order[:limit]])
-    described = [] if session else _descriptions_asked_for(viewpoint, question, filters)
-    if described:
+        results = Ranked([Hit(shard, score=1) for shard in in_order[:limit]])
+    named = None if session or filters else card_named(viewpoint, name_asked_about(question))
+    card, describing = named or (None, [])
+    opening = introduction(viewpoint, describing)
+    if opening:  # It seldom repeats the name, so every relationship would outrank it.
         top = max((hit.score for hit in results.hits), default=0) + 1
-        others = [hit for hit in results.hits if hit.shard not in described]
-        results = replace(results, hits=[*(Hit(it, top) for it in described), *others][:limit])
+        others = [hit for hit in results.hits if hit.shard != opening.shard]
+        results = replace(results, hits=[Hit(opening.shard, top), *others][:limit])
     # A bare name answers nothing.
     telling = [hit.shard for hit in results.hits if hit.shard.text != hit.shard.title]
     passages = as_passages(telling[:PASSAGES], viewpoint)
-    passages[: len(described)] = [replace(it, describes=True) for it in passages[: len(described)]]
-    return Retrieved(viewpoint, question, results, passages, topic)
-
-
-def _descriptions_asked_for(viewpoint: Viewpoint, question: str, filters: Any) -> list[Shard]:
-    """A description seldom repeats its entity's name, so every relationship would outrank it."""
-    asked = ONLY_WHO.match(question)
-    named = directory_of(viewpoint).named(asked[1].strip(" .?")) if asked else []
-    if not named:
-        return []
-    members = [member for known in named for member in known.member_ids]
-    facts = Fact.objects.canon(viewpoint).filter(kind=FactKind.DESCRIPTION, entity__any=members)
-    shards = Shard.objects.canon(viewpoint).filter(filter_condition(filters, viewpoint))
-    described = shards.filter(id__any=list(facts.values_list("pk", flat=True)))
-    return list(described.order_by("id")[:MOST_DESCRIPTIONS])
+    return Retrieved(
+        viewpoint,
+        question,
+        results,
+        [replace(it, describes=bool(opening and not at)) for at, it in enumerate(passages)],
+        topic,
+        excerpts=results.excerpts or (),
+        asked=results.asked,
+        card=card,
+        introduction=opening,
+    )
 
 
 def retold(
@@ -95,9 +99,13 @@ def retold(
 
 
 def as_passages(shards: Sequence[Shard], viewpoint: Viewpoint) -> list[Passage]:
-    deaths = dead_named_in(viewpoint, shards)
+    deaths, pages = dead_named_in(viewpoint, shards), pages_of(viewpoint)
     return [
-        replace(_passage(shard, viewpoint), dead=tuple(known.names for known in dead))
+        replace(
+            _passage(shard, viewpoint),
+            dead=tuple(known.names for known in dead),
+            page_name=next(iter(pages.names_of(shard)), ""),
+        )
         for shard, dead in zip(shards, deaths, strict=True)
     ]
 

@@ -3,16 +3,20 @@
 import re
 from dataclasses import dataclass
 
-from django.db.models import Max, Q
+from django.db.models import Case, Max, Q, QuerySet, When
 
-from campaigns.models import Standing
+from assistant.prep.accounts import IS_RECAP
+from assistant.prep.lines import Line, sentences_of
+from campaigns.current_session import next_session
+from campaigns.models import SourceKind, Standing
 from campaigns.moments import end_of, moment_at, session_of
 from campaigns.viewpoints import Viewpoint
-from shards.models import Shard
+from shards.models import Shard, ShardRole
 
 SESSION = re.compile(
     r"\b(?:(?:in|during|at|of) )?(?:the |our )?"
-    r"(?:(?:last|previous|latest) session|session (?P<number>\d{1,4}))\b",
+    r"(?:(?:last|previous|latest) session|(?P<current>this|current) session"
+    r"|session (?P<number>\d{1,4}))\b",
     re.I,
 )
 # With only these words left, the question is about the whole session.
@@ -26,6 +30,9 @@ SINCE = re.compile(
     r"|summari[sz]e|everything|please)\b)*\W*\b(?:since|after) session (\d{1,4})\W*",
     re.I,
 )
+LEFT_OFF = re.compile(r"\bwe (?:\w+ )?(?:leave|left) off\b|^\W*where were we\W*$", re.I)
+ENDING_LINES, ENDING_PASSAGES = 3, 3
+_IN_AN_OPEN_SESSION = Q(source__kind=SourceKind.SCENE, source__session__ended_at=None)
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,27 @@ def session_asked_since(question: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def ending_asked_for(viewpoint: Viewpoint, question: str) -> list[Line]:
+    """For "Where did we leave off?": the last lines of the latest session that was played."""
+    if not LEFT_OFF.search(question):
+        return []
+    told = _played(viewpoint).exclude(IS_RECAP).exclude(role=ShardRole.FACT)
+    session = session_question(viewpoint, question)
+    told = told.filter(session.where) if session else told
+    # Of one session, the wrap-up has the last word.
+    is_wrap_up = Q(source__kind=SourceKind.SESSION_WRAP_UP)
+    closing = Case(When(is_wrap_up, then=0), default=1)
+    newest = list(
+        told.order_by("-moment", closing, "-source", "-position", "-id")[:ENDING_PASSAGES]
+    )
+    same = [
+        it
+        for it in newest
+        if (it.session, it.source_id) == (newest[0].session, newest[0].source_id)
+    ]
+    return [line for shard in reversed(same) for line in sentences_of(shard)][-ENDING_LINES:]
+
+
 def session_question(viewpoint: Viewpoint, question: str) -> SessionQuestion | None:
     """None unless the question names a session of which the viewpoint knows something."""
     found = SESSION.search(question)
@@ -48,11 +76,10 @@ def session_question(viewpoint: Viewpoint, question: str) -> SessionQuestion | N
         return None
     canon = Shard.objects.canon(viewpoint)
     played = Q(standing=Standing.HAPPENED)
-    number = (
-        int(found["number"])
-        if found["number"]
-        else session_of(canon.filter(played).aggregate(latest=Max("moment"))["latest"])
-    )
+    if found["number"]:
+        number: int | None = int(found["number"])
+    else:
+        number = _latest(_played(viewpoint)) if found["current"] else _last_session(viewpoint)
     if number is None:
         return None
     where = Q(moment__range=(moment_at(number, 0), end_of(number)))
@@ -60,3 +87,27 @@ def session_question(viewpoint: Viewpoint, question: str) -> SessionQuestion | N
     if WHOLE.fullmatch(topic):
         topic, where = "", where & played
     return SessionQuestion(where, topic) if canon.filter(where).exists() else None
+
+
+def _played(viewpoint: Viewpoint) -> QuerySet[Shard]:
+    return Shard.objects.canon(viewpoint).filter(standing=Standing.HAPPENED, moment__isnull=False)
+
+
+def _latest(shards: QuerySet[Shard]) -> int | None:
+    return session_of(shards.aggregate(latest=Max("moment"))["latest"])
+
+
+def _last_session(viewpoint: Viewpoint) -> int | None:
+    """While a session is being played, the last one is the one before it."""
+    played = _played(viewpoint)
+    if (latest := _latest(played)) is None:
+        return None
+    earlier = _latest(played.filter(moment__lt=moment_at(latest, 0)))
+    if viewpoint.is_gm:
+        coming = next_session(viewpoint.campaign)
+        is_under_way = coming.under_way and coming.number == latest and viewpoint.moment is None
+    else:
+        # A secret wrap-up would change `next_session`, so a player goes by what they have read.
+        of_it = played.filter(moment__gte=moment_at(latest, 0))
+        is_under_way = not of_it.exclude(_IN_AN_OPEN_SESSION).exists()
+    return earlier if is_under_way and earlier is not None else latest

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant.answers.answer import MARK, Answer, Citation, Part
+from assistant.answers.answer import MARK, Answer, Citation, Part, Shown
 from assistant.answers.retrieval import as_passages
 from assistant.models import Capture, Message, ReplyCitation
 from campaigns.models import Campaign
@@ -58,5 +58,6 @@ def _answer(message: Message, citations: dict[int, Citation]) -> Answer:
             lambda it: answer.cite(citations[int(it[1])]) if int(it[1]) in citations else WITHDRAWN,
             part["text"],
         )
-        answer.parts.append(Part(part["kind"], text))
+        shown = Shown(**part["shown"]) if part.get("shown") else None
+        answer.parts.append(Part(part["kind"], text, shown))
     return answer

@@ -11,6 +11,7 @@ from django.db import transaction
 from ai.chat import ChatModel
 from ai.errors import ModelError
 from assistant.answers.answer import NOTHING_IN_CANON, Answer, Part
+from assistant.answers.asking import UNRANKED, lacks_reranker
 from assistant.answers.quoting import quoted_answer
 from assistant.answers.retrieval import Retrieved, retrieve
 from assistant.capture import cues
@@ -20,6 +21,7 @@ from assistant.capture.candidates import IMPLIED
 from assistant.capture.choices import REFERENCE
 from assistant.capture.rules import asks, is_pleasantry
 from assistant.chat.conversations import add_message, messages_before, reopen_reply
+from assistant.chat.small_talk import with_small_talk_unmarked
 from assistant.chat.talking import talk
 from assistant.models import Capture, Message, ReplyCitation
 from campaigns.jobs.lanes import Lane
@@ -30,6 +32,7 @@ from campaigns.models import Campaign, Job, Source
 from campaigns.usage.chat import chat_model_for
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import gm_viewpoint
+from knowledge.directory import directory_of
 from prose.sentences import sentences
 from shards.models import Shard
 
@@ -77,7 +80,7 @@ def write_reply(message: Message, *, use_model: bool = True) -> None:
     is_short = 0 < len(text.split()) <= LOOK_UP_WORDS
     is_look_up = bool(questions) or (is_short and not is_pleasantry(text))
     quoted = quoted_answer(retrieved) if is_look_up else Answer()
-    if not questions and not quoted.citations:
+    if not questions and not quoted.answered:
         quoted = Answer()
     model = chat_model_for(message.campaign) if use_model else None
     tools = CaptureTools(message, earlier)
@@ -85,6 +88,9 @@ def write_reply(message: Message, *, use_model: bool = True) -> None:
         answer = (
             _models_answer(model, message, earlier, retrieved, tools, quoted) if model else quoted
         )
+        if model:
+            directory = directory_of(retrieved.viewpoint)
+            answer = with_small_talk_unmarked(answer, message.text, directory)
         if model and _hides_silence(answer, quoted, questions):
             answer.parts.insert(0, Part("remark", NOTHING_IN_CANON))
         if not tools.has_judged:
@@ -94,6 +100,8 @@ def write_reply(message: Message, *, use_model: bool = True) -> None:
             message.capture_note = message.capture_note or note
         if model is None:
             answer = _explained(answer, message, questions)
+            if questions and lacks_reranker(retrieved):
+                answer.parts.append(Part("remark", UNRANKED))
         _save(message, answer, Message.State.FAILED if answer.notice else Message.State.DONE)
     message.refresh_from_db()
 

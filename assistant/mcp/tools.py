@@ -7,7 +7,8 @@ from pydantic import Field
 
 from assistant.mcp.proposals import propose_statement
 from assistant.naming import entity_called, viewpoint_called
-from assistant.search.finding import find
+from assistant.search.pages import pages_of
+from assistant.search.ranking import rank
 from assistant.tools.knowledge import Detail, ToolName, search_knowledge
 from campaigns.access import Access, access_of, memberships
 from campaigns.accounts import token_with
@@ -59,7 +60,7 @@ class Tools:
     ) -> Answer:
         """Search the campaign's canon by words and by meaning, best first."""
         reader = viewpoint_called(self._access(campaign), viewpoint, as_of_session)
-        hits = find(reader, storable(query), limit=max_results).hits
+        hits = rank(reader, storable(query), limit=max_results).hits
         return {"results": _results([hit.shard for hit in hits], reader)}
 
     def list_entities(
@@ -213,10 +214,12 @@ class Tools:
 
 def _results(shards: Sequence[Shard], viewpoint: Viewpoint) -> list[Answer]:
     known_to = datasets_knowing((shard.pk for shard in shards), viewpoint)
+    pages = pages_of(viewpoint)
     return [
         {
             "id": str(shard.pk),
             "title": shard.title,
+            "page": next(iter(pages.names_of(shard)), shard.title),
             "text": shard.text,
             "standing": shard.standing,
             "session": shard.session,

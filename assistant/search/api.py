@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from pydantic import AliasChoices, Field
 
 from assistant.search.finding import find
+from assistant.search.ranking import rank
 from campaigns.api.base import Schema, ViewBody, member_access, new_router
 from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import dead_named_in
@@ -19,6 +20,7 @@ class SearchIn(ViewBody):
         10, ge=1, le=1000, validation_alias=AliasChoices("max_results", "maxResults")
     )
     filters: dict[str, Any] | None = None
+    rerank: bool = Field(False, description="For search. An answer is always reranked.")
 
 
 class ResultOut(ShardOut):
@@ -42,5 +44,6 @@ def results_out(hits: list[Hit], viewpoint: Viewpoint) -> list[ResultOut]:
 @router.post("/{campaign_id}/autorag/search")
 def search_canon(request: HttpRequest, campaign_id: str, body: SearchIn) -> SearchOut:
     viewpoint = body.resolve(member_access(request, campaign_id))
-    found = find(viewpoint, body.query, limit=body.max_results, filters=body.filters)
+    look = rank if body.rerank else find
+    found = look(viewpoint, body.query, limit=body.max_results, filters=body.filters)
     return SearchOut(results=results_out(found.hits, viewpoint))

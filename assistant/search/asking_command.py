@@ -7,6 +7,7 @@ from assistant.naming import viewpoint_called
 from campaigns import commands
 from campaigns.models import Role
 from campaigns.viewpoints import Viewpoint
+from shards.search_models import ask_for_reranker
 
 
 class AskingCommand(commands.Command):
@@ -22,3 +23,8 @@ class AskingCommand(commands.Command):
         user = commands.acting_user(options["user"])
         access = commands.campaign_named(user, options["campaign"], role=Role.PLAYER)
         return viewpoint_called(access, options["as"], options["as_of_session"])
+
+    def fetch_reranker(self, viewpoint: Viewpoint) -> None:
+        """A command, unlike a page, can wait for the download."""
+        if ask_for_reranker(viewpoint.campaign):
+            commands.wait_for_jobs(viewpoint.campaign)

@@ -1,11 +1,14 @@
 """Search as people see it: canon, with what the viewpoint knows of names."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Q
 
 from assistant.search.pages import pages_of
+from assistant.search.turns import Turns
 from campaigns.viewpoints import Viewpoint
 from knowledge.desk.titles import MOST_PAGES, sources_titled
 from knowledge.directory import Known, directory_of
@@ -14,6 +17,9 @@ from shards.search.engine import Hit, Results, checked_query, search
 from shards.search.filters import filter_condition
 
 MOST_OTHER_NAMES = 12
+
+# While one runs Python, the others can be in PostgreSQL or the embedder.
+_turns = Turns(at_once=3)
 
 
 @dataclass
@@ -31,6 +37,14 @@ def find(
     as_typed: bool = False,
 ) -> Found:
     """A name finds its entity first, and also what was written under that entity's other names."""
+    # A slow embedding server must not hold up those who are waiting.
+    with nullcontext() if settings.CANONKEEP_EMBEDDING_BASE_URL else _turns.taken():
+        return _find(viewpoint, query, limit, filters, where, as_typed)
+
+
+def _find(
+    viewpoint: Viewpoint, query: str, limit: int, filters: Any, where: Q | None, as_typed: bool
+) -> Found:
     query = checked_query(query)
     where = filter_condition(filters, viewpoint) & (where or Q())
     directory = directory_of(viewpoint)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from django.db.models import Q
 
-from assistant.search.finding import find
+from assistant.search.ranking import rank
 from assistant.tools.graph import one_step_from
 from campaigns.errors import BadInput
 from campaigns.models import Dataset
@@ -55,7 +55,7 @@ def recall(
 ) -> QueryResults:
     """What the viewpoint knows of a query, and of whatever is one relationship away."""
     limit, steps = BREADTH[detail]
-    found = [hit.shard for hit in find(viewpoint, query, limit=limit, where=where).hits]
+    found = [hit.shard for hit in rank(viewpoint, query, limit=limit, where=where).hits]
     near = one_step_from(viewpoint, query, found, most=steps, where=where or Q())
     shards = list(dict.fromkeys([*found, *near]))
     secret_ids: frozenset[int] = frozenset()

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.html import format_html
 
 from campaigns.viewpoints import Viewpoint
@@ -54,6 +54,13 @@ def mentions_of(
                 return MentionPage(found, found[-1].shard.pk)
             found.append(Mentioning(shard, excerpt))
     return MentionPage(found, None)
+
+
+def latest_mention(viewpoint: Viewpoint, known: Known, among: QuerySet[Shard]) -> Shard | None:
+    """Of some shards that the gate gave, the one from the latest moment that names the entity."""
+    naming = among.filter(id__any=list(_candidates(viewpoint, known)))
+    newest, directory = naming.order_by("-moment", "-id")[:PAGE_SIZE], directory_of(viewpoint)
+    return next((shard for shard in newest if _excerpt(shard.text, known, directory)), None)
 
 
 def _loaded(viewpoint: Viewpoint, ids: list[int]) -> Iterator[Shard]:

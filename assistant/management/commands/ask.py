@@ -11,7 +11,9 @@ class Command(AskingCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         limit = max(options["max_results"], 1)
-        retrieved = retrieve(self.viewpoint(options), options["query"], limit=limit)
+        viewpoint = self.viewpoint(options)
+        self.fetch_reranker(viewpoint)
+        retrieved = retrieve(viewpoint, options["query"], limit=limit)
         answer = final_answer(retrieved)
         if options["json"]:
             return self.print_json(answer_out(answer, retrieved))

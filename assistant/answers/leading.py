@@ -1,0 +1,142 @@
+"""The answer that a reranker allows: the best few words of canon first, or that it has none."""
+
+from collections.abc import Sequence
+
+from assistant.answers.answer import Answer, Card, Citation, Part, Shown, without_marks
+from assistant.answers.cards import card_of, entity_named
+from assistant.answers.question import ASKING
+from assistant.answers.retrieval import Retrieved, as_passages
+from assistant.search.excerpts import Excerpt
+from assistant.search.matching import Asked
+from campaigns.models import Standing
+from prose.wording import stems
+
+MOST_QUOTES, CONSIDERED = 3, 12
+# Canon answers if one of the best excerpts reaches this. Its logit gains for having the detail that
+# is asked for, and loses if the question has a name, since a name alone pleases the reranker.
+ENOUGH, DETAIL_BONUS, NAME_COST = -2.5, 3, 3
+# How far below the first another logit may be, and the share of its words that must be new.
+RUNNER_UP, NEW_WORDS = 6, 0.35
+# The heading is left out of the text of a quote that is longer than this with it.
+FIRST_LINE = 280
+
+
+def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
+    fitting = [it for it in retrieved.excerpts[:CONSIDERED] if not asked.is_about_someone_else(it)]
+    best = _telling(fitting)
+    is_answered = not asked.names_a_stranger and any(
+        it.score + DETAIL_BONUS * asked.detail_in(it) - NAME_COST * bool(asked.names) >= ENOUGH
+        for it in best
+    )
+    if retrieved.card:
+        return card_answer(retrieved, retrieved.card, best if is_answered else [])
+    if not is_answered:
+        return _silence(retrieved, asked)
+    answer = Answer()
+    _quote(answer, retrieved, best)
+    return answer
+
+
+def card_answer(retrieved: Retrieved, card: Card, others: Sequence[Excerpt]) -> Answer:
+    """Who they are, then how they stand, then what else canon says of them."""
+    answer, opening = Answer(card=card), retrieved.introduction
+    quoted = _distinct([opening, *others] if opening else others)
+    _quote(answer, retrieved, quoted[:1], on=card.name)
+    if not quoted:
+        answer.parts.append(Part("remark", f"Canon does not describe {card.name} yet."))
+    if card.details or card.aliases:
+        answer.parts.append(Part("details", without_marks(card.summary)))
+    _quote(answer, retrieved, quoted[1:], on=card.name)
+    return answer
+
+
+def _telling(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    """A plan does not open the answer if what happened is nearly as good a one."""
+    if not excerpts:
+        return []
+    first = excerpts[0]
+    near = _distinct([it for it in excerpts if it.score >= first.score - RUNNER_UP])
+    outcomes = (it for it in near if it.shard.standing == Standing.HAPPENED)
+    if first.shard.standing == Standing.PLANNED and (outcome := next(outcomes, None)):
+        near.sort(key=lambda it: it is not outcome or it.score < first.score - RUNNER_UP / 3)
+    return near
+
+
+def _distinct(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    """The first few, without those that only say again what an earlier one does."""
+    kept: list[Excerpt] = []
+    for excerpt in excerpts:
+        own = stems(excerpt.window.words)
+        is_new = all(
+            not excerpt.overlaps(it)
+            and len(own - stems(it.window.words)) > NEW_WORDS * len(own) - 1
+            and not own <= stems(it.window.words)
+            for it in kept
+        )
+        if is_new and len(kept) < MOST_QUOTES:
+            kept.append(excerpt)
+    return kept
+
+
+def _quote(
+    answer: Answer, retrieved: Retrieved, excerpts: Sequence[Excerpt], *, on: str = ""
+) -> None:
+    """`on` names the page that the reader has before them already."""
+    passages = as_passages([excerpt.shard for excerpt in excerpts], retrieved.viewpoint)
+    for excerpt, passage in zip(excerpts, passages, strict=True):
+        window = excerpt.window
+        under = [excerpt.heading, window.label]
+        page = "" if excerpt.page == on else excerpt.page
+        shown = Shown(
+            place=_path(page, *under),
+            words=window.words,
+            telling=retrieved.asked.telling_words(excerpt) if retrieved.asked else [],
+            cells=list(window.cells),
+            heads=list(window.heads),
+        )
+        if len(shown.place) + len(window.words) > FIRST_LINE:
+            under = [window.label]
+        place = _path("" if page in window.words else page, *under)
+        plan = "Planned: " if passage.standing == Standing.PLANNED else ""
+        heads = f" ({' · '.join(filter(None, window.heads))})" if window.heads else ""
+        text = without_marks(f"{plan}{place}{place and ': '}“{window.words}”{heads}")
+        answer.parts.append(
+            Part("quote", text + answer.cite(Citation(passage, excerpt.quote)), shown)
+        )
+
+
+def _path(*names: str) -> str:
+    return " › ".join(filter(None, dict.fromkeys(names)))
+
+
+def _silence(retrieved: Retrieved, asked: Asked) -> Answer:
+    """If the question is about someone whom canon knows, it offers their page."""
+    card, naming = _page_asked_about(retrieved, asked)
+    lacking = [
+        word.typed
+        for at, word in enumerate(asked.words)
+        if at not in naming and not ASKING.fullmatch(word.typed)
+    ]
+    if card is None or not lacking:
+        return Answer.of_nothing()
+    topic = asked.phrase_of(lacking)
+    text = without_marks(f"Nothing about “{topic}”. Here is {card.name}’s page.")
+    return Answer([Part("remark", text)], card=card)
+
+
+def _page_asked_about(retrieved: Retrieved, asked: Asked) -> tuple[Card | None, set[int]]:
+    """Its card, and the places of the question's words that name it."""
+    viewpoint = retrieved.viewpoint
+    for mention in asked.mentions[:1]:
+        typed = asked.query[mention.start : mention.end]
+        naming = {at for at, word in enumerate(asked.words) if word.typed in typed}
+        return card_of(viewpoint, mention.entity)[0], naming
+    for excerpt in retrieved.excerpts[:MOST_QUOTES]:
+        if not (naming := asked.naming(excerpt)):
+            continue
+        typed = " ".join(asked.words[at].typed for at in sorted(naming))
+        if excerpt.subject and entity_named(viewpoint, typed) == excerpt.subject:
+            return card_of(viewpoint, excerpt.subject)[0], naming
+        if len(naming) >= len(stems(excerpt.page)):
+            return Card(excerpt.page, excerpt.shard.get_absolute_url()), naming
+    return None, set()

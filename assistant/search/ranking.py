@@ -1,0 +1,109 @@
+"""The ranking for answers, chat and tools: a search through the gate, read again by a reranker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.db.models import Q
+
+from ai.errors import ModelUnavailable
+from assistant.search.excerpts import Excerpt, excerpts_of
+from assistant.search.finding import Found, find
+from assistant.search.matching import Asked
+from campaigns.viewpoints import Viewpoint
+from shards.search.engine import Hit
+from shards.search_models import ask_for_reranker, reranker_for
+
+SHARDS_READ = 20
+# What the reranker reads for one query. Its time grows with this, and not with the campaign.
+CHARACTERS_READ = 9000
+MOST_WINDOWS = 48
+# In choosing what it reads, beside a window's share of the query's words.
+RANK_COST, REPEAT_COST, OWN_WORDS = 0.02, 0.08, 0.3
+# In the final order, beside the reranker's logit.
+SEARCH_WEIGHT, SHARE_WEIGHT = 0.5, 5
+
+
+@dataclass
+class Ranked(Found):
+    # Best first, with the reranker's scores. None if there is no reranker.
+    excerpts: list[Excerpt] | None = None
+    asked: Asked | None = field(default=None, repr=False)
+
+
+def rank(
+    viewpoint: Viewpoint,
+    query: str,
+    *,
+    limit: int = 10,
+    filters: Any = None,
+    where: Q | None = None,
+) -> Ranked:
+    """As `find`, and in `find`'s order for as long as the reranker is missing."""
+    reranker = reranker_for(viewpoint.campaign.language)
+    if reranker is None or not reranker.is_ready():
+        ask_for_reranker(viewpoint.campaign)
+        return Ranked(**vars(find(viewpoint, query, limit=limit, filters=filters, where=where)))
+    found = find(viewpoint, query, limit=max(limit, SHARDS_READ), filters=filters, where=where)
+    hits = found.hits[:SHARDS_READ]
+    cut = excerpts_of(viewpoint, [hit.shard for hit in hits])
+    asked = Asked(viewpoint, query, found, [excerpt for each in cut for excerpt in each])
+    chosen = _worth_reading(asked, cut)
+    try:
+        logits = reranker.scores(asked.spelt_out, [asked.with_its_place(it) for it in chosen])
+    except ModelUnavailable:
+        return Ranked(**vars(replace(found, hits=found.hits[:limit])))
+    scored = [replace(it, score=logit) for it, logit in zip(chosen, logits, strict=True)]
+    searched = {hit.shard.pk: hit.score for hit in hits}
+
+    def merit(excerpt: Excerpt) -> float:
+        return (
+            excerpt.score
+            + SEARCH_WEIGHT * searched[excerpt.shard.pk]
+            + SHARE_WEIGHT * asked.share_in(excerpt)
+        )
+
+    scored.sort(key=merit, reverse=True)
+    best = {it.shard.pk: merit(it) for it in reversed(scored)}
+    ranked = replace(found, hits=_reordered(found.hits, best)[:limit])
+    return Ranked(**vars(ranked), excerpts=scored, asked=asked)
+
+
+def _worth_reading(asked: Asked, cut: Sequence[Sequence[Excerpt]]) -> list[Excerpt]:
+    """The windows with most of the query's words, from many shards, the better shards first."""
+    waiting = []
+    for place, excerpts in enumerate(cut):
+        promise = {
+            at: asked.share_in(it) + OWN_WORDS * asked.share_in(it, alone=True)
+            for at, it in enumerate(excerpts)
+            if asked.may_be_answered_by(it)
+        }
+        for at in promise:
+            # An answer tends to follow the words that find it, so those had better come first.
+            after, held = excerpts[at + 1 : at + 2], asked.held_by(excerpts[at], alone=True)
+            if held and after and excerpts[at].overlaps(after[0]):
+                promise[at] -= 0.001 * (held == asked.held_by(after[0], alone=True))
+        kept: list[Excerpt] = []
+        for at in sorted(promise, key=lambda at: -promise[at])[:MOST_WINDOWS]:
+            excerpt = excerpts[at]
+            if excerpt.fact or not any(map(excerpt.overlaps, kept)):
+                waiting.append((promise[at] - RANK_COST * place - REPEAT_COST * len(kept), excerpt))
+                kept.append(excerpt)
+    chosen: dict[str, Excerpt] = {}
+    room = CHARACTERS_READ
+    for _, excerpt in sorted(waiting, key=lambda it: -it[0]):
+        text = asked.with_its_place(excerpt)
+        if room > 0 and len(chosen) < MOST_WINDOWS and text not in chosen:
+            chosen[text] = excerpt
+            room -= len(text) + len(asked.spelt_out)
+    return list(chosen.values())
+
+
+def _reordered(hits: Sequence[Hit], best: dict[int, float]) -> list[Hit]:
+    """What the reranker did not read follows the rest, in the search's order."""
+    least = min(best.values(), default=0)
+    rescored = (
+        replace(hit, score=round(best.get(hit.shard.pk, least - 1 - at / 100), 4))
+        for at, hit in enumerate(hits)
+    )
+    return sorted(rescored, key=lambda hit: -hit.score)

@@ -1,0 +1,122 @@
+"""With the real reranker, so each test asks only a few questions of a small campaign."""
+
+import pytest
+from django.urls import reverse
+
+from assistant.answers.answer import NOTHING_IN_CANON
+from assistant.answers.asking import UNRANKED
+from campaigns.models import Job
+from knowledge.changes.changing import set_status
+from knowledge.relationships import relate
+from shards.search_models import fetch_reranker
+from tests.making import make_entity, make_shard, make_source
+
+KETTLE = """A tavern in the Low Ward, three storeys high.
+
+## Selling
+
+- A private room is 9 gp a night
+- A bed in the common room is 4 gp
+
+## Ferries
+
+| Landing | Fare |
+|---|---|
+| Gull Rock | two coppers |
+| Far Light | one silver |
+"""
+
+
+def ask(api, query, **body):
+    return api.post("/autorag/ai-search", query=query, **body)
+
+
+def lead(api, query):
+    return ask(api, query)["answer"].split("\n\n")[0]
+
+
+@pytest.fixture
+def town(api, campaign, reranker):
+    make_source(campaign, KETTLE, title="The Singing Kettle")
+    make_source(campaign, "## Rooms\n\nThe guard room is cold and bare.", title="The Keep")
+    make_entity(campaign, "Mira Vane", description="A cartographer who maps the salt flats.")
+    torvald = make_entity(campaign, "Torvald", description="Son of Harald the smith. He rows.")
+    set_status(campaign, torvald.pk, "alive", user=None)
+    return torvald
+
+
+def test_the_answer_leads_under_the_name_of_its_page(api, town):
+    answer = ask(api, "How much is a private room at the Singing Kettle?")
+
+    assert answer["answer"].startswith(
+        "The Singing Kettle › Selling: “A private room is 9 gp a night” [1]"
+    )
+    assert answer["answered"] and answer["notice"] is None
+    assert answer["citations"][0]["shardId"] == answer["results"][0]["id"]
+    assert answer["citations"][0]["quote"] in answer["results"][0]["text"]
+    assert lead(api, "ferry fare to far light").endswith("one silver” (Landing · Fare) [1]")
+
+
+def test_being_alive_answers_only_the_question_whether_someone_is(api, town):
+    answer = ask(api, "Who is Torvald's dad?")["answer"]
+
+    assert answer.startswith("Torvald: “Son of Harald") and "alive" not in answer
+    assert "Torvald is alive" in lead(api, "Is Torvald dead?")
+
+
+def test_a_relationship_answers_from_either_end(api, campaign, town):
+    relate(campaign, town.pk, "owns", make_entity(campaign, "The Heron", "item").pk)
+
+    assert "Torvald owns The Heron" in ask(api, "What does Torvald own?")["answer"]
+    assert "is owned by Torvald" in lead(api, "The Heron is owned by whom?")
+
+
+def test_silence_is_said_and_offers_the_page_of_someone_known(api, town):
+    about_mira = ask(api, "Who is Mira's husband?")
+    about_nobody = ask(api, "Who runs the tavern in Phandalin?")
+
+    assert about_mira["answer"] == "Nothing about “husband”. Here is Mira Vane’s page."
+    assert (about_mira["answered"], about_mira["citations"]) == (False, [])
+    assert about_mira["card"]["name"] == "Mira Vane"
+    assert (about_nobody["answer"], about_nobody["answered"]) == (NOTHING_IN_CANON, False)
+
+
+def test_the_page_and_chat_mark_the_telling_words_and_escape_the_rest(
+    gm_client, api, campaign, town
+):
+    make_shard(campaign, "The <lantern> costs 3 gp & burns all night.", title="Goods <b>")
+    question = "What does the lantern cost?"
+    conversation = api.post("/chat", message=question)["conversationId"]
+
+    for address in (
+        f"{reverse('ask', args=[campaign.pk])}?q={question}",
+        reverse("conversation", args=[campaign.pk, conversation]),
+    ):
+        page = gm_client.get(address).content.decode()
+        assert "The &lt;<mark>lantern</mark>&gt; <mark>costs</mark> 3 gp &amp; burns" in page
+        assert "Goods <b>" not in page
+
+
+def test_search_is_reranked_only_on_request_and_tools_always(api, campaign, reranker):
+    make_shard(campaign, "Who keeps the lighthouse? The lighthouse keeps its secrets.", title="A")
+    right = make_shard(campaign, "Old Gorm has been the keeper of the lighthouse since the flood.")
+    query = "who keeps the lighthouse since the flood"
+
+    plain = api.post("/autorag/search", query=query)["results"]
+    reranked = api.post("/autorag/search", query=query, rerank=True)["results"]
+    [found] = api.post("/knowledge/search", tool="world", queries=[query])["answers"]
+
+    assert reranked[0]["id"] == str(right.pk) and reranked[0]["score"] != plain[0]["score"]
+    assert reranked == ask(api, query)["results"]
+    assert [it["id"] for it in found["results"]] == [it["id"] for it in reranked]
+
+
+def test_without_the_model_answers_go_on_and_say_so(api, campaign, settings, tmp_path):
+    settings.CANONKEEP_RERANK_MODEL = str(tmp_path)
+    make_shard(campaign, "Grett runs the tavern.")
+
+    answer = ask(api, "Who runs the tavern?")
+
+    assert (answer["answer"], answer["notice"]) == ("“Grett runs the tavern.” [1]", UNRANKED)
+    assert UNRANKED in api.post("/chat", message="Who runs the tavern?")["reply"]
+    assert Job.objects.filter(kind=fetch_reranker.kind).count() == 1
