@@ -22,10 +22,10 @@ from knowledge.entities import NewEntity, create_entities
 from knowledge.facts import NewFact, add_facts
 from knowledge.relationships import NewRelationship, relate_all
 from prose.plain import plain_text
+from shards.cutting.files import read_passages
 from shards.editing import edit_shard
 from shards.models import Shard, ShardText, Upload
 from shards.placements import datasets_named, reveal_shards
-from shards.readers.isolation import read_passages
 from shards.store import NewShard, add_shards
 from shards.vectors import WINDOW_WORDS, current_embedder, store_vectors, unembedded, windows
 

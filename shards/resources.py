@@ -19,10 +19,10 @@ from campaigns.models import Campaign, Job, Source, SourceKind, Standing
 from campaigns.notifications import notify
 from campaigns.storage import delete_after_commit, local_copy, store_file
 from campaigns.wording import counted
+from shards.cutting.files import read_passages
 from shards.file_versions import earlier_upload, resembled_source
 from shards.models import Flag, Shard, Status, Upload
 from shards.passages import PassageChanges, sync_passages
-from shards.readers.isolation import read_passages
 from shards.review import Outcome, approve_in_bulk, withdraw
 from shards.staging import of_resource, shards_for_review, staging_shards
 from shards.store import set_flag, update_shards

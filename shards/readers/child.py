@@ -11,25 +11,12 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
 from typing import IO
 
-from shards.readers.document import Document, Passage, UnreadableFile
+from shards.readers.document import UnreadableFile
 
 PR_SET_PDEATHSIG = 1
 SECONDS_BETWEEN_REPORTS = 0.25
-
-
-def read_and_cut(
-    path: Path, file_name: str, on_progress: Callable[[int, int], None] | None = None
-) -> tuple[Document, list[Passage]]:
-    from shards.cutting import cut
-    from shards.readers.sniffing import read_path
-
-    document = read_path(path, file_name, on_progress)
-    return replace(document, blocks=[]), cut(document)
 
 
 class _Answers:

@@ -17,8 +17,7 @@ from typing import IO, Any, TypeVar, cast
 
 import psutil
 
-from shards.readers.child import read_and_cut
-from shards.readers.document import Document, Passage, UnreadableFile
+from shards.readers.document import UnreadableFile
 
 Result = TypeVar("Result")
 
@@ -26,13 +25,6 @@ SECONDS = 600
 MEGABYTES = 950
 KEPT_VARIABLES = ("PATH", "HOME", "TMPDIR", "LANG", "LD_LIBRARY_PATH", "PYTHONPYCACHEPREFIX")
 SPLIT_IT = "Split it into smaller files, and upload those."
-
-
-def read_passages(
-    path: Path, file_name: str, on_progress: Callable[[int, int], None] | None = None
-) -> tuple[Document, list[Passage]]:
-    """The file's passages, and its document without the blocks."""
-    return run_isolated(read_and_cut, path, file_name, on_progress=on_progress)
 
 
 def run_isolated(

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from shards.cutting.files import read_passages
 from shards.readers.document import UnreadableFile
-from shards.readers.isolation import read_passages, run_isolated
+from shards.readers.isolation import run_isolated
 from shards.readers.text import decode_text
 from tests.files import make_pdf
 

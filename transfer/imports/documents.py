@@ -8,9 +8,9 @@ from django.core.files.storage import default_storage
 from campaigns.jobs.running import Run
 from campaigns.models import Source, SourceKind, Standing
 from campaigns.storage import delete_after_commit, local_copy, store_file
+from shards.cutting.files import read_passages
 from shards.models import Upload
 from shards.passages import sync_passages
-from shards.readers.isolation import read_passages
 from shards.resources import uploads
 from transfer.imports.ledger import Ledger
 from transfer.models import ImportedNote
