@@ -8,6 +8,8 @@ MOVED = {
     "ai.embeddings:LOCAL_MAX_TOKENS": "ai.local:LOCAL_MAX_TOKENS",
     "ai.embeddings:TOKENIZER": "ai.local:TOKENIZER",
     "ai.embeddings:WEIGHTS": "ai.local:WEIGHTS",
+    "shards.readers.child:read_and_cut": "shards.cutting.files:read_and_cut",
+    "shards.readers.isolation:read_passages": "shards.cutting.files:read_passages",
     "shards.readers.legacy_encodings:guess_encoding": "shards.readers.text:encoding_of",
     "shards.vectors:RETRY_SECONDS": "shards.search_models:RETRY_SECONDS",
     "shards.vectors:logger": "shards.search_models:logger",
