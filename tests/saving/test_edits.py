@@ -1,7 +1,9 @@
+import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
@@ -12,6 +14,8 @@ from campaigns.sources import session_numbered
 from knowledge.facts import add_log_entry
 from tests.making import make_entity, make_shard, make_source
 from tests.saving.forms import attribute_in, draft_in, hidden_in
+from transfer.backup.restoring import restore_campaign
+from transfer.backup.writing import write_backup
 
 
 def at(name, campaign, *args):
@@ -149,3 +153,13 @@ def test_a_draft_with_only_a_title_and_a_text_comes_back(campaign, gm, gm_client
 
     assert edit == {"title": ["Bell"], "text": ["Iron."], "based_on": ["1"]}
     assert new["text"] == ["Iron."] and draft_in(gm_client.get(at("source-new", campaign))) is None
+
+
+def test_a_forms_draft_goes_with_a_backup(campaign, gm, gm_client):
+    Tab(gm_client, *FORMS["campaign"](campaign)).type("Herons")
+    backup = io.BytesIO()
+    write_backup(campaign, backup, user=gm)
+
+    restored = restore_campaign(ContentFile(backup.getvalue(), "backup.zip"), user=gm)
+
+    assert draft_in(gm_client.get(at("settings", restored)))["description"] == ["Herons"]

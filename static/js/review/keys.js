@@ -95,6 +95,9 @@ export function take(list, key) {
   return true;
 }
 
+// Whoever reaches for the mouse has stopped typing.
+addEventListener("pointerdown", () => (sentenceEnds = 0), { capture: true });
+
 export function wait(list) {
   waitingLists.add(list);
 }
