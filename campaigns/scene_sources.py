@@ -29,3 +29,10 @@ def record_narrative(source: Source, narrative: str, *, user: User | None) -> No
         source.text = narrative
         source.save()
         signals.source_changed.send(Source, source=source, user=user)
+
+
+def correct_narrative(source: Source, narrative: str) -> None:
+    """Its shards have been corrected already, so there is nothing new to read."""
+    with changing_canon(source.campaign):
+        source.text = narrative
+        source.save(update_fields=["text", "updated_at"])

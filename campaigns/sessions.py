@@ -4,6 +4,7 @@ import datetime
 
 from django.contrib.auth.models import User
 
+from campaigns import signals
 from campaigns.canon_lock import changing_canon
 from campaigns.current_session import current_session_number as current_session_number
 from campaigns.current_session import next_session_number as next_session_number
@@ -32,7 +33,11 @@ def describe_session(
     session.world_date = world_date.strip() and checked_line(world_date, what="The world date")
     session.date = date
     with changing_canon(session.campaign):
+        stored = Session.objects.of(session.campaign).filter(pk=session.pk)
+        former = stored.values("date", "world_date").first()
         session.save(update_fields=["title", "date", "world_date"])
+        if former and former != {"date": session.date, "world_date": session.world_date}:
+            signals.session_redated.send(Session, session=session, **former)
     return session
 
 

@@ -11,4 +11,5 @@ source_changed = Signal()  # source, user, importing: the text came from a file
 sources_imported = Signal()  # campaign, sources, user: instead of source_changed for each
 passages_replaced = Signal()  # source: a retraction or an undo changed its canon, not its text
 source_deleting = Signal()  # source, user: once, for it and the sources imported in it
+session_redated = Signal()  # session, date, world_date: the two as they were
 sweeping = Signal()  # about once a minute, in each worker, outside any transaction

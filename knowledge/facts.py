@@ -50,6 +50,7 @@ class NewFact:
     # With a source, the fact is reviewed with it and deleted with it.
     source: Source | None = None
     position: int = 0
+    replaces: Shard | None = None
 
 
 def facts_for_review(campaign: Campaign) -> QuerySet[Fact]:
@@ -257,4 +258,5 @@ def _new_shard(draft: NewFact, title: str, text: str, entity_kind: str) -> NewSh
         moment=draft.moment,
         position=draft.position,
         entity_type=entity_kind,
+        replaces=draft.replaces,
     )

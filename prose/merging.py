@@ -24,9 +24,9 @@ class _Version:
         self.heirs = {kin.old: at for at, kin in self.kin.items()}
 
 
-def merged(base: str, edited: str, other: str) -> Merge:
+def merged(base: str, edited: str, other: str, *, adding: bool = True) -> Merge:
     """`other`, with what was reworded, removed and added from `base` to `edited`."""
-    if other in (base, edited):
+    if other == edited or (other == base and adding):
         return Merge(edited, clashed=False)
     originals = [base[start:end] for start, end in bare_spans(base)]
     mine, theirs = _Version(edited, originals), _Version(other, originals)
@@ -43,17 +43,13 @@ def merged(base: str, edited: str, other: str) -> Merge:
             splices.append((theirs.spans[theirs.heirs[was]], wanted))
         else:
             clashed = True
-    said = {
-        squeezed(text) for at, text in enumerate(theirs.sentences) if theirs.kin.get(at) is None
-    }
+    said = {*map(squeezed, theirs.sentences)} - {*map(squeezed, originals)}
     old = set(kept.values())
-    is_new = [
-        at not in old and squeezed(text) not in said for at, text in enumerate(mine.sentences)
-    ]
+    is_new = [at not in old and squeezed(it) not in said for at, it in enumerate(mine.sentences)]
     insertions = [
         _insertion(mine, theirs, list(run))
         for new, run in groupby(range(len(is_new)), is_new.__getitem__)
-        if new
+        if new and adding
     ]
     return Merge(_spliced(other, [*splices, *insertions]), clashed)
 

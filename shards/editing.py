@@ -6,13 +6,16 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict
 from campaigns.limits import checked_choice, checked_line, checked_text
 from campaigns.models import Campaign, SourceKind
-from campaigns.sources import WRITTEN_KINDS, access_source, update_source
-from prose.sameness import cut_hash
+from prose.merging import merged
 from shards import signals
+from shards.cutting import cut_markdown
 from shards.models import Flag, Shard, ShardRole, Status
-from shards.quotes import follow_quotes
-from shards.staging import access_shard
-from shards.store import ENTITY_TYPES, rewrite_shards
+from shards.placements import conceal_shards
+from shards.readers.markdown import split_secrets
+from shards.rewording import Rewriter, is_written_passage
+from shards.staging import access_shard, shards_for_review
+from shards.store import ENTITY_TYPES, add_shards, rewrite_shards, update_shards
+from shards.versions import statement_like
 
 SHARD_CHARACTERS = 100_000
 _MENDED_BY_EDITING = (Flag.GARBLED, Flag.LOW_CONFIDENCE, Flag.DUPLICATE, Flag.QUOTE_GONE)
@@ -32,7 +35,7 @@ def edit_shard(
         shard = access_shard(campaign, shard_id)
         if shard.status == Status.REJECTED:
             raise Conflict("This shard is rejected. Send it back to review before editing it.")
-        content, old_text = shard.content, shard.text
+        content = shard.content
         changes = _checked_changes(shard, title, text, entity_type)
         if not changes:
             return shard
@@ -40,19 +43,16 @@ def edit_shard(
         answers = signals.shard_editing.send(Shard, shard=shard, changes=changes, user=gm)
         if any(handled for _, handled in answers):
             return access_shard(campaign, shard.pk)
+        new_text = changes.pop("text", None)
         for field, value in changes.items():
             setattr(content, field, value)
-        in_source = "text" in changes and _is_written_passage(shard)
-        if "text" in changes:
+        if new_text is None:
+            rewrite_shards(campaign, [content])
+        else:
             content.flags = [flag for flag in content.flags if flag not in _MENDED_BY_EDITING]
             content.confidence = max(content.confidence, 0.95)
-        if in_source:
-            content.cut_hash = cut_hash(content.text)
-        rewrite_shards(campaign, [content])
-        follow_quotes(campaign, [shard.pk], [content], {shard.pk: old_text})
-        if in_source:
-            _edit_source(shard, old_text, gm)
-        return shard
+            _edit_text(shard, new_text, gm)
+        return shards_for_review(campaign).filter(pk=shard.pk).first() or shard
 
 
 def _checked_changes(
@@ -70,20 +70,33 @@ def _checked_changes(
     return {key: value for key, value in changes.items() if value != getattr(shard.content, key)}
 
 
-def _is_written_passage(shard: Shard) -> bool:
-    kind = shard.source.kind if shard.source and shard.role == ShardRole.PASSAGE else None
-    if kind == SourceKind.ABOUT:
+def _edit_text(shard: Shard, text: str, gm: User | None) -> None:
+    campaign, old = shard.campaign, shard.text
+    if shard.role == ShardRole.PASSAGE and shard.source and shard.source.kind == SourceKind.ABOUT:
         raise Conflict("This is the campaign's title or description. Edit it in the settings.")
-    return kind in WRITTEN_KINDS
+    if not (shard.secret or is_written_passage(shard)):
+        text = _set_secrets_apart(shard, text)
+    rewriter = Rewriter(campaign, gm)
+    rewriter.reword(shard, text)
+    if shard.role == ShardRole.STATEMENT and shard.lineage:
+        # The sentences that a change left alone are still the passage's own.
+        passages = shards_for_review(campaign).filter(role=ShardRole.PASSAGE, lineage=shard.lineage)
+        for passage in passages.filter(status=Status.APPROVED):
+            corrected = merged(old, text, passage.text, adding=False).text.strip()
+            if corrected and corrected != passage.text:
+                rewriter.reword(passage, corrected)
+    rewriter.save()
 
 
-def _edit_source(shard: Shard, old_text: str, gm: User | None) -> None:
-    source = access_source(shard.campaign, shard.source_id)
-    if source.text.count(old_text) == 1:
-        update_source(source, user=gm, text=source.text.replace(old_text, shard.text))
-    elif source.parent_id is None:
-        raise Conflict(f"This passage is part of “{source.title}”. Edit it there.")
-    else:
-        # An imported note may differ from its passages, as a file does.
-        shard.content.cut_hash = cut_hash(old_text)
-        shard.content.save(update_fields=["cut_hash"])
+def _set_secrets_apart(shard: Shard, text: str) -> str:
+    """With no source to cut it anew, a secret block would be read by all who know the shard."""
+    open_text, secret = (part.strip() for part in split_secrets(text))
+    if not secret:
+        return text
+    words = "\n\n".join(passage.text for passage in cut_markdown(secret))
+    if not open_text:
+        conceal_shards(shard.campaign, [shard.pk])
+        update_shards(shard.campaign, [shard.pk], secret=True)
+        return words
+    add_shards(shard.campaign, [statement_like(shard, words, secret=True, status=shard.status)])
+    return open_text

@@ -47,6 +47,12 @@ def share_evidence(campaign: Campaign, passage_id: int, other: Shard) -> None:
     record_evidence(campaign, [(pk, other.pk, quote) for pk, quote in held])
 
 
+def move_quotes(from_passage_id: int, to_passage_id: int, *, of: list[int] | None = None) -> None:
+    """What rests on one passage rests on the other instead: all of it, or only these shards."""
+    rows = Evidence.unfiltered.filter(passage=from_passage_id)
+    (rows if of is None else rows.filter(shard__any=of)).update(passage=to_passage_id)
+
+
 def move_evidence(from_shard_id: int, to_shard_id: int) -> None:
     Evidence.unfiltered.filter(shard=from_shard_id).update(shard=to_shard_id)
 

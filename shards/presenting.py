@@ -28,6 +28,7 @@ class Metadata(Schema):
     flags: list[str] = []
     context_type: str | None = None
     secret: bool | None = None
+    replaces_id: Id | None = None
 
 
 class ShardOut(Schema):
@@ -65,6 +66,7 @@ def _shard_out(shard: Shard, datasets: list[str], for_gm: bool) -> ShardOut:
         "flags": content.flags,
         "context_type": content.context_type or None,
         "secret": shard.secret,
+        "replaces_id": content.replaces_id,
     }
     metadata = Metadata.model_validate(
         {

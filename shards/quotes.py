@@ -26,15 +26,21 @@ def follow_quotes(
     rows = Evidence.unfiltered.filter(passage__any=changed_ids).exclude(quote="")
     if not (resting := list(rows.select_related("passage", "shard__content"))):
         return
-    reworded = _reworded(list((former_texts or {}).values()), [content.text for content in now])
+    successors = _successors(list((former_texts or {}).values()), [it.text for it in now])
+    reworded = {old: new for old, (new, is_alike) in successors.items() if is_alike}
+    written_over = {old: new for old, (new, _) in successors.items()}
     lost, hushed, rewordings = [], [], []
     for evidence in resting:
         same_first = sorted(now, key=lambda content: content.pk != evidence.passage_id)
         old = new = evidence.quote
         if (holder := _holder(same_first, old)) is None:
-            old, new = _requoted(old, reworded)
+            old, new = _requoted(evidence.quote, reworded)
             holder = _holder(same_first, new)
         if holder is None:
+            # Other words in its place are no quote for the fact, but they may correct it.
+            old, new = _requoted(evidence.quote, written_over)
+            if new != old and (holder := _holder(same_first, new)):
+                rewordings.append(Rewording(evidence.shard_id, holder.pk, old, new))
             evidence.quote = ""
             lost.append(evidence.shard_id)
         else:
@@ -61,13 +67,13 @@ def _holder(contents: Sequence[ShardText], quote: str) -> ShardText | None:
     return next((content for content in contents if holds_quote(content.text, quote)), None)
 
 
-def _reworded(former: Sequence[str], now: Sequence[str]) -> dict[str, str]:
-    """Each sentence that was reworded, and what it became."""
+def _successors(former: Sequence[str], now: Sequence[str]) -> dict[str, tuple[str, bool]]:
+    """Each sentence that changed, what it became, and whether the two are alike."""
     old, new = ([it for text in texts for it in bare_sentences(text)] for texts in (former, now))
     return {
-        old[kin.old]: new[at]
+        old[kin.old]: (new[at], kin.kinship != Kinship.IN_ITS_PLACE)
         for at, kin in (align(old, new) if old else {}).items()
-        if kin.kinship != Kinship.IN_ITS_PLACE and old[kin.old] != new[at]
+        if old[kin.old] != new[at]
     }
 
 
@@ -75,13 +81,10 @@ def _requoted(quote: str, reworded: Mapping[str, str]) -> tuple[str, str]:
     """The quote before and after. One that was a part of a sentence grows to the whole of it."""
     if whole := next((old for old in reworded if holds_quote(old, quote)), None):
         return whole, reworded[whole]
-    parts = bare_sentences(quote)
-    news = [
-        next((new for old, new in reworded.items() if holds_quote(old, it)), it) for it in parts
-    ]
     requoted = quote
-    for part, new in zip(parts, news, strict=True):
-        requoted = requoted.replace(part, new, 1)
+    for part in bare_sentences(quote):
+        if old := next((old for old in reworded if holds_quote(old, part)), None):
+            requoted = requoted.replace(part, reworded[old], 1)
     return quote, requoted
 
 

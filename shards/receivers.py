@@ -11,9 +11,10 @@ from campaigns.jobs.queue import enqueue
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.sources import WRITTEN_KINDS
 from campaigns.storage import delete_after_commit
+from shards.cutting import cut_markdown
 from shards.evidence import names_used_by, users_of_names
 from shards.models import Origin, Upload
-from shards.passages import add_first_passages, cut_markdown, sync_passages
+from shards.passages import add_first_passages, sync_passages
 from shards.readers.document import Passage
 from shards.reindexing import reindex
 from shards.review import withdraw
@@ -29,7 +30,9 @@ def cut_written_source(
     if source.kind in WRITTEN_KINDS:
         # An edit changes canon in place, which a file that awaits review must not do.
         as_edit = source.pre_approved or not importing
-        sync_passages(source, cut_markdown(source.text), user=user, as_edit=as_edit)
+        sync_passages(
+            source, cut_markdown(source.text), user=user, as_edit=as_edit, importing=importing
+        )
 
 
 @receiver(signals.sources_imported)

@@ -1,7 +1,7 @@
 """The GM's decisions. Each moves only shards that are still undecided, so a repeat is harmless."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
@@ -14,12 +14,20 @@ from campaigns.models import Campaign
 from prose.sameness import cut_hash
 from shards import signals
 from shards.evidence import dependents_of, names_used_by, users_of_names
-from shards.models import Decision, Rejection, Shard, ShardRole, ShardText, Status
+from shards.models import Decision, Flag, Rejection, Shard, ShardRole, ShardText, Status
 from shards.quotes import forget_quotes
+from shards.reconciling.replacing import (
+    announce_replaced,
+    hand_back,
+    hand_over,
+    outgoing_ids,
+    replacements_of,
+)
 from shards.staging import NEEDS_OWN_LOOK
-from shards.store import announce, delete_shards
+from shards.store import announce, delete_shards, set_flag
 
 REASON_CHARACTERS = 2_000
+REPLACED = Flag.REPLACED.label
 REASON_PRESETS = (
     "Not part of my campaign",
     "Boilerplate",
@@ -57,6 +65,8 @@ def approve_shards(
         ids = _move(campaign, shard_ids, [Status.STAGING], Status.APPROVED, gm, reason, batch)
         names = names_used_by(ids)
         ids += _move(campaign, names, [Status.STAGING], Status.APPROVED, gm, reason, batch)
+        if ids and (outgoing := outgoing_ids(ids)):
+            ids += _replace(campaign, outgoing, gm, reason, batch)
         if ids:
             announce(campaign, ids)
         return Outcome(ids, batch)
@@ -101,6 +111,8 @@ def restage_shards(
         withdrawn = _move(campaign, leaving, [Status.APPROVED], Status.STAGING, gm, reason, batch)
         pardoned = _move(campaign, shard_ids, [Status.REJECTED], Status.STAGING, gm, reason, batch)
         Rejection.objects.of(campaign).filter(cut_hash__in=_hashes(pardoned)).delete()
+        if pardoned:
+            set_flag(campaign, pardoned, Flag.REPLACED, on=False)
         if ids := withdrawn + pardoned:
             announce(campaign, withdrawn, embed=bool(pardoned))
             signals.shards_staged.send(Shard, campaign=campaign, shard_ids=ids)
@@ -114,7 +126,18 @@ def undo_decisions(campaign: Campaign, batch: uuid.UUID, *, gm: User) -> Outcome
         mine = dict(decisions.filter(batch=batch).values_list("shard", "id"))
         latest = decisions.filter(shard__any=mine).values_list("shard").annotate(last=Max("id"))
         standing = [shard_id for shard_id, last in latest if mine[shard_id] == last]
+        brought_back = _bring_back_replaced(campaign, standing, gm)
+        standing = [shard_id for shard_id in standing if shard_id not in brought_back]
         return restage_shards(campaign, standing, gm=gm, reason="Undone")
+
+
+def replace_shard(old: Shard, news: Sequence[Shard]) -> None:
+    """For a correction that is in canon already, beside the text that it corrects."""
+    campaign = old.campaign
+    with changing_canon(campaign):
+        ShardText.unfiltered.filter(shard__in=news).update(replaces=old)
+        set_flag(campaign, [old.pk], Flag.VANISHED, on=False)
+        _replace(campaign, {old.pk}, None, "", uuid.uuid4())
 
 
 def withdraw(campaign: Campaign, shard_ids: Iterable[int], *, gm: User | None) -> None:
@@ -125,6 +148,44 @@ def withdraw(campaign: Campaign, shard_ids: Iterable[int], *, gm: User | None) -
         restage_shards(campaign, dependents, gm=gm, reason="What it rested on was removed")
         forget_quotes(campaign, shard_ids)
         delete_shards(campaign, shard_ids)
+
+
+def _replace(
+    campaign: Campaign, old_ids: set[int], gm: User | None, reason: str, batch: uuid.UUID
+) -> list[int]:
+    """Returns the shards that were approved because they share in a replacement."""
+    shares = ShardText.unfiltered.filter(replaces__any=list(old_ids)).values_list("pk", flat=True)
+    ids = _move(campaign, shares, [Status.STAGING], Status.APPROVED, gm, reason, batch)
+    replacements = {
+        old: [shard for shard in news if shard.status == Status.APPROVED]
+        for old, news in replacements_of(campaign, old_ids).items()
+    }
+    approved = Decision.unfiltered.filter(shard__in=shares, batch=batch)
+    hand_over(campaign, replacements, set(approved.values_list("shard", flat=True)))
+    # Kept, among the rejected, so that the approval can be undone.
+    left = _move(campaign, old_ids, [Status.APPROVED], Status.REJECTED, gm, REPLACED, batch)
+    announce(campaign, left)
+    delete_shards(campaign, [old.pk for old in replacements if old.status == Status.STAGING])
+    announce_replaced(campaign, replacements)
+    return ids
+
+
+def _bring_back_replaced(campaign: Campaign, shard_ids: list[int], gm: User) -> list[int]:
+    """Those of these shards that were replaced. Each returns if its replacement is leaving too."""
+    replaced = ShardText.unfiltered.filter(shard__any=shard_ids, flags__contains=[Flag.REPLACED])
+    if not (old_ids := list(replaced.values_list("pk", flat=True))):
+        return []
+    replacements = {
+        old: news
+        for old, news in replacements_of(campaign, old_ids).items()
+        if any(shard.pk in shard_ids for shard in news)
+    }
+    returning, batch = [old.pk for old in replacements], uuid.uuid4()
+    back = _move(campaign, returning, [Status.REJECTED], Status.APPROVED, gm, "Undone", batch)
+    hand_back(campaign, replacements)
+    announce(campaign, back, embed=True)
+    announce_replaced(campaign, replacements)
+    return old_ids
 
 
 def _move(

@@ -48,9 +48,13 @@ class NewShard:
     confidence: float = 1.0
     flags: Sequence[str] = ()
     link: str = ""
+    as_arrived: str = ""
+    replaces: Shard | None = None
 
     @property
     def cut_hash(self) -> str:
+        if self.as_arrived:
+            return cut_hash(self.as_arrived)
         # "Dead" says nothing without whom it is said of, so a fact's title counts too.
         return cut_hash(f"{self.title}\n{self.text}" if self.role == ShardRole.FACT else self.text)
 
@@ -166,6 +170,8 @@ def _content(campaign: Campaign, draft: NewShard) -> ShardText:
         flags=list(dict.fromkeys([*draft.flags, *doubtful])),
         cut_hash=draft.cut_hash,
         link=draft.link,
+        as_arrived=storable(draft.as_arrived),
+        replaces=draft.replaces,
     )
 
 

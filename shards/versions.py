@@ -1,13 +1,15 @@
 """A change in the story adds a version. The old one stays true of its time."""
 
+from typing import Any
+
 from django.db.models import F, Max, Q
 
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Campaign
-from shards.models import Shard, ShardRole
-from shards.store import mark_changed
+from shards.models import Shard, ShardRole, Status
+from shards.store import NewShard, mark_changed
 
-# What a written or uploaded source is read as: its passages, and what a retraction left of one.
+# What a written or uploaded source is read as: its passages, and words set apart from one.
 # A later version is not among them, as it has readers of its own.
 AS_WRITTEN = Q(role=ShardRole.PASSAGE) | (
     Q(role=ShardRole.STATEMENT) & (Q(lineage=None) | Q(lineage=F("id")))
@@ -28,3 +30,23 @@ def succeed(campaign: Campaign, old: Shard, new: Shard) -> None:
         old.lineage = new.lineage = lineage
         shards.filter(pk=new.pk).update(lineage=lineage, moment=new.moment)
         mark_changed(campaign, [old.pk, new.pk])
+
+
+def statement_like(old: Shard, text: str, **fields: Any) -> NewShard:
+    return NewShard(
+        **{
+            "title": old.title,
+            "text": text,
+            "status": Status.APPROVED,
+            "source": old.source,
+            "standing": old.standing,
+            "secret": old.secret,
+            "moment": old.moment,
+            "position": old.position,
+            "headings": old.content.headings,
+            "page": old.content.page,
+            "entity_type": old.content.entity_type,
+            "context_type": old.content.context_type,
+            **fields,
+        }
+    )

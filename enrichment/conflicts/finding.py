@@ -36,7 +36,10 @@ def contradictions_of(campaign: Campaign, statements: Sequence[Statement]) -> li
     if not statements:
         return []
     by_rule = contradictions_by_rule(statements, StoredCanon(campaign))
-    return _distinct(as_first_written(campaign, [*by_rule, *_judged(campaign, statements)]))
+    found = [*by_rule, *_judged(campaign, statements)]
+    # A correction is at odds with the text that it replaces, which is the point of it.
+    found = [each for each in found if each.new.statement.replaces != each.old.statement.id]
+    return _distinct(as_first_written(campaign, found))
 
 
 def conflicts_of(campaign: Campaign, statements: Sequence[Statement]) -> list[Contradiction]:

@@ -56,6 +56,7 @@ class Statement:
     is_house_rule: bool = False
     source_id: int | None = None
     lineage: int | None = None
+    replaces: int | None = None
     resource_id: int | None = None
     origin: str = ""
 
@@ -121,6 +122,7 @@ def statement_of(shard: Shard) -> Statement:
         or "house rule" in shard.text.lower(),
         source_id=shard.source_id,
         lineage=shard.lineage,
+        replaces=content.replaces_id,
         resource_id=source.resource_id if source else None,
         origin=shard.title if shard.role == ShardRole.FACT else shard.source_name or shard.title,
     )

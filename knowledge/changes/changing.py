@@ -21,8 +21,8 @@ from shards.models import Shard, ShardRole, Status
 from shards.placements import datasets_named
 from shards.readers.markdown import split_secrets
 from shards.staging import access_shard
-from shards.store import NewShard, add_shards
-from shards.versions import succeed
+from shards.store import add_shards
+from shards.versions import statement_like, succeed
 
 
 def change_shard(
@@ -93,26 +93,6 @@ def canon_shard(campaign: Campaign, shard_id: object) -> Shard:
     if shard.status != Status.APPROVED:
         raise Conflict("This is not canon. Edit it, or approve it first.")
     return shard
-
-
-def statement_like(old: Shard, text: str, **fields: Any) -> NewShard:
-    return NewShard(
-        **{
-            "title": old.title,
-            "text": text,
-            "status": Status.APPROVED,
-            "source": old.source,
-            "standing": old.standing,
-            "secret": old.secret,
-            "moment": old.moment,
-            "position": old.position,
-            "headings": old.content.headings,
-            "page": old.content.page,
-            "entity_type": old.content.entity_type,
-            "context_type": old.content.context_type,
-            **fields,
-        }
-    )
 
 
 def _check_follows(old: Shard, session: int | None) -> None:
@@ -187,7 +167,8 @@ def _fact_version(recorder: Recorder, fact: Fact, **changes: Any) -> Shard:
 
 
 def _added(recorder: Recorder, old: Shard | None, new: list[Shard], told: list[int]) -> Shard:
-    recorder.note(Effect.OUTDATED, [old.pk] if old else [])
+    if old:
+        recorder.note(Effect.OUTDATED, [old.pk], before=old.text)
     recorder.note(Effect.ADDED, [shard.pk for shard in new])
     if not new[0].secret or (old and old.secret):
         recorder.tell(new[0].pk, told)

@@ -9,6 +9,7 @@ from knowledge.changes.echoes import sentences_only_in
 from knowledge.directory import Known
 from knowledge.models import ChangeStep, Fact
 from shards.models import Shard
+from shards.models.gate import IS_PASSAGE
 
 
 def versions_of(viewpoint: Viewpoint, shard: Shard) -> list[list[Shard]]:
@@ -29,7 +30,10 @@ def differences_in(steps: list[ChangeStep]) -> list[tuple[ChangeStep, str]]:
         return "\n\n".join(step.shard.text for step in steps if step.effect in effects)
 
     before, after = text_of(effect.OUTDATED, effect.RETRACTED), text_of(effect.ADDED)
-    shown = [step for step in steps if step.effect != effect.TOLD]
+    # Retracted words are taken out of each version of a shard, and are shown once.
+    seen = (step for step in steps if step.effect not in (effect.TOLD, effect.UNWRITTEN))
+    alike = {(step.effect, step.shard.text): step for step in seen}
+    shown = list(alike.values())
     differing = [
         (step, " ".join(found))
         for step in shown
@@ -47,6 +51,6 @@ def _lineages(viewpoint: Viewpoint, which: Q) -> list[list[Shard]]:
     """One readable version is no history: showing it would tell that there is another."""
     shards = Shard.objects.canon(viewpoint, history=True).filter(which)
     lineages = defaultdict(list)
-    for shard in shards.order_by(F("moment").asc(nulls_first=True), "id"):
+    for shard in shards.order_by(IS_PASSAGE.desc(), F("moment").asc(nulls_first=True), "id"):
         lineages[shard.lineage].append(shard)
     return [versions for versions in lineages.values() if len(versions) > 1]

@@ -1,21 +1,23 @@
 """Recording a change to canon, and undoing it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from campaigns import signals
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import NotFound
 from campaigns.limits import parse_id
-from campaigns.models import Campaign, Source
+from campaigns.models import Campaign
 from campaigns.moments import end_of
+from knowledge.changes.scene_texts import write_again
+from knowledge.changes.striking import put_back
 from knowledge.models import Change, ChangeStep
 from shards.evidence import names_used_by, users_of_names
-from shards.models import Placement, Shard, Status
+from shards.models import Placement, Status
 from shards.placements import conceal_shards, reveal_shards
+from shards.reconciling.replacing import announce_replaced
 from shards.review import approve_shards, restage_shards, withdraw
 
 Effect = ChangeStep.Effect
@@ -26,7 +28,9 @@ class Recorder:
         self.change, self.campaign = change, change.campaign
         self.moment = end_of(change.session)
 
-    def note(self, effect: str, shard_ids: Iterable[int], dataset_id: int | None = None) -> None:
+    def note(
+        self, effect: str, shard_ids: Iterable[int], dataset_id: int | None = None, before: str = ""
+    ) -> None:
         ChangeStep.objects.bulk_create(
             ChangeStep(
                 campaign=self.campaign,
@@ -34,6 +38,7 @@ class Recorder:
                 effect=effect,
                 shard_id=shard_id,
                 dataset_id=dataset_id,
+                before=before,
             )
             for shard_id in shard_ids
         )
@@ -62,12 +67,6 @@ def placed_in(dataset_id: int, shard_ids: Iterable[int]) -> set[int]:
     return set(placed.values_list("shard", flat=True))
 
 
-def announce_replaced(campaign: Campaign, shards: Iterable[Shard]) -> None:
-    """So that what quotes these shards can move to the ones that took their place."""
-    for source in Source.objects.of(campaign).filter(pk__in={it.source_id for it in shards}):
-        signals.passages_replaced.send(Source, source=source)
-
-
 def changes_of(campaign: Campaign) -> QuerySet[Change]:
     """Newest first, without those whose shards have all been deleted since."""
     acting = ChangeStep.objects.of(campaign).filter(effect__in=[Effect.ADDED, Effect.RETRACTED])
@@ -78,6 +77,15 @@ def changes_of(campaign: Campaign) -> QuerySet[Change]:
 def steps_of(campaign: Campaign, changes: Iterable[Change]) -> QuerySet[ChangeStep]:
     steps = ChangeStep.objects.of(campaign).filter(change__any=[change.pk for change in changes])
     return steps.select_related("shard__content").order_by("id")
+
+
+def follow_heirs(campaign: Campaign, heirs: Mapping[int, int]) -> None:
+    """A change stays with its passage when a file's newer text takes that passage's place."""
+    steps = ChangeStep.objects.of(campaign)
+    outdated = steps.filter(effect=Effect.OUTDATED)
+    for rows, field in ((steps, "cut_from"), (outdated, "shard")):
+        for old in set(rows.filter(**{f"{field}__any": list(heirs)}).values_list(field, flat=True)):
+            rows.filter(**{field: old}).update(**{field: heirs[old]})
 
 
 def undo_change(campaign: Campaign, change_id: object, *, user: User | None) -> None:
@@ -97,9 +105,12 @@ def undo_change(campaign: Campaign, change_id: object, *, user: User | None) -> 
         ]
         restage_shards(campaign, rejected, gm=user, reason="Undone")
         approve_shards(campaign, ids(Effect.RETRACTED, Effect.RESTAGED), gm=user, reason="Undone")
+        put_back(campaign, [step for step in steps if step.effect == Effect.RETRACTED], user=user)
         # Only now, or what rests on both the old and the new would go back to review.
         withdraw(campaign, ids(Effect.ADDED), gm=user)
         for step in steps:
+            if step.effect == Effect.UNWRITTEN:
+                write_again(step)
             if step.dataset_id and not placed_in(step.dataset_id, users_of_names([step.shard_id])):
                 conceal_shards(campaign, [step.shard_id], [step.dataset_id])
         announce_replaced(campaign, (step.shard for step in steps))

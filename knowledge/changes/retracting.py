@@ -1,27 +1,25 @@
 """ "That was never so": the text leaves canon for every viewpoint and every moment."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
 from campaigns.errors import BadInput, Conflict
 from campaigns.models import Campaign
-from campaigns.viewpoints import gm_viewpoint
-from knowledge.changes.changing import canon_shard, statement_like
-from knowledge.changes.echoes import Echo, echoes_of, rewritten
-from knowledge.changes.record import Effect, Recorder, announce_replaced, recording
-from knowledge.facts import access_fact, add_fact, draft_of
-from knowledge.models import Change, FactKind, SceneShard
+from knowledge.changes.changing import canon_shard
+from knowledge.changes.echoes import Echo, echoes_of
+from knowledge.changes.record import Effect, recording
+from knowledge.changes.scene_texts import unwrite
+from knowledge.changes.striking import Strike, strike, strikes_for
+from knowledge.facts import access_fact
+from knowledge.models import Change, ChangeStep, FactKind
 from prose.quotes import holds_quote
-from prose.sentences import sentences
-from shards.evidence import dependents_of, quotes_in, share_evidence
+from shards.evidence import dependents_of, quotes_in
 from shards.models import Shard, ShardRole
-from shards.placements import copy_placements
+from shards.reconciling.replacing import announce_replaced
 from shards.review import reject_shards, restage_shards
 from shards.staging import shards_for_review
-from shards.store import add_shards
-from shards.versions import succeed
 
 REASON = "That was never so"
 
@@ -50,12 +48,13 @@ def plan_retraction(
         raise BadInput("Choose the sentences that were never so, as they stand in the text.")
     echoes = echoes_of(shard, only)
     cuts = [Echo(shard, tuple(only or [shard.text])), *(e for e in echoes if e.shard.pk in chosen)]
-    ids = [cut.shard.pk for cut in cuts]
+    strikes = _strikes(cuts)
+    ids = [each.shard.pk for each in strikes]
     still_said = {
         fact_id
-        for cut in cuts
-        for fact_id, quote in quotes_in(cut.shard.pk)
-        if holds_quote(_remainder(cut), quote)
+        for each in strikes
+        for fact_id, quote in quotes_in(each.shard.pk)
+        if holds_quote(each.remainder, quote)
     }
     resting = set(dependents_of(campaign, ids)) - still_said
     return Retraction(cuts, echoes, list(shards_for_review(campaign).filter(id__any=resting)))
@@ -69,43 +68,25 @@ def retract_shard(
     only: Sequence[str] | None = None,
     echo_ids: Iterable[int] = (),
 ) -> Change:
-    """The text is rejected, so that no import brings it back."""
+    """The words leave their source, and are rejected, so that no import brings them back."""
     with recording(campaign, Change.Kind.RETRACTED, user=user) as recorder:
         plan = plan_retraction(campaign, shard_id, only=only, echo_ids=echo_ids)
-        ids = [cut.shard.pk for cut in plan.cuts]
-        for cut in plan.cuts:
-            _keep_remainder(recorder, cut)
+        strikes = _strikes(plan.cuts)
+        in_scenes = [step for each in strikes for step in unwrite(recorder.change, each)]
+        steps, rewriter = strike(recorder.change, strikes)
+        ids = [step.shard_id for step in steps]
         moved = restage_shards(campaign, ids, gm=user, reason=REASON).shard_ids
         reject_shards(campaign, ids, gm=user, reason=REASON)
-        recorder.note(Effect.RETRACTED, ids)
+        ChangeStep.objects.bulk_create([*steps, *in_scenes])
         recorder.note(Effect.RESTAGED, sorted(set(moved) - set(ids)))
+        rewriter.save(keeping_secrets=True)
         announce_replaced(campaign, (cut.shard for cut in plan.cuts))
         return recorder.change
 
 
-def _remainder(cut: Echo) -> str:
-    text = rewritten(cut.shard.text, cut.sentences)
-    return text if sentences(text) else ""
-
-
-def _keep_remainder(recorder: Recorder, cut: Echo) -> None:
-    """It takes the old shard's place: its moment, who knows it, and what rests on its words."""
-    campaign, old, text = recorder.campaign, cut.shard, _remainder(cut)
-    if not text:
-        return
-    fact = access_fact(campaign, old.pk) if old.role == ShardRole.FACT else None
-    if fact and fact.value == old.text:
-        new = add_fact(campaign, replace(draft_of(fact), value=text)).shard
-    else:
-        (new,) = add_shards(campaign, [statement_like(old, text)])
-    if old.lineage:
-        succeed(campaign, old, new)
-    if (
-        row := SceneShard.objects.canon(gm_viewpoint(campaign), history=True)
-        .filter(pk=old.pk)
-        .first()
-    ):
-        SceneShard(campaign=campaign, scene_id=row.scene_id, shard=new, part=row.part).save()
-    copy_placements(campaign, old.pk, new.pk)
-    share_evidence(campaign, old.pk, new)
-    recorder.note(Effect.ADDED, [new.pk])
+def _strikes(cuts: Sequence[Echo]) -> list[Strike]:
+    firsts: dict[int, Strike] = {}
+    for cut in cuts:
+        for each in strikes_for(cut.shard, cut.sentences):
+            firsts.setdefault(each.shard.pk, each)
+    return list(firsts.values())

@@ -10,8 +10,8 @@ from knowledge.directory import access_entity
 from knowledge.models import EntityKind, Scene, SceneCharacter
 from knowledge.names import name_key
 from knowledge.scenes.cast import names_of
+from shards.cutting import cut_markdown
 from shards.editing import SHARD_CHARACTERS
-from shards.passages import cut_markdown
 
 SETTING = ("time", "location", "weather")
 MOST_OF_A_PART = 200

@@ -14,8 +14,8 @@ from knowledge.scenes.lorebook import write_lorebook
 from knowledge.scenes.parts import SETTING
 from knowledge.scenes.story import main_character_shards
 from knowledge.scenes.writer import SceneWriter
+from shards.cutting import cut_markdown
 from shards.models import ShardRole
-from shards.passages import cut_markdown
 from shards.placements import withhold_shards
 from shards.readers.document import Passage
 from shards.readers.markdown import split_secrets

@@ -1,5 +1,5 @@
 """Cut a document into passages."""
 
-from shards.cutting.passages import cut
+from shards.cutting.passages import cut, cut_markdown
 
-__all__ = ["cut"]
+__all__ = ["cut", "cut_markdown"]

@@ -17,6 +17,7 @@ from shards.cutting.splitting import split_block
 from shards.readers.document import Block, Document, Passage
 from shards.readers.doubt import doubt_about, is_dialogue
 from shards.readers.labels import hints_at_secrecy
+from shards.readers.markdown import read_markdown
 from shards.readers.syntax import escape_inline, escape_line_start
 
 LONGEST_SCRAP = 40
@@ -53,6 +54,10 @@ def cut(document: Document) -> list[Passage]:
     ]
     placed = [pair for section in sections for pair in _passages(section, headings)]
     return [passage for _, passage in sorted(placed, key=lambda pair: pair[0])]
+
+
+def cut_markdown(markdown: str) -> list[Passage]:
+    return cut(read_markdown(markdown)) if markdown.strip() else []
 
 
 def _sections(blocks: list[Block]) -> tuple[list[Section], list[Section]]:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from shards.models.shard import Shard
 
 M = TypeVar("M", bound=models.Model)
+# A passage is the first of its versions, even if a file's newer text has taken its place since.
+IS_PASSAGE = ExpressionWrapper(Q(role="passage"), models.BooleanField())
 
 
 class _Among(models.Func):
@@ -85,7 +87,7 @@ def _canon_to(viewpoint: Viewpoint, history: bool, among: list[int] | None) -> Q
     latest = (
         _every_shard()
         .filter(known if among is None else _known_to(viewpoint), lineage__isnull=False)
-        .order_by("lineage", F("moment").desc(nulls_last=True), "-id")
+        .order_by("lineage", IS_PASSAGE.asc(), F("moment").desc(nulls_last=True), "-id")
         .distinct("lineage")
     )
     return known & (Q(lineage__isnull=True) | Q(_Among("id", latest.values("id"))))

@@ -39,6 +39,7 @@ class Flag(models.TextChoices):
     VANISHED = "vanished", "Not in the latest version"
     OVERRULED = "overruled", "Like text that you overruled"
     QUOTE_GONE = "quote_gone", "Its quote is gone"
+    REPLACED = "replaced", "Replaced by a newer version"
 
 
 class Shard(models.Model):
@@ -127,9 +128,26 @@ class ShardText(ShardPart):
     flags = ArrayField(models.CharField(max_length=30), default=list, blank=True)
     cut_hash = models.CharField(max_length=32, help_text="Of the text as it first arrived.")
     link = models.CharField(max_length=300, blank=True, help_text="The page that it came from.")
+    as_arrived = models.TextField(
+        blank=True, default="", db_default="", help_text="Its file's words, if the GM changed them."
+    )
+    replaces = models.ForeignKey(
+        Shard,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="What leaves canon when this is approved.",
+    )
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "cut_hash"])]
+        indexes = [
+            models.Index(fields=["campaign", "cut_hash"]),
+            models.Index(
+                fields=["replaces"], condition=models.Q(replaces__isnull=False), name="replacements"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -1,6 +1,6 @@
 import pytest
 
-from shards.passages import cut_markdown
+from shards.cutting import cut_markdown
 from shards.readers.doubt import doubt_about
 
 BEFORE, AFTER = "Gulls nest on every roof.", "Peat is sold on the green."

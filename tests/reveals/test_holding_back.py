@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from campaigns.sources import update_source
 from campaigns.viewpoints import gm_viewpoint
+from shards.cutting import cut_markdown
 from shards.models import Shard
-from shards.passages import cut_markdown
 from shards.placements import hold_back_newly_doubtful
 from tests.api import Api
 from tests.making import finish_jobs, make_source

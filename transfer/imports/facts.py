@@ -12,7 +12,7 @@ from knowledge.models import Fact, FactKind
 from knowledge.relationship_types import TypeBook
 from knowledge.relationships import NewRelationship, relate_all
 from shards.evidence import record_evidence
-from shards.models import Flag, ShardRole, Status
+from shards.models import Flag, Shard, ShardRole, Status
 from shards.staging import shards_for_review
 from shards.store import set_flag
 from transfer.formats.bundle import Note
@@ -29,6 +29,7 @@ class Arrival:
     entity_id: int
     planned: PlannedFact
     fact: Fact | None = None
+    replaces: Shard | None = None
 
 
 class FactWriter:
@@ -73,7 +74,8 @@ class FactWriter:
             for planned in plan_facts(note, self.ledger.choices):
                 old = known[row.pk].pop(planned.slot, None)
                 if old is None or not self._update(old, planned, note):
-                    arrivals.append(Arrival(note, row, row.entity_id, planned))
+                    outgoing = old and self._outgoing(old, planned)
+                    arrivals.append(Arrival(note, row, row.entity_id, planned, replaces=outgoing))
             self.dropped += [(old, self.ledger.approves(note)) for old in known[row.pk].values()]
         return arrivals
 
@@ -105,6 +107,14 @@ class FactWriter:
         record.save(update_fields=["value", "secret"])
         return True
 
+    def _outgoing(self, dropped: ImportedFact, planned: PlannedFact) -> Shard | None:
+        """The fact that stays in canon until its new value is approved."""
+        facts = facts_for_review(self.campaign).filter(
+            pk=dropped.fact_id or 0, kind=planned.kind, shard__lineage=None
+        )
+        fact = facts.filter(shard__content__flags__contains=[Flag.VANISHED]).first()
+        return fact.shard if fact else None
+
     def _drop(self, record: ImportedFact, *, at_once: bool) -> None:
         """Canon leaves only on the GM's word: among their own notes, or after review."""
         record.delete()
@@ -125,6 +135,7 @@ class FactWriter:
             "secret": arrival.planned.secret,
             "source": arrival.row.source,
             "position": -1,
+            "replaces": arrival.replaces,
         }
 
     def _add_values(self, arrivals: list[Arrival]) -> None:

@@ -15,6 +15,7 @@ from campaigns.models import Campaign, Session, Source
 from campaigns.sources import delete_source, session_numbered, update_source
 from knowledge.facts import facts_for_review
 from knowledge.models import FactKind
+from prose.merging import merged
 from shards.models import Status
 from shards.placements import conceal_shards, conceal_source
 from shards.readers.document import Passage
@@ -149,11 +150,16 @@ def _update(
         facts = facts_for_review(ledger.campaign).filter(shard__source=source)
         told = facts.exclude(kind=FactKind.NAME).values_list("pk", flat=True)
         conceal_shards(ledger.campaign, told)
+    text = planned.text
     if has_changed or row.state == State.CONFLICT:
         # The GM may have saved since this version began to be applied.
         source.refresh_from_db()
-        agrees = (source.title, source.text) == (planned.title, planned.text)
-        row.state = State.CONFLICT if is_edited(source) and not agrees else State.IN_STEP
+        if (source.title, source.text) == (planned.title, planned.text) or not is_edited(source):
+            row.state = State.IN_STEP
+        elif (both := _with_both_edits(row, source, planned)) is None:
+            row.state = State.CONFLICT
+        else:
+            text = both
     if row.state == State.CONFLICT:
         report.count(planned.note.key, "conflicts")
         report.to_settle.append(
@@ -161,16 +167,37 @@ def _update(
         )
     elif has_changed:
         approve = ledger.approves(planned.note)
-        source = _rewrite(source, planned.title, planned.text, approve=approve, user=ledger.user)
+        source = _rewrite(
+            source, planned.title, planned.text, approve=approve, user=ledger.user, merged_text=text
+        )
         _describe_session(source, planned)
         report.count(planned.note.key, "updated")
     else:
         report.count(planned.note.key, "unchanged")
 
 
-def _rewrite(source: Source, title: str, text: str, *, approve: bool, user: User | None) -> Source:
+def _with_both_edits(row: ImportedNote, source: Source, planned: PlannedSource) -> str | None:
+    """The files' text with the GM's edits made in it, if the two changed different sentences."""
+    if row.state == State.CONFLICT or source.title != row.title:
+        return None
+    merge = merged(row.text, source.text, planned.text)
+    # An edit of something other than sentences, such as a lone `%%`, must not be lost either.
+    is_whole = merged(row.text, planned.text, source.text).text.split() == merge.text.split()
+    return merge.text if is_whole and not merge.clashed else None
+
+
+def _rewrite(
+    source: Source,
+    title: str,
+    text: str,
+    *,
+    approve: bool,
+    user: User | None,
+    merged_text: str | None = None,
+) -> Source:
     this_source = Source.objects.of(source.campaign).filter(pk=source.pk)
     this_source.update(pre_approved=approve, imported_hash=content_hash(title, text))
+    text = text if merged_text is None else merged_text
     return update_source(source, user=user, title=title, text=text, importing=True)
 
 
