@@ -8,7 +8,7 @@ from campaigns.errors import Unavailable
 from campaigns.jobs.lanes import Lane
 from campaigns.models import Campaign, Job
 from campaigns.storage import storage_errors
-from config.doctor import files, index, rows, services
+from config.doctor import files, index, rows, services, texts
 from config.doctor.findings import Finding, Verdict
 
 ALL_IS_WELL = {
@@ -16,6 +16,7 @@ ALL_IS_WELL = {
     "mirror": "Every shard has its file, and there are no others.",
     "jobs": "None is stuck.",
     "orphans": "There are none.",
+    "texts": "Canon says what its sources do.",
 }
 
 
@@ -48,6 +49,7 @@ def examine() -> list[Finding]:
 def _examine_campaign(campaign: Campaign, has_storage: bool) -> Iterator[Finding]:
     yield from rows.check_jobs(campaign)
     yield from rows.check_unread_files(campaign)
+    yield from texts.check_texts(campaign)
     was_busy = _is_busy(campaign)
     derived = [*index.check_keywords(campaign), *index.check_vectors(campaign)]
     if has_storage:
