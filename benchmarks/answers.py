@@ -21,7 +21,7 @@ def score(samples: Path, half: int, every: int) -> None:
     from assistant.answers.retrieval import retrieve
     from campaigns.jobs.worker import run_jobs
     from campaigns.viewpoints import gm_viewpoint
-    from prose.wording import stems
+    from prose.stems import stems
     from shards.store import NewShard, add_shards
 
     sections, questions = read_fairytales(samples)

@@ -8,8 +8,8 @@ from enrichment.ends import set_subject, set_target
 from enrichment.memory import Memory, adds_nothing
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.roster import Roster, pending_suggestions, suggestions_of
-from enrichment.text.name_index import loose_key
 from knowledge.models import EntityKind
+from prose.names import loose_key
 
 Kind, Status = SuggestionKind, SuggestionStatus
 

@@ -8,7 +8,7 @@ from enrichment.cast import Cast
 from enrichment.findings import KnownType, Named
 from enrichment.text.packing import Batch, as_prose, sentences_in
 from enrichment.text.sentences import Sentence
-from knowledge.words import content_stems
+from prose.stems import content_stems
 
 
 @dataclass(frozen=True)

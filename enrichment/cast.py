@@ -10,10 +10,11 @@ from rapidfuzz.distance import DamerauLevenshtein
 from enrichment.findings import Named
 from enrichment.language.lexicon import TITLES, kind_of_noun
 from enrichment.language.names import Candidate, find_candidates
-from enrichment.text.name_index import NameIndex, loose_key
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
-from knowledge.words import FUNCTION_WORDS, is_everyday
+from prose.names import NameFinder, loose_key
+from prose.spellings import without_article
+from prose.words import FUNCTION_WORDS, is_everyday
 
 MIN_NICKNAME = 4
 
@@ -39,7 +40,8 @@ class Cast:
         for candidate in candidates:
             self._admit(candidate)
         self._settle_aliases()
-        self._index = NameIndex([*self._spellings, *self._short_forms()])
+        spellings = [*self._spellings, *self._short_forms()]
+        self._finder = NameFinder((without_article(name), named) for name, named in spellings)
         self.is_terse = is_terse(sentences)
         self.mention_counts = Counter(
             named.name for sentence in sentences for named in self.named_in([sentence])
@@ -49,7 +51,7 @@ class Cast:
         return loose_key(name) in self._known_keys
 
     def mentions(self, text: str) -> Iterator[tuple[int, int, Named]]:
-        return self._index.find(text)
+        return iter(self._finder.find(text))
 
     def named_in(self, sentences: Iterable[Sentence]) -> list[Named]:
         found = (named for sentence in sentences for *_, named in self.mentions(sentence.text))

@@ -7,8 +7,8 @@ from copy import copy
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.repeats import adds_no_word, likeness
 from enrichment.roster import Roster
-from enrichment.text.name_index import loose_key
 from knowledge.models import FactKind
+from prose.names import loose_key
 from prose.sameness import same_words, says_all_of, word_key
 from prose.sentences import sentences
 

@@ -10,17 +10,10 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from enrichment.language.lexicon import TURNING_POINTS
-from knowledge.words import (
-    content_stems,
-    is_everyday,
-    is_negation,
-    is_number,
-    is_word,
-    stem,
-    words_of,
-)
 from prose.plain import plain_text
 from prose.sentences import sentences
+from prose.stems import content_stems, stem
+from prose.words import is_everyday, is_negation, is_number, is_word, words_of
 from shards.models import Status
 
 NO_SUCH_NEIGHBOUR = "What this was to replace has changed since. Look at it again."

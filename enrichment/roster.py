@@ -10,10 +10,10 @@ from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.findings import KnownType, Named
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
-from enrichment.text.name_index import loose_key
 from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind, RelationshipType
 from knowledge.relationship_types import TypeBook
+from prose.names import loose_key
 
 Identity = tuple[str, str, str]
 

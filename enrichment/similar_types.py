@@ -9,7 +9,8 @@ from rapidfuzz import fuzz
 from enrichment.findings import KnownType
 from enrichment.rules.wordings import ENDS, ROLES, VERBS
 from enrichment.type_names import type_name
-from knowledge.words import FUNCTION_WORDS, stem
+from prose.stems import stem
+from prose.words import FUNCTION_WORDS
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 

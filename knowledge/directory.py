@@ -14,8 +14,8 @@ from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
-from knowledge.names import NameFinder, name_key
-from knowledge.spellings import without_article
+from prose.names import NameFinder, name_key
+from prose.spellings import without_article
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from django.utils.html import escape, format_html
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.sources import written_sources
 from knowledge.directory import Directory, Known
-from knowledge.names import name_key
+from prose.names import name_key
 
 
 class NoteFinder:

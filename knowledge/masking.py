@@ -6,9 +6,9 @@ from functools import cached_property
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, directory_of
-from knowledge.names import name_key
-from knowledge.spellings import spellings_of, without_article
+from prose.names import name_key
 from prose.plain import LINK
+from prose.spellings import spellings_of, without_article
 from prose.wikilinks import Wikilink, fit_to_line, replace_wikilinks, write_wikilink
 from shards.models import Shard, ShardRole
 

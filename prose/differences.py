@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from prose.sameness import UNSPACED
+from prose.letters import UNSPACED
 
 # Past this, a stretch is shown as replaced whole: aligning takes quadratic time.
 MOST_COMPARISONS = 400_000_000

@@ -3,7 +3,31 @@
 `moved.table` points here. Nothing in Canonkeep calls them.
 """
 
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
 from prose.differences import Piece, abridged, differences
+from prose.names import NameFinder
+from prose.quotes import find_quote
+from prose.spellings import without_article
+
+T = TypeVar("T")
+
+
+class NameIndex(Generic[T]):
+    def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
+        listed = list(entries)
+        self._values = [value for _, value in listed]
+        self._finder = NameFinder(
+            (without_article(name.strip()), self._values.index(value)) for name, value in listed
+        )
+
+    def find(self, text: str) -> Iterator[tuple[int, int, T]]:
+        return ((start, end, self._values[at]) for start, end, at in self._finder.find(text))
+
+
+def locate(quote: str, text: str) -> tuple[int, int] | None:
+    return find_quote(text, quote)
 
 
 def changes(old: str, new: str) -> list[Piece]:

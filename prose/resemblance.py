@@ -6,7 +6,7 @@ import unicodedata
 from rapidfuzz.distance import Levenshtein
 
 from prose.sameness import UNSPACED
-from prose.wording import stems
+from prose.stems import stems
 
 # Headings, speakers' names and fields' labels are alike in all that is made from one template.
 _FRAME = re.compile(r"^#{1,6} .*|^[-*> ]*+[^\W\d][\w '’()-]{0,40}\**[:：]|\]\([^()\n]*+\)", re.M)

@@ -3,18 +3,41 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterator
 
+from prose.letters import UNSPACED
 from prose.plain import plain_text
 from prose.sentences import sentences
 
-UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30fa\u3400-\u9fff\uf900-\ufaff"
-_MINUS_SIGNS = str.maketrans("−–‑‐", "----")
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])['’ʼ](?=\w)")
-_MARKS = "|~`^="
-_PIECE = re.compile(
-    r"(?P<apart>(?:(?<![\w.])\.)?\d+(?:[.,:/]\d+)*|(?<!-)-(?=\.?\d)|(?<=\d) ?- ?(?=\d)"
-    rf"|(?<=\d) ?%(?!%)|[{UNSPACED}])|[^\W\d_{UNSPACED}]+|(?P<other>.)"
+# Over a text's shape: a number with its sign, a run of letters, or a character that stands alone.
+_WORD = re.compile(
+    r"(?:(?<=0) ?- ?|(?<!-)-)?(?:(?<![a0.])\.)?0++(?:[.,:/]0++)*+(?: ?%(?!%))?|a++|S"
 )
+_TIDIED = str.maketrans("−–‑‐", "----", " \u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+
+
+class _Shapes(dict[int, str]):
+    """Each character as one that stands for its kind, so that offsets hold."""
+
+    def __missing__(self, code: int) -> str:
+        character = unicodedata.normalize("NFKC", chr(code))[0]
+        category = unicodedata.category(character)
+        if character in "−–‐-":
+            shape = "-"
+        elif character in ".,:/% ":
+            shape = character
+        elif category == "Nd":
+            shape = "0"
+        elif category[0] == "S" or re.match(f"[{UNSPACED}]", character):
+            shape = "_" if character in "|~`^=>" else "S"
+        else:
+            shape = "a" if category[0] in "LMN" or category == "Cf" else "_"
+        self[code] = shape
+        return shape
+
+
+_SHAPES = _Shapes()
 
 
 def squeezed(text: str) -> str:
@@ -31,9 +54,8 @@ def word_key(text: str) -> str:
 
     What punctuation does to a number is kept: 1.5 is not 15, and -3 is not 3.
     """
-    folded = squeezed(plain_text(text)).casefold().translate(_MINUS_SIGNS)
-    pieces = _PIECE.finditer(_APOSTROPHE.sub("", folded))
-    return " ".join("".join(map(_in_key, pieces)).split())
+    plain = _APOSTROPHE.sub("", squeezed(plain_text(text)))
+    return " ".join(word for word, _, _ in keyed_words(plain))
 
 
 def same_words(a: str, b: str) -> bool:
@@ -52,14 +74,9 @@ def says_all_of(text: str, news: str) -> bool:
     return same_words(text, news) or (bool(sentences(news)) and not new_sentences(news, text))
 
 
-def _in_key(piece: re.Match[str]) -> str:
-    if piece["apart"]:
-        return f" {piece[0].replace(' ', '')} "
-    if piece["other"]:
-        category = unicodedata.category(piece[0])
-        if category[0] == "M":
-            return piece[0]  # A vowel sign or an accent, which belongs to its letter.
-        if category == "Cf":
-            return ""
-        return f" {piece[0]} " if category[0] == "S" and piece[0] not in _MARKS else " "
-    return piece[0]
+def keyed_words(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each word, number and symbol in the form that is compared, with its start and end."""
+    for found in _WORD.finditer(text.translate(_SHAPES)):
+        start, end = found.span()
+        if word := unicodedata.normalize("NFKC", text[start:end]).casefold().translate(_TIDIED):
+            yield word, start, end

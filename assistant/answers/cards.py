@@ -10,9 +10,9 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models import EntityKind, FactKind
 from knowledge.models.facts import LIVING
-from knowledge.names import name_key
 from knowledge.wiki.article import Article, article_of
 from knowledge.wiki.mentions import latest_mention
+from prose.names import name_key
 from shards.models import Shard, ShardRole
 
 ONLY_WHO = re.compile(

@@ -13,8 +13,10 @@ from assistant.answers.answer import (
     Passage,
     without_marks,
 )
+from prose.quotes import find_quote
 from prose.sentences import sentence_spans
-from prose.wording import locate, negates, stems
+from prose.stems import stems
+from prose.words import negates
 
 # What a model is told to write when the passages do not answer.
 SILENCE = "NOT IN CANON"
@@ -129,7 +131,7 @@ def _names_a_stranger(sentence: str, passages: Sequence[Passage]) -> bool:
 def _quoted(quote: str, passages: Sequence[Passage]) -> Citation | None:
     pieces = [piece for piece in re.split(r"…|\.\.\.", quote) if stems(piece)]
     for passage in passages:
-        spans = [span for piece in pieces if (span := locate(piece, passage.text))]
+        spans = [span for piece in pieces if (span := find_quote(passage.text, piece))]
         if spans and len(spans) == len(pieces):
             start, end = min(spans)[0], max(spans)[1]
             if end - start < SHORTEST_QUOTE:  # A word or two proves nothing without its sentence.

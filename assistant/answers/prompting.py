@@ -7,7 +7,7 @@ from typing import Any
 from ai.errors import ContextOverflow
 from ai.fitting import count_tokens, split_to_fit
 from assistant.answers.answer import Passage
-from prose.wording import stems
+from prose.stems import stems
 
 # More passages than this cost tokens and time without helping.
 MOST_PASSAGE_TOKENS = 4000

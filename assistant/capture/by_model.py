@@ -15,7 +15,7 @@ from assistant.capture.staging import stage
 from assistant.models import Message
 from campaigns.limits import NAME_CHARACTERS
 from prose.sentences import sentences
-from prose.wording import stems
+from prose.stems import stems
 
 AGREEING = cues.any_of(r"^(?:yes|yep|yeah|agreed|perfect|exactly|deal)|do (?:it|that)|love it")
 SAVING = cues.any_of(r"save|note|jot|write \w+ down|record|store|keep|add|make \w+ canon")

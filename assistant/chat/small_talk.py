@@ -8,7 +8,7 @@ from assistant.answers.grounding import NAME_OR_NUMBER
 from assistant.capture.rules import is_pleasantry, is_small_talk
 from knowledge.directory import Directory
 from prose.sentences import sentences
-from prose.wording import stems
+from prose.stems import stems
 
 LONGEST_COURTESY = 100
 _OF_THE_TWO_TALKING = re.compile(r"\b(?:I|me|you)\b")

@@ -18,11 +18,11 @@ from campaigns.jobs.running import Run
 from campaigns.notifications import notify
 from campaigns.usage.chat import model_errors_in_job
 from knowledge.models import Scene, SceneCharacter
-from knowledge.names import name_key
 from knowledge.scenes.cast import names_of, party_of
 from knowledge.scenes.commit import is_committing, request_commit
 from knowledge.scenes.finding import open_scenes
 from knowledge.scenes.parts import CharacterState, SceneParts, lorebook_of, save_parts
+from prose.names import name_key
 
 MOST_VIEWS = 8
 _UNUSABLE = (BadReply, Refused, TooLong)

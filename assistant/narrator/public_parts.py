@@ -10,10 +10,10 @@ from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import directory_of
 from knowledge.models import EntityKind, Scene
 from knowledge.models.facts import LIVING
-from knowledge.names import NameFinder, name_key
 from knowledge.scenes.cast import names_of
 from knowledge.scenes.parts import SETTING, CharacterState, LorebookEntry, SceneParts
 from knowledge.scenes.routing import open_setting
+from prose.names import NameFinder, name_key
 from shards.readers.markdown import split_secrets
 
 LONGEST_LABEL = 80

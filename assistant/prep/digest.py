@@ -7,7 +7,7 @@ from itertools import accumulate
 from statistics import median
 
 from assistant.prep.lines import Line
-from prose.wording import stems
+from prose.stems import stems
 
 USUAL_SENTENCE, LONG_SENTENCE, FRAGMENT = 28, 38, 6  # in words
 # A sentence with this share of its words in another adds nothing to it.

@@ -11,8 +11,8 @@ from campaigns.moments import moment_at
 from campaigns.sources import written_sources
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
+from prose.stems import stems
 from prose.wikilinks import wikilinks
-from prose.wording import stems
 from shards.models import ShardRole
 
 PASSAGES_READ = 300

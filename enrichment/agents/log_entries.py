@@ -8,7 +8,8 @@ from enrichment.agents.base import SubAgent, evidence, grounded_text, subject_na
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding
 from enrichment.rules.log_entries import LIKELY, MINOR, SURE, find_log_entries
-from knowledge.words import content_stems, words_of
+from prose.stems import content_stems
+from prose.words import words_of
 
 TASK = """List the events in the notes that a game master would want on a timeline: deeds, \
 discoveries, deals, fights and deaths. Leave out descriptions, small talk, rules, plans and \

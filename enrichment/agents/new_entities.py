@@ -10,8 +10,8 @@ from enrichment.briefing import Briefing
 from enrichment.findings import ENTITY_KINDS, Finding, Named
 from enrichment.language.lexicon import kind_of_noun
 from enrichment.rules.new_entities import find_entities
-from enrichment.text.name_index import loose_key
 from enrichment.text.quotes import find_quote
+from prose.names import loose_key
 
 TASK = """List the people, places, groups, things and events that have a proper name in the notes \
 and are not among `known`. Leave out unnamed things, game terms, dates and the real players. Give \

@@ -9,7 +9,7 @@ from campaigns.models import Campaign, Standing
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.conflicts.statements import HOUSE_RULE_LABELS, Statement, statement_of
 from knowledge.directory import directory_of
-from knowledge.spellings import without_article
+from prose.spellings import without_article
 from shards.models import Shard
 
 # With more names than this, looking for them costs more than it saves.

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from enrichment.text.diff import unread_sentences
 from enrichment.text.sentences import PassageText, sentences_of
-from knowledge.words import content_stems, is_negation, words_of
 from prose.plain import plain_text
 from prose.sameness import UNSPACED, same_words
 from prose.sentences import sentence_spans
+from prose.stems import content_stems
+from prose.words import is_negation, words_of
 
 # Each token brings the space before it, so that they can be joined in any order.
 _TOKEN = re.compile(rf"\s*(?:\d+(?:[.,:/]\d+)*|[^\W{UNSPACED}]+(?:['’]\w+)*|\S)")

@@ -1,6 +1,7 @@
 """The English that the rules know: nouns by the kind of thing they name, and verbs by weight."""
 
-from knowledge.words import IRREGULAR_PAST, stem, word_set
+from prose.stems import stem
+from prose.words import IRREGULAR_PAST, word_set
 
 TITLES = word_set(
     "lord lady sir dame king queen prince princess duke duchess baron baroness count countess "

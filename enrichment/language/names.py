@@ -9,10 +9,11 @@ from enrichment.language.lexicon import NOT_NAMES, TITLES, is_past, is_verb, kin
 from enrichment.language.phrases import ADVERBS, ARTICLE, noun_phrase, phrase_kind
 from enrichment.language.players import players_in
 from enrichment.language.spans import TOKEN, capitalised_spans, marked_names, opens_clause
-from enrichment.text.name_index import NameIndex, loose_key
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
-from knowledge.words import is_everyday, is_word
+from prose.names import NameFinder, loose_key
+from prose.spellings import without_article
+from prose.words import is_everyday, is_word
 
 GOES_TO = re.compile(
     r"\b(?:in|into|inside|near|outside|beneath|reached|entered|(?:went|goes|go|came|back|headed|"
@@ -57,7 +58,7 @@ def find_candidates(
     links = [link for sentence in prose for link in marked_names(sentence)]
     marked = {loose_key(link.name): link.name for link in links}
     linked = {loose_key(link.name) for link in links if link.is_link}
-    whole_names = NameIndex((name, name) for name in [*known, *marked.values()])
+    whole_names = NameFinder((without_article(name), name) for name in [*known, *marked.values()])
     lower_case = {word for s in prose for word in TOKEN.findall(s.text) if word.islower()}
     players = players_in(sentences, is_known) - linked
     found: dict[str, Candidate] = {}
@@ -87,7 +88,7 @@ def _without_label(sentence: Sentence) -> str:
     return sentence.text
 
 
-def _name_spans(text: str, whole_names: NameIndex[str]) -> list[tuple[int, int]]:
+def _name_spans(text: str, whole_names: NameFinder[str]) -> list[tuple[int, int]]:
     whole = [(start, end) for start, end, _ in whole_names.find(text)]
     spans = []
     for start, end in capitalised_spans(text):

@@ -3,7 +3,7 @@
 import re
 
 from enrichment.language.lexicon import ANCESTRIES, HEDGES, is_past, kind_of_noun
-from knowledge.words import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, is_negation, words_of
+from prose.words import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, is_negation, words_of
 
 ARTICLE = r"(?:an?|the)"
 ADVERBS = r"(?:(?:now|still|also|then|just|once|later|soon|indeed|in fact|[a-z]+ly) ){0,2}"

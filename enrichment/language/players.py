@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from enrichment.text.name_index import loose_key
 from enrichment.text.sentences import Sentence
+from prose.names import loose_key
 
 NAME = r"[^\W\d_a-z][\w'-]{0,30}(?: [^\W\d_a-z][\w'-]{0,30}){0,2}"
 AT_THE_TABLE = re.compile(r"(?:players?(?: present)?|attendance|absent|[gd]m) ?(?::|$)", re.I)

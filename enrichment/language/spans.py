@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from enrichment.language.lexicon import KIND_OF_FOLDER, OPENERS, TITLES, kind_of_noun
 from enrichment.text.sentences import Sentence, said_in
-from knowledge.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, is_everyday, is_word, word_set
 from prose.plain import LINK
 from prose.wikilinks import WIKILINK
+from prose.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, is_everyday, is_word, word_set
 
 MAX_NAME_WORDS = 7
 TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")

@@ -7,8 +7,8 @@ from enrichment.findings import Finding
 from enrichment.rules.new_entities import introductions
 from enrichment.rules.portraits import Portrait, portraits
 from enrichment.rules.reading import readings
-from knowledge.words import content_stems
 from prose.sentences import split_sentences
+from prose.stems import content_stems
 
 
 def find_descriptions(briefing: Briefing) -> Iterator[Finding]:

@@ -8,7 +8,8 @@ from enrichment.findings import Finding
 from enrichment.language.lexicon import DEEDS, TURNING_POINTS, is_past
 from enrichment.language.phrases import ADVERBS, as_sentence, balanced, is_asserted, is_spoken
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading, readings
-from knowledge.words import is_negation, stem, word_set, words_of
+from prose.stems import stem
+from prose.words import is_negation, word_set, words_of
 
 MAX_CHARACTERS = 220
 MIN_WORDS = 3

@@ -16,7 +16,7 @@ from enrichment.language.phrases import (
     phrase_kind,
 )
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading
-from knowledge.words import FUNCTION_WORDS, word_set, words_of
+from prose.words import FUNCTION_WORDS, word_set, words_of
 
 MAX_WORDS = 28
 OWNED = rf"(?:{ARTICLE}|{SLOT}'s)"

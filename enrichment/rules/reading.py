@@ -12,7 +12,7 @@ from enrichment.cast import Cast
 from enrichment.findings import Named
 from enrichment.language.lexicon import TITLES, kind_of_noun
 from enrichment.text.sentences import Sentence
-from knowledge.words import words_of
+from prose.words import words_of
 
 SLOT = r"⟦\d+⟧"
 THE_SLOT = rf"(?:[Tt]he )?{SLOT}"

@@ -12,7 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
 from enrichment.text.sentences import Sentence
-from knowledge.words import PRONOUNS, is_everyday, is_negation, is_number, is_word, word_set
+from prose.words import PRONOUNS, is_everyday, is_negation, is_number, is_word, word_set
 
 MAX_TYPO_EDITS = 6
 # Comparing every new sentence with every vanished one is only worth it for an edit.

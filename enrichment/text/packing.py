@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from enrichment.text.sentences import Sentence
-from knowledge.words import FUNCTION_WORDS, words_of
+from prose.words import FUNCTION_WORDS, words_of
 
 # With the instructions and the reply, this fits the 4,096 tokens that Ollama allows by default.
 BATCH_CHARACTERS = 6000

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from knowledge.words import FUNCTION_WORDS, words_of
 from prose.plain import AUTOLINK, HTML_TAG, LINK, plain_line
 from prose.sentences import LINE_WRAP, split_sentences
+from prose.words import FUNCTION_WORDS, words_of
 
 MAX_SENTENCE = 1200
 WRAPPED_WIDTHS = range(60, 102)

@@ -13,8 +13,8 @@ from enrichment.memory import is_outdated
 from enrichment.models import Proposer, Suggestion, SuggestionKind
 from enrichment.repeats import Neighbour
 from enrichment.roster import End, Roster, Tie, pending_suggestions
-from enrichment.text.name_index import loose_key
 from knowledge.models import Fact, FactKind
+from prose.names import loose_key
 from shards.models import Status
 
 Kind = SuggestionKind

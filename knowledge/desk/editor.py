@@ -10,7 +10,7 @@ from campaigns.pages import Visit, gm_page
 from campaigns.sources import written_sources
 from knowledge.desk.reading import SourceLinker, previewed, sees_the_desk
 from knowledge.directory import directory_of
-from knowledge.names import name_key
+from prose.names import name_key
 
 MOST_COMPLETIONS = 8
 

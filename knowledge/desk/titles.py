@@ -8,7 +8,7 @@ from campaigns.sources import SESSION_KINDS, written_sources
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.desk.reading import sees_the_desk
-from knowledge.names import name_key
+from prose.names import name_key
 
 MOST_PAGES = 4
 

@@ -10,7 +10,7 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
-from knowledge.names import name_key
+from prose.names import name_key
 from prose.plain import plain_text
 from prose.wikilinks import wikilinks_in
 from shards.presenting import datasets_knowing

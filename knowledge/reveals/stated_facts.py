@@ -10,7 +10,7 @@ from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import Directory, directory_of
 from knowledge.models import Entity, Fact, FactKind
-from knowledge.names import name_key
+from prose.names import name_key
 from prose.plain import plain_text
 from prose.quotes import holds_quote
 from shards.evidence import evidence_for

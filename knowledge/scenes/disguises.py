@@ -8,9 +8,9 @@ from knowledge.entities import NewEntity, create_entity
 from knowledge.merging import merge_entities
 from knowledge.models import Fact, FactKind, SceneCharacter, SceneShard
 from knowledge.models.facts import NAMING
-from knowledge.names import name_key
 from knowledge.scenes.cast import OwnName
 from knowledge.scenes.writer import SceneWriter
+from prose.names import name_key
 from shards.store import update_shards
 
 

@@ -15,7 +15,6 @@ from knowledge.directory import Known, directory_of
 from knowledge.entities import NewEntity, create_entity
 from knowledge.models import EntityKind, Scene
 from knowledge.models.facts import LIVING
-from knowledge.names import name_key
 from knowledge.scenes.cast import OwnName, names_of, party_of, pinned_of
 from knowledge.scenes.finding import scenes_of
 from knowledge.scenes.parts import (
@@ -27,7 +26,8 @@ from knowledge.scenes.parts import (
     SceneParts,
 )
 from knowledge.scenes.playing import carried_over
-from knowledge.spellings import without_article
+from prose.names import name_key
+from prose.spellings import without_article
 
 NEWCOMER, ALIAS = "new:", "as:"
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from knowledge.facts import NewFact
 from knowledge.models import EntityKind, Fact, FactKind, SceneShard
-from knowledge.names import name_key
 from knowledge.scenes.disguises import introduce, names_spelt
 from knowledge.scenes.parts import LorebookEntry, lorebook_of
 from knowledge.scenes.writer import SceneWriter
+from prose.names import name_key
 from shards.cutting.entity_types import entity_type_of
 from shards.readers.markdown import split_secrets
 from shards.store import NewShard

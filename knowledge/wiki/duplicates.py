@@ -14,8 +14,8 @@ from rapidfuzz import fuzz, process
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Distinction, EntityKind
-from knowledge.names import name_key
-from knowledge.words import is_everyday, word_set
+from prose.names import name_key
+from prose.words import is_everyday, word_set
 
 LEAST_LIKENESS = 84
 _PART_OF_A_NAME = 80

@@ -11,8 +11,8 @@ from knowledge.directory import Known
 from knowledge.entities import joined_description
 from knowledge.masking import LinkMask
 from knowledge.models import Fact, FactKind
-from knowledge.names import name_key
 from knowledge.wiki.entries import unmarked
+from prose.names import name_key
 from prose.plain import plain_text
 
 LEAST_LIKENESS = 80

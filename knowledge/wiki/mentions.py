@@ -11,9 +11,9 @@ from django.utils.html import format_html
 
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known, directory_of
-from knowledge.spellings import spellings_of
 from prose.plain import CELL_BORDERS, plain_text
 from prose.sameness import squeezed
+from prose.spellings import spellings_of
 from prose.wikilinks import wikilinks_in
 from shards.models import Posting, Shard
 from shards.search.terms import LINKED, WORD, Word, analyse, could_be_name

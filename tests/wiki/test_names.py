@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from campaigns.markdown import render_markdown
 from knowledge.directory import Directory, Known
 from knowledge.linking import NameLinker
-from knowledge.names import NameFinder
+from prose.names import NameFinder
 
 
 def linked(names, text, language="en"):

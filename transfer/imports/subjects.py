@@ -10,7 +10,7 @@ from campaigns.models import Dataset, Source
 from knowledge.entities import NewEntity, adopt_note, create_entities, set_kind, update_entity
 from knowledge.facts import NewFact, add_facts, edit_fact, facts_for_review, facts_touching, reword
 from knowledge.models import Entity, EntityKind, Fact, FactKind
-from knowledge.names import name_key
+from prose.names import name_key
 from shards.models import Status
 from shards.store import update_shards
 from transfer.formats.bundle import Note, Target

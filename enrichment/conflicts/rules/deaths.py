@@ -10,7 +10,8 @@ from enrichment.conflicts.statements import Contradiction, Kind, Side, Statement
 from enrichment.language.lexicon import is_past
 from enrichment.language.phrases import ADVERBS
 from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT
-from knowledge.words import FUNCTION_WORDS, stem, word_set
+from prose.stems import stem
+from prose.words import FUNCTION_WORDS, word_set
 
 # A text without one of these says nothing of life and death. PostgreSQL reads it too.
 CUE = "dead|deceased|died|killed|slain|slew|murdered|executed|alive|missing|resurrected|revived"

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from enrichment.conflicts.statements import Contradiction, Kind, Side, Statement
-from knowledge.words import FUNCTION_WORDS, stem, word_set
+from prose.stems import stem
+from prose.words import FUNCTION_WORDS, word_set
 
 SPELT = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 VALUES = {word: str(at) for at, word in enumerate(SPELT, 1)} | {"once": "1", "twice": "2"}

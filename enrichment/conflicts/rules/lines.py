@@ -11,7 +11,7 @@ from enrichment.language.lexicon import HEDGES, is_verb
 from enrichment.language.phrases import is_spoken
 from enrichment.rules.reading import Reading, read
 from knowledge.directory import Directory, Known
-from knowledge.words import is_negation, word_set, words_of
+from prose.words import is_negation, word_set, words_of
 
 # Anywhere in a sentence, these put it outside the story's present.
 NOT_NOW = re.compile(

@@ -16,6 +16,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 NEGATIONS = word_set("no not never nor none nobody nothing neither without cannot")
+NEGATION = re.compile(r"\b(?:not|no|never|nobody|none|nothing|neither|nor|cannot)\b|n['’]t\b", re.I)
 NUMBERS = word_set(
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
@@ -68,6 +69,10 @@ def is_negation(word: str) -> bool:
     return word in NEGATIONS or word.endswith("n't")
 
 
+def negates(text: str) -> bool:
+    return bool(NEGATION.search(text))
+
+
 def is_number(word: str) -> bool:
     return word.casefold() in NUMBERS or any(character.isdigit() for character in word)
 
@@ -78,20 +83,6 @@ def is_word(word: str) -> bool:
 
 def is_everyday(word: str) -> bool:
     return _counts().get(word.lower(), 0) >= EVERYDAY_COUNT
-
-
-def stem(word: str) -> str:
-    """A crude common form of "hire", "hires", "hired" and "hiring"."""
-    word = word.casefold().removesuffix("'s")
-    for ending in ("ing", "ed", "es", "s"):
-        if word.endswith(ending) and len(word) - len(ending) >= 2:
-            word = word.removesuffix(ending)
-            break
-    return re.sub(r"(.)\1$", r"\1", word.rstrip("e") or word)
-
-
-def content_stems(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words_of(text) if word.casefold() not in FUNCTION_WORDS)
 
 
 @cache

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 import ahocorasick
 
-from knowledge.ordinary_words import is_meant_as_name
-from knowledge.spellings import spellings_of
-from shards.search.terms import UNSPACED, fold
+from prose.letters import UNSPACED, fold
+from prose.ordinary_words import is_meant_as_name
+from prose.spellings import spellings_of
+
+T = TypeVar("T", bound=Hashable)
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 # Katakana words have no spaces between them, but they do start and end where the katakana does.
@@ -42,38 +45,47 @@ def name_key(name: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFC", name).translate(_FOLDING)).strip()
 
 
+def loose_key(name: str) -> str:
+    """The same for "The Baker's Dozen" and "bakers dozen"."""
+    name = unicodedata.normalize("NFKC", name).casefold()
+    words = re.findall(r"\w+", re.sub("['’]", "", name))
+    return " ".join(words[1:] if words[:1] == ["the"] and len(words) > 1 else words) or name.strip()
+
+
 @lru_cache(maxsize=20_000)
 def _keys_of(name: str, language: str) -> tuple[str, ...]:
     return tuple(map(name_key, spellings_of(name, language)))
 
 
 @dataclass(slots=True)
-class _Spelling:
+class _Spelling(Generic[T]):
     name: str
     # Not the name itself, but a form of it. Somebody's actual name comes first.
     derived: bool
     length: int
-    owners: set[int]
+    owners: set[T]
 
 
-class NameFinder:
-    def __init__(self, names: Iterable[tuple[str, int]], language: str = "en") -> None:
+class NameFinder(Generic[T]):
+    """Each name comes with its owner: an entity's id, or whatever stands for one."""
+
+    def __init__(self, names: Iterable[tuple[str, T]], language: str = "en") -> None:
         self._language = language
-        spellings: dict[str, _Spelling] = {}
-        for name, entity_id in names:
+        spellings: dict[str, _Spelling[T]] = {}
+        for name, owner in names:
             for at, key in enumerate(_keys_of(name, language)):
                 known = spellings.get(key)
                 if known is None or (known.derived and not at):
-                    spellings[key] = _Spelling(name, bool(at), len(key), {entity_id})
+                    spellings[key] = _Spelling(name, bool(at), len(key), {owner})
                 elif known.derived == bool(at):
-                    known.owners.add(entity_id)
+                    known.owners.add(owner)
         self._automaton = ahocorasick.Automaton()
         for key, spelling in spellings.items():
             self._automaton.add_word(key, spelling)
         self._automaton.make_automaton()
 
-    def find(self, text: str) -> list[tuple[int, int, int]]:
-        """The start, end and entity of each mention, in order."""
+    def find(self, text: str) -> list[tuple[int, int, T]]:
+        """The start, end and owner of each mention, in order. A shared name finds nobody."""
         if not len(self._automaton):
             return []
         folded, offsets = _folded(text)

@@ -2,8 +2,8 @@
 
 import re
 
-from knowledge.spellings import without_article
-from knowledge.words import FUNCTION_WORDS, IRREGULAR_PAST, is_everyday, is_word, word_set, words_of
+from prose.spellings import without_article
+from prose.words import FUNCTION_WORDS, IRREGULAR_PAST, is_everyday, is_word, word_set, words_of
 
 _SENTENCE_START = re.compile(r"""(?:\A|[.!?…:\n•|"“‘«(]|\s['–—-])[\s"'“”‘’«»)*_>-]*\Z""")
 _REST_OF_SENTENCE = re.compile(r"[^.!?\n]{0,200}[.!?]?")
