@@ -5,7 +5,7 @@ import unicodedata
 
 from rapidfuzz.distance import Levenshtein
 
-from prose.sameness import UNSPACED
+from prose.letters import UNSPACED
 from prose.stems import stems
 
 # Headings, speakers' names and fields' labels are alike in all that is made from one template.

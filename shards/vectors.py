@@ -14,11 +14,11 @@ from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
 from campaigns.jobs.running import Run
 from campaigns.models import Campaign
+from prose.letters import UNSPACED
 from prose.plain import plain_text
 from prose.wikilinks import as_shown
 from shards.models import Shard, ShardText, Sketch, Status, Vector
 from shards.search.signs import sign_bits
-from shards.search.terms import UNSPACED
 from shards.search_models import (
     ask_for_reranker,
     current_embedder,

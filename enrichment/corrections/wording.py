@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from enrichment.text.diff import unread_sentences
 from enrichment.text.sentences import PassageText, sentences_of
+from prose.letters import UNSPACED
 from prose.plain import plain_text
-from prose.sameness import UNSPACED, same_words
+from prose.sameness import same_words
 from prose.sentences import sentence_spans
 from prose.stems import content_stems
 from prose.words import is_negation, words_of

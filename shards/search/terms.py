@@ -8,22 +8,16 @@ from dataclasses import dataclass
 from django.db import connection
 
 from campaigns.languages import STEMMED
+from prose.letters import UNSPACED, fold
 
 LONGEST_WORD = 60
 # Before a term from a link's address. Only the GM's searches match those.
 LINKED = "@"
 
-# Scripts written without spaces: Thai, radicals, kana, Han, and Hangul with its attached particles.
-UNSPACED = (
-    "\u0e01-\u0e4e\u2e80-\u2fdf\u3005\u3041-\u309f\u30a1-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff"
-    "\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f"
-)
 WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[\u0300-\u036f])*")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _HAN = re.compile("[\u3400-\u9fff]")
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
-_ACCENTS = re.compile("(?<![\u0400-\u04ff])[\u0300-\u036f]+|\u0301")
-_LOOKALIKES = str.maketrans({"ё": "е", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 _NOT_LATIN = {"ar", "el", "ja", "ko", "ru", "uk", "zh"}
 
 
@@ -33,14 +27,6 @@ class Word:
     is_stop: bool = False
     # Pieces of unspaced text all count; other terms are spellings of one word.
     is_pieces: bool = False
-
-
-def fold(word: str) -> str:
-    """Lower case, without accents."""
-    if word.isascii():
-        return word.lower()
-    letters = unicodedata.normalize("NFKC", word).casefold().translate(_LOOKALIKES)
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", letters)))
 
 
 def pieces(run: str) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePosixPath
 
+from prose.sentences import SPEECH_CUT
 from shards.readers.document import UnreadableFile
 from shards.readers.labels import hints_at_secrecy
 from shards.readers.secrets import separate
@@ -228,7 +229,7 @@ def _speech(speaker: str, text: str) -> Iterator[str]:
 
 def _pieces(text: str) -> Iterator[str]:
     piece = ""
-    for sentence in re.split(r"(?<=[.!?…]) |(?<=[。！？])", text):
+    for sentence in SPEECH_CUT.split(text):
         is_long = len(sentence) > LONGEST_PARAGRAPH
         for part in textwrap.wrap(sentence, LONGEST_PARAGRAPH) if is_long else [sentence]:
             if piece and len(piece) + len(part) > LONGEST_PARAGRAPH:
