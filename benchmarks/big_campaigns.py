@@ -17,15 +17,15 @@ from benchmarks.scratch import new_campaign
 from benchmarks.search_quality import read_fairytales
 from campaigns.models import Campaign, Job, Source, SourceKind
 from campaigns.moments import end_of
-from campaigns.sources import create_source
+from knowledge.editing.actions import edit_shard
 from knowledge.entities import NewEntity, create_entities
 from knowledge.facts import NewFact, add_facts
 from knowledge.relationships import NewRelationship, relate_all
 from prose.plain import plain_text
 from shards.cutting.files import read_passages
-from shards.editing import edit_shard
 from shards.models import Shard, ShardText, Upload
 from shards.placements import datasets_named, reveal_shards
+from shards.sources import create_source
 from shards.store import NewShard, add_shards
 from shards.vectors import WINDOW_WORDS, current_embedder, store_vectors, unembedded, windows
 

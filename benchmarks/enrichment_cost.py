@@ -37,11 +37,11 @@ def main(samples: Path) -> None:
 
 
 def measure(model: ScriptedModel, notes: list[str]) -> None:
-    from campaigns.sources import create_source, update_source
     from enrichment.cast import Cast
     from enrichment.runs import enrich_now
     from enrichment.unread import SourceText
     from knowledge.entities import NewEntity, create_entities
+    from shards.sources import create_source, update_source
     from tests.making import finish_jobs
 
     campaign, size = new_campaign("Heist"), sum(map(len, notes))

@@ -2,16 +2,14 @@
 
 import datetime
 
-from django.contrib.auth.models import User
-
 from campaigns import signals
 from campaigns.canon_lock import changing_canon
 from campaigns.current_session import current_session_number as current_session_number
 from campaigns.current_session import next_session_number as next_session_number
-from campaigns.errors import Conflict, NotFound
+from campaigns.errors import NotFound
 from campaigns.limits import SESSION_NUMBER, checked_line
-from campaigns.models import Campaign, Session, Source
-from campaigns.sources import SESSION_KINDS, delete_source, latest_session_number, session_numbered
+from campaigns.models import Campaign, Session
+from campaigns.sources import latest_session_number, session_numbered
 
 
 def access_session(campaign: Campaign, number: int) -> Session:
@@ -44,15 +42,3 @@ def describe_session(
 def leave_off_at(session: Session, step: str) -> None:
     """The step of its ending to come back to. An empty one means that the GM has finished."""
     Session.objects.of(session.campaign).filter(pk=session.pk).update(ending_step=step)
-
-
-def delete_session(session: Session, *, user: User | None) -> None:
-    """Delete it with its setup, play and wrap-up, unless something else is dated to it."""
-    campaign = session.campaign
-    with changing_canon(campaign):
-        sources = Source.objects.of(campaign).filter(session=session).defer("text")
-        if other := sources.exclude(kind__in=SESSION_KINDS).first():
-            raise Conflict(f"“{other.title}” belongs to this session. Move or delete it first.")
-        for source in sources:
-            delete_source(source, user=user)
-        session.delete()

@@ -13,11 +13,12 @@ ROUTERS = [
     "transfer.exports.api.router",  # first, or "restore" would be taken for a campaign's id
     "campaigns.api.campaigns.router",
     "campaigns.api.jobs.router",
-    "campaigns.api.sources.router",
+    "shards.api.sources.router",
     "knowledge.state.api.router",
     "transfer.resources_api.router",
     "shards.api.resources.router",
     "shards.api.review.router",
+    "knowledge.editing.api.router",
     "knowledge.members.api.router",
     "knowledge.reveals.api.router",
     "knowledge.changes.api.router",

@@ -13,6 +13,7 @@ from transfer.exports.views import restore
 CAMPAIGN_URLS = [
     "campaigns.urls",
     "shards.urls",
+    "knowledge.editing.urls",
     "knowledge.desk.urls",
     "knowledge.state.urls",
     "knowledge.wiki.urls",

@@ -5,15 +5,14 @@ from django.contrib.auth.models import User
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict
 from campaigns.limits import checked_choice, checked_line, checked_text
-from campaigns.models import Campaign, SourceKind
+from campaigns.models import SourceKind
 from prose.merging import merged
-from shards import signals
 from shards.cutting import cut_markdown
 from shards.models import Flag, Shard, ShardRole, Status
 from shards.placements import conceal_shards
 from shards.readers.markdown import split_secrets
 from shards.rewording import Rewriter, is_written_passage
-from shards.staging import access_shard, shards_for_review
+from shards.staging import shards_for_review
 from shards.store import ENTITY_TYPES, add_shards, rewrite_shards, update_shards
 from shards.versions import statement_like
 
@@ -21,28 +20,10 @@ SHARD_CHARACTERS = 100_000
 _MENDED_BY_EDITING = (Flag.GARBLED, Flag.LOW_CONFIDENCE, Flag.DUPLICATE, Flag.QUOTE_GONE)
 
 
-def edit_shard(
-    campaign: Campaign,
-    shard_id: object,
-    *,
-    gm: User | None,
-    title: str | None = None,
-    text: str | None = None,
-    entity_type: str | None = None,
-) -> Shard:
-    """The shard keeps its id, status and placements. A written source changes with its passage."""
+def edit_text_shard(shard: Shard, changes: dict[str, str], *, gm: User | None) -> Shard:
+    """A passage or a statement. A written source changes with its passage."""
+    campaign, content, changes = shard.campaign, shard.content, dict(changes)
     with changing_canon(campaign):
-        shard = access_shard(campaign, shard_id)
-        if shard.status == Status.REJECTED:
-            raise Conflict("This shard is rejected. Send it back to review before editing it.")
-        content = shard.content
-        changes = _checked_changes(shard, title, text, entity_type)
-        if not changes:
-            return shard
-        # A fact's owner saves the change itself, and says so.
-        answers = signals.shard_editing.send(Shard, shard=shard, changes=changes, user=gm)
-        if any(handled for _, handled in answers):
-            return access_shard(campaign, shard.pk)
         new_text = changes.pop("text", None)
         for field, value in changes.items():
             setattr(content, field, value)
@@ -55,9 +36,11 @@ def edit_shard(
         return shards_for_review(campaign).filter(pk=shard.pk).first() or shard
 
 
-def _checked_changes(
+def checked_changes(
     shard: Shard, title: str | None, text: str | None, entity_type: str | None
 ) -> dict[str, str]:
+    if shard.status == Status.REJECTED:
+        raise Conflict("This shard is rejected. Send it back to review before editing it.")
     changes = {}
     if title is not None and title != shard.title:
         changes["title"] = checked_line(title, what="The title", limit=500)

@@ -4,13 +4,14 @@ from django.contrib.auth.models import User
 
 from campaigns.errors import Conflict
 from campaigns.models import Campaign, Source
-from campaigns.sources import WRITTEN_KINDS, access_source, update_source
+from campaigns.sources import WRITTEN_KINDS, access_source
 from prose.sameness import cut_hash
 from shards.models import Shard, ShardRole
 from shards.quotes import follow_quotes
 from shards.reconciling.carrying import carry_to_versions
 from shards.reconciling.pieces import has_own_edit
 from shards.reconciling.source_text import still_secret, with_passage_edited
+from shards.sources import update_source
 from shards.store import rewrite_shards
 
 

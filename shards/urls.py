@@ -10,7 +10,5 @@ urlpatterns = [
     path("library/<int:resource_id>/original/", library.original, name="original"),
     path("review/decide/", overlay.decide, name="overlay-decide"),
     path("review/restage/", withdrawal.restage, name="restage"),
-    path("review/<int:shard_id>/edit/", overlay.edit, name="overlay-edit"),
     path("shards/<int:shard_id>/", shard.shard_page, name="shard"),
-    path("shards/<int:shard_id>/edit/", shard.edit, name="shard-edit"),
 ]

@@ -7,11 +7,11 @@ from campaigns.jobs.lanes import Lane
 from campaigns.jobs.running import claim, execute
 from campaigns.models import Job
 from campaigns.moments import end_of
-from campaigns.sources import create_source
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.entities import NewEntity, create_entity
 from shards.models import Status
 from shards.placements import datasets_named, reveal_shards
+from shards.sources import create_source
 from shards.store import NewShard, add_shards
 
 

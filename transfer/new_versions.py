@@ -7,10 +7,10 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict, NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Source
-from campaigns.sources import delete_source
 from campaigns.storage import local_copy
 from shards.models import Upload
 from shards.resources import access_resource, decline_version
+from shards.sources import delete_source
 from transfer.intake import receive_file
 
 

@@ -33,6 +33,7 @@ from knowledge.reveals.offers import names_offered
 from knowledge.reveals.selection import Selection
 from shards.held_back import doubtful_among
 from shards.models import Shard, ShardRole
+from shards.sources import create_source, update_source
 
 MOST_SHOWN = 60
 _EVENTS = (FactKind.LOG_ENTRY, FactKind.STATUS, FactKind.STATE, FactKind.RELATIONSHIP)
@@ -99,10 +100,10 @@ def _save_wrap_up(request: HttpRequest, visit: Visit, session: Session) -> dict[
             saved = _wrap_up_of(session)
             if saved and saved.text.strip() != text.strip():
                 based_on = parse_id(request.POST.get("based_on"))
-                sources.update_source(saved, user=visit.user, text=text, based_on=based_on)
+                update_source(saved, user=visit.user, text=text, based_on=based_on)
             elif not saved and text.strip():
                 title, number = sources.part_title(kind, session.number), session.number
-                sources.create_source(
+                create_source(
                     visit.campaign,
                     kind=kind,
                     title=title,

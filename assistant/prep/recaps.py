@@ -7,10 +7,11 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput
 from campaigns.models import NoteType, Session, Source, SourceKind
 from campaigns.moments import end_of
-from campaigns.sources import create_source, update_source, written_sources
+from campaigns.sources import written_sources
 from campaigns.viewpoints import party_viewpoint
 from knowledge.reveals.selection import Selection
 from shards.models import SourcePlacement
+from shards.sources import create_source, update_source
 
 
 def drafted_recap(session: Session) -> Account:

@@ -12,9 +12,9 @@ from enrichment.neighbours.finding import earlier_shard, neighbour_of, neighbour
 from enrichment.repeats import NO_SUCH_NEIGHBOUR
 from knowledge.changes.echoes import rewritten
 from knowledge.changes.retracting import retract_shard
+from knowledge.editing.actions import edit_shard
 from knowledge.models import Change
 from prose.sentences import sentences
-from shards.editing import edit_shard
 from shards.models import Flag, Shard, Status
 from shards.review import approve_shards, reject_shards
 from shards.staging import access_shard

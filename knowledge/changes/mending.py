@@ -6,7 +6,7 @@ from functools import partial
 
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Campaign, Source, SourceKind
-from campaigns.sources import WRITTEN_KINDS, access_source, revisions_of, update_source
+from campaigns.sources import WRITTEN_KINDS, access_source, revisions_of
 from knowledge.changes.retracting import REASON
 from knowledge.models import Change, ChangeStep
 from prose.alignment import Kinship, align
@@ -17,6 +17,7 @@ from shards.models import Rejection, Shard, ShardRole, Status
 from shards.passages import sync_passages
 from shards.reconciling.pieces import has_own_edit
 from shards.reconciling.source_text import still_secret, with_passage_edited
+from shards.sources import update_source
 from shards.staging import shards_for_review
 from shards.store import rewrite_shards, update_shards
 

@@ -17,7 +17,8 @@ from campaigns.models import Campaign, Source, SourceKind
 from campaigns.pages import Visit, gm_page, page_of
 from campaigns.saving.attempts import accept, decline, may_save
 from campaigns.saving.once import creates_from_files
-from campaigns.sources import create_source, written_sources
+from campaigns.sources import written_sources
+from shards.sources import create_source
 
 IS_HANDOUT = Q(tags__contains=["handout"], parent=None)
 

@@ -8,8 +8,9 @@ from django.shortcuts import redirect, render
 
 from campaigns.limits import parse_id
 from campaigns.pages import Visit, gm_page, page_of
-from campaigns.sources import access_revision, access_source, restore_revision, revisions_of
+from campaigns.sources import access_revision, access_source, revisions_of
 from knowledge.desk.reading import SourceLinker, previewed
+from shards.sources import restore_revision
 
 
 @gm_page

@@ -6,9 +6,10 @@ from django.shortcuts import render
 from campaigns.pages import Visit, gm_page
 from campaigns.saving.attempts import accept, may_save
 from campaigns.saving.once import creates
-from campaigns.sources import append_to_play, play_log_of
+from campaigns.sources import play_log_of
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.desk.reading import SourceLinker, previewed
+from shards.sources import append_to_play
 
 SHOWN_CHARACTERS = 6_000
 

@@ -14,9 +14,10 @@ from campaigns.pages import Visit, gm_page, go_to, member_page, page_of
 from campaigns.saving.attempts import may_save
 from campaigns.saving.edits import Saved, edits
 from campaigns.saving.once import creates
-from campaigns.sessions import access_session, add_session, delete_session, describe_session
+from campaigns.sessions import access_session, add_session, describe_session
 from campaigns.sources import SESSION_KINDS, play_log_of, written_sources
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
+from shards.sources import delete_session
 from shards.staging import shards_for_review
 from shards.views.withdrawal import ask_before_withdrawing
 

@@ -21,6 +21,7 @@ from campaigns.saving.edits import Saved, edits
 from campaigns.saving.once import creates
 from knowledge.desk.forms import SourceForm
 from knowledge.desk.shelves import shelf_url
+from shards.sources import create_source, delete_source, update_source
 from shards.staging import shards_for_review
 from shards.views.withdrawal import ask_before_withdrawing
 
@@ -91,8 +92,8 @@ def _drafts_of(visit: Visit, subject: Subject) -> DraftPlace:
 def _save(visit: Visit, subject: Subject, form: SourceForm) -> Source:
     content = form.content
     if subject.source is None:
-        return sources.create_source(visit.campaign, kind=subject.kind, user=visit.user, **content)
-    return sources.update_source(
+        return create_source(visit.campaign, kind=subject.kind, user=visit.user, **content)
+    return update_source(
         subject.source,
         user=visit.user,
         based_on=form.cleaned_data["based_on"] or 0,
@@ -160,7 +161,7 @@ def url_of_draft(draft: Draft) -> str:
 def delete(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
     source = sources.access_source(visit.campaign, source_id)
     if request.method == "POST":
-        sources.delete_source(source, user=visit.user)
+        delete_source(source, user=visit.user)
         return go_to(request, source.session or shelf_url(visit.campaign, source.kind))
     shards = shards_for_review(visit.campaign).filter(source=source)
     explanation = "It leaves canon for good, and its history goes with it."

@@ -6,7 +6,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict
 from campaigns.models import Campaign, Member
 from campaigns.scene_sources import new_source
-from campaigns.sources import delete_source, session_numbered
+from campaigns.sources import session_numbered
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import facts_for_review, facts_touching
 from knowledge.merging import undo_merge
@@ -15,6 +15,7 @@ from knowledge.scenes.finding import last_committed, open_scenes
 from shards.evidence import users_of_names
 from shards.models import Placement
 from shards.placements import conceal_shards, reveal_shards
+from shards.sources import delete_source
 from shards.store import update_shards
 
 

@@ -1,9 +1,9 @@
 from django.http import HttpRequest
 
 from campaigns.api.base import Id, Schema, Success, gm_access, new_router
-from campaigns.sources import delete_source
 from shards.models import Upload
 from shards.resources import access_resource, vanished_shards
+from shards.sources import delete_source
 
 router = new_router("Resources")
 

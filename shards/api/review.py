@@ -6,9 +6,7 @@ from campaigns.api.base import (
     Paging,
     Schema,
     Success,
-    ViewQuery,
     gm_access,
-    member_access,
     new_router,
 )
 from campaigns.canon_lock import changing_canon
@@ -17,14 +15,12 @@ from campaigns.limits import checked_count, parse_id, parse_ids
 from campaigns.models import Campaign, Source
 from campaigns.viewpoints import gm_viewpoint
 from shards import review
-from shards.editing import edit_shard
 from shards.evidence import dependents_of
 from shards.presenting import ShardOut, shards_out
 from shards.resources import access_resource, set_standing
 from shards.staging import (
     ids_at_paths,
     of_resource,
-    shard_as_seen,
     shards_for_review,
     staging_shards,
 )
@@ -71,12 +67,6 @@ class Rejected(Success):
 class Restaged(Success):
     restaged_count: int
     dependents: list[ShardOut]
-
-
-class ShardChanges(Schema):
-    title: str | None = None
-    text: str | None = None
-    entity_type: str | None = None
 
 
 def _source_id(campaign: Campaign, resource_id: str) -> int:
@@ -150,20 +140,3 @@ def restage(request: HttpRequest, campaign_id: str, body: Restaging) -> Restaged
         count = len(set(ids) & set(review.restage_shards(campaign, ids, gm=access.user).shard_ids))
     shown = shards_out(list(dependents), gm_viewpoint(campaign))
     return Restaged(restaged_count=count, dependents=shown)
-
-
-@router.get("/{campaign_id}/shards/{shard_id}")
-def get_shard(
-    request: HttpRequest, campaign_id: str, shard_id: str, view: Query[ViewQuery]
-) -> ShardOut:
-    viewpoint = view.resolve(member_access(request, campaign_id))
-    return shards_out([shard_as_seen(viewpoint, shard_id)], viewpoint)[0]
-
-
-@router.patch("/{campaign_id}/shards/{shard_id}")
-def update_shard(
-    request: HttpRequest, campaign_id: str, shard_id: str, body: ShardChanges
-) -> ShardOut:
-    access = gm_access(request, campaign_id)
-    shard = edit_shard(access.campaign, shard_id, gm=access.user, **body.model_dump())
-    return shards_out([shard], gm_viewpoint(access.campaign))[0]

@@ -13,11 +13,11 @@ from campaigns.jobs.lanes import Lane
 from campaigns.limits import FILE_BYTES
 from campaigns.models import Campaign, Job, Standing
 from campaigns.pages import Visit, gm_page, go_to, page_of
-from campaigns.sources import delete_source
 from campaigns.storage import storage_errors
 from shards import resources
 from shards.models import Status, Upload
 from shards.rates import Tally, decisions_on, review_rates
+from shards.sources import delete_source
 from shards.staging import of_resource, shards_for_review
 from shards.views.withdrawal import ask_before_withdrawing
 

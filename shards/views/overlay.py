@@ -16,17 +16,13 @@ from campaigns.limits import parse_id, parse_ids
 from campaigns.models import Campaign, Role
 from campaigns.notifications import take_unshown
 from campaigns.pages import UserRequest, Visit, gm_page
-from campaigns.saving.attempts import accept
-from campaigns.saving.edits import edits
 from campaigns.wording import counted
 from shards import review
-from shards.editing import edit_shard
 from shards.models import Shard, Status
 from shards.piles import DOUBTFUL, Chapter, Pile, chapters_of, piles_of, shards_in
 from shards.resources import access_resource, approve_resource
 from shards.staging import staging_in, staging_shards
 from shards.store import ENTITY_TYPES
-from shards.views.shard import saved_shard
 
 PAGE = 20
 MOST_SHOWN = 400
@@ -72,7 +68,7 @@ def _campaigns(request: UserRequest) -> list[Campaign]:
     return [member.campaign for member in memberships(request.user).filter(role=Role.GM)]
 
 
-def _panel(request: UserRequest, view: PanelView, feedback: str = "") -> HttpResponse:
+def panel(request: UserRequest, view: PanelView, feedback: str = "") -> HttpResponse:
     near = parse_id(view.group.partition("-")[0] or request.GET.get("near"))
     piles = piles_of(sorted(_campaigns(request), key=lambda campaign: campaign.pk != near))
     pile = next((pile for pile in piles if pile.key == view.group), piles[0] if piles else None)
@@ -105,7 +101,7 @@ def _panel(request: UserRequest, view: PanelView, feedback: str = "") -> HttpRes
     )
 
 
-def _decided(
+def panel_after(
     request: UserRequest, view: PanelView, campaign: Campaign, verb: str, outcome: review.Outcome
 ) -> HttpResponse:
     feedback = "That had been decided already."
@@ -115,13 +111,13 @@ def _decided(
             view.undo.append(f"{campaign.pk}:{outcome.batch.hex}:{view.group}")
     if outcome.left:
         feedback = f"{feedback} {outcome.note}" if outcome.count else outcome.note
-    response = _panel(request, view, feedback)
+    response = panel(request, view, feedback)
     response["HX-Trigger-After-Swap"] = "reviewed"
     return response
 
 
 def overlay(request: UserRequest) -> HttpResponse:
-    return _panel(request, PanelView.of(request))
+    return panel(request, PanelView.of(request))
 
 
 def pulse(request: UserRequest) -> HttpResponse:
@@ -152,7 +148,7 @@ def decide(request: UserRequest, visit: Visit) -> HttpResponse:
     if request.POST.get("scope") == "reference":
         upload = access_resource(campaign, view.group.partition("-")[2])
         outcome = approve_resource(upload, gm=visit.user, as_reference=True)
-        return _decided(request, view, campaign, "Approved as reference:", outcome)
+        return panel_after(request, view, campaign, "Approved as reference:", outcome)
     ids = _chosen_ids(request, campaign, view)
     if request.POST.get("outcome") == Status.APPROVED:
         if request.POST.get("scope") == "all":
@@ -160,24 +156,10 @@ def decide(request: UserRequest, visit: Visit) -> HttpResponse:
             outcome = review.approve_in_bulk(campaign, chosen, gm=visit.user)
         else:
             outcome = review.approve_shards(campaign, ids, gm=visit.user)
-        return _decided(request, view, campaign, "Approved", outcome)
+        return panel_after(request, view, campaign, "Approved", outcome)
     reason = request.POST.get("preset") or request.POST.get("reason", "")
     outcome = review.reject_shards(campaign, ids, gm=visit.user, reason=reason)
-    return _decided(request, view, campaign, "Rejected", outcome)
-
-
-@gm_page
-@require_POST
-@edits(saved_shard)
-def edit(request: UserRequest, visit: Visit, shard_id: int) -> HttpResponse:
-    changes = {field: request.POST.get(field) for field in ("title", "text", "entity_type")}
-    edit_shard(visit.campaign, shard_id, gm=visit.user, **changes)
-    accept(request)
-    view = PanelView.of(request)
-    if request.POST.get("then") != "approve":
-        return _panel(request, view, "Saved.")
-    outcome = review.approve_shards(visit.campaign, [shard_id], gm=visit.user)
-    return _decided(request, view, visit.campaign, "Approved", outcome)
+    return panel_after(request, view, campaign, "Rejected", outcome)
 
 
 @require_POST
@@ -190,4 +172,4 @@ def undo(request: UserRequest) -> HttpResponse:
         view.group, view.show, view.chapter = group[0], "all", ""
     campaign = access_campaign(request.user, campaign_id).campaign
     outcome = review.undo_decisions(campaign, uuid.UUID(batch), gm=request.user)
-    return _decided(request, view, campaign, "Brought back", outcome)
+    return panel_after(request, view, campaign, "Brought back", outcome)

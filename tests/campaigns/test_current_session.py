@@ -1,9 +1,9 @@
 import pytest
 
 from campaigns.sessions import current_session_number, next_session_number
-from campaigns.sources import append_to_play
 from knowledge.scenes.parts import SceneParts
 from knowledge.scenes.playing import end_session, start_scene
+from shards.sources import append_to_play
 from tests.making import make_entity, make_source
 
 STEPS = {

@@ -9,7 +9,7 @@ import pytest
 
 from campaigns.models import Source
 from campaigns.moments import end_of
-from campaigns.sources import access_source, append_to_play, update_source
+from campaigns.sources import access_source
 from campaigns.viewpoints import character_viewpoint, gm_viewpoint, party_viewpoint
 from knowledge.changes.changing import change_shard
 from knowledge.changes.record import undo_change
@@ -20,6 +20,7 @@ from shards.passages import sync_passages
 from shards.placements import datasets_named, reveal_source
 from shards.resources import access_resource, approve_resource, settle_vanished
 from shards.review import undo_decisions
+from shards.sources import append_to_play, update_source
 from tests.changes.canon_model import COMMON_WORD, Text
 from tests.making import finish_jobs, found_texts, make_entity, make_source, reveal
 

@@ -6,11 +6,11 @@ import zipfile
 import pytest
 
 from campaigns.models import Source
-from campaigns.sources import update_source
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from shards.evidence import add_evidence, evidence_for
 from shards.models import Shard, Status
 from shards.review import approve_shards, undo_decisions
+from shards.sources import update_source
 from shards.staging import access_shard, staging_shards
 from tests.files import make_pdf
 from tests.making import make_shard, reveal

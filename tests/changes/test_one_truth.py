@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from campaigns.sessions import access_session, describe_session
-from campaigns.sources import access_source, revisions_of, update_source
+from campaigns.sources import access_source, revisions_of
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.changes.changing import change_shard
 from knowledge.changes.record import undo_change
@@ -15,6 +15,7 @@ from knowledge.models import Scene
 from prose.plain import plain_text
 from shards.models import Shard
 from shards.placements import datasets_named, reveal_source
+from shards.sources import update_source
 from tests.making import finish_jobs, make_entity, make_shard, make_source, reveal
 
 BELL, TAM, FARE = "The bell rang.", "Tam rowed the ferry.", "It cost a penny."

@@ -5,7 +5,7 @@ from campaigns.jobs.lanes import Lane
 from campaigns.models import Job
 from enrichment.conflicts import auditing
 from enrichment.conflicts.finding import contradictions_in_canon
-from shards.editing import edit_shard
+from knowledge.editing.actions import edit_shard
 from shards.review import restage_shards
 from tests.making import finish_jobs, make_shard
 

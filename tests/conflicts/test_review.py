@@ -4,13 +4,13 @@ from django.urls import reverse
 from campaigns.jobs.lanes import Lane
 from campaigns.models import ModelCall, Notification
 from campaigns.moments import end_of
-from campaigns.sources import append_to_play, update_source
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes.status import statuses_known_to
 from knowledge.relationships import relate
 from knowledge.scenes.parts import SceneParts
 from knowledge.scenes.playing import start_scene
 from shards.models import Shard, Status
+from shards.sources import append_to_play, update_source
 from shards.staging import access_shard, staging_shards
 from tests.api import Api
 from tests.making import finish_jobs, make_entity, make_shard, make_source

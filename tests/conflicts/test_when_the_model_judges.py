@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from campaigns.models import Job
-from campaigns.sources import update_source
 from enrichment.conflicts.jobs import judge_continuity, judge_source
 from enrichment.models import Judgement
+from shards.sources import update_source
 from tests.making import finish_jobs, make_entity, make_shard, make_source
 
 

@@ -3,9 +3,10 @@ import re
 import pytest
 
 from campaigns.sessions import describe_session
-from campaigns.sources import session_numbered, update_source
+from campaigns.sources import session_numbered
 from knowledge.desk.handouts import add_handout
 from shards.placements import datasets_named, reveal_source
+from shards.sources import update_source
 from tests.desk.pictures import picture
 from tests.desk.test_pages import url
 from tests.making import make_entity, make_source

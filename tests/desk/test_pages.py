@@ -12,12 +12,13 @@ from django.urls import reverse
 from campaigns.images import add_image
 from campaigns.models import Draft, Image, Session
 from campaigns.sessions import describe_session
-from campaigns.sources import access_source, append_to_play, update_source, written_sources
+from campaigns.sources import access_source, written_sources
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.desk.handouts import add_handout
 from knowledge.entities import NewEntity, create_entities
 from shards.models import Shard
 from shards.placements import datasets_named, reveal_source
+from shards.sources import append_to_play, update_source
 from shards.versions import succeed
 from tests.desk.pictures import picture
 from tests.making import finish_jobs, found_texts, make_entity, make_shard, make_source

@@ -4,7 +4,8 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from campaigns.sources import append_to_play, play_log_of, revisions_of, update_source
+from campaigns.sources import play_log_of, revisions_of
+from shards.sources import append_to_play, update_source
 from tests.making import found_texts
 
 

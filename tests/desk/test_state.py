@@ -1,11 +1,11 @@
 from django.urls import reverse
 
 from campaigns.jobs.lanes import Lane
-from campaigns.sources import append_to_play
 from knowledge.entities import NewEntity, create_entities, update_entity
 from knowledge.relationships import relate
 from knowledge.state.assessment import assess
 from knowledge.state.scoring import STATES
+from shards.sources import append_to_play
 from tests.making import finish_jobs, make_entity, make_source
 
 PROSE = "Keeps the ledger of the drowned, wants her brother's name struck from it, and lies. " * 3

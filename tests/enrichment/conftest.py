@@ -1,6 +1,6 @@
 import pytest
 
-from campaigns.sources import update_source
+from shards.sources import update_source
 from tests.making import finish_jobs, make_source
 
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from campaigns.jobs.running import claim, execute
 from campaigns.models import Job, Notification
-from campaigns.sources import delete_source, update_source
 from enrichment.budgets import runs_spent
 from enrichment.runs import enrichment_jobs
+from shards.sources import delete_source, update_source
 from tests.api import Api
 from tests.making import finish_jobs, make_source
 from tests.scripted_model import FAULTS

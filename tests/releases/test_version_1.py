@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from campaigns.models import Source
-from campaigns.sources import update_source
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from config.doctor.texts import check_texts
 from knowledge.changes.record import changes_of, undo_change
 from knowledge.models import Change
 from shards.models import Shard
+from shards.sources import update_source
 from tests.config.instance import Instance
 from transfer.backup.restoring import restore_campaign
 

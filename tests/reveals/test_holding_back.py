@@ -4,11 +4,11 @@ import pytest
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from campaigns.sources import update_source
 from campaigns.viewpoints import gm_viewpoint
 from shards.cutting import cut_markdown
 from shards.models import Shard
 from shards.placements import hold_back_newly_doubtful
+from shards.sources import update_source
 from tests.api import Api
 from tests.making import finish_jobs, make_source
 from tests.transfer.formats.exports import zipped
@@ -213,3 +213,12 @@ def test_other_tools_files_show_their_open_words_alone(api, campaign, name):
     assert "mimic" in canon_text(campaign)
     assert "The reeve bows" in canon_text(campaign, "party")
     assert "mimic" not in canon_text(campaign, "party")
+
+
+def test_giving_a_revealed_note_a_doubtful_title_takes_it_back(campaign):
+    note = make_source(campaign, "The bell is under the harbour.")
+    reveal_source(note, datasets_named(campaign, ["main"]))
+
+    update_source(note, user=None, title="DM secrets")
+
+    assert found_texts(campaign, "bell", party_viewpoint(campaign)) == []

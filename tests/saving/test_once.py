@@ -9,8 +9,9 @@ from django.test import Client
 from django.urls import reverse
 
 from campaigns.models import Campaign, Invite, Session, Source, Submission, Token
-from campaigns.sources import delete_source, play_log_of, written_sources
+from campaigns.sources import play_log_of, written_sources
 from knowledge.models import Entity, Fact
+from shards.sources import delete_source
 from tests.desk.pictures import picture
 from tests.making import make_entity
 from tests.saving.forms import guard_in, hidden_in

@@ -5,10 +5,10 @@ import re
 import pytest
 from django.urls import reverse
 
-from campaigns.sources import append_to_play
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import directory_of
 from knowledge.scenes.cast import set_in_party
+from shards.sources import append_to_play
 from tests.making import finish_jobs, make_entity, reveal
 from tests.scenes.reading import known_to, names_known_to, shard_saying
 

@@ -1,13 +1,13 @@
 """Page names, cards and the reranker all come after the gate."""
 
 from campaigns.moments import end_of
-from campaigns.sources import update_source
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes.changing import set_status
 from knowledge.directory import directory_of
 from knowledge.models import Entity
 from knowledge.relationships import relate
 from shards.models import Shard, Status
+from shards.sources import update_source
 from tests.api import Api
 from tests.making import make_entity, make_shard, make_source, reveal
 

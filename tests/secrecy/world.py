@@ -14,7 +14,7 @@ from campaigns.images import add_image
 from campaigns.lifecycle import update_campaign
 from campaigns.models import Member, Role, Session, Source
 from campaigns.moments import end_of
-from campaigns.sources import access_source, delete_source, update_source
+from campaigns.sources import access_source
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes.changing import set_status
 from knowledge.directory import directory_of
@@ -27,6 +27,7 @@ from knowledge.relationships import relate
 from shards.evidence import add_evidence
 from shards.models import Shard
 from shards.placements import datasets_named, reveal_source
+from shards.sources import delete_source, update_source
 from tests.making import finish_jobs, make_entity, make_shard, make_source, reveal
 from tests.transfer.formats.exports import zipped
 from tests.transfer.imports.campaign_state import import_with

@@ -1,11 +1,12 @@
 import pytest
 
 from campaigns.lifecycle import update_campaign
-from campaigns.sources import StaleEdit, access_source, delete_source, update_source
+from campaigns.sources import StaleEdit, access_source
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from shards.evidence import add_evidence, evidence_for
 from shards.models import Shard, Status
 from shards.placements import datasets_named, reveal_source
+from shards.sources import delete_source, update_source
 from shards.staging import access_shard
 from tests.making import found_texts, make_shard, make_source
 

@@ -10,15 +10,15 @@ from django.db.models import Exists, OuterRef
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict
-from campaigns.imported_sources import import_sources
 from campaigns.models import Campaign, Session, Source
-from campaigns.sources import delete_source, session_numbered, update_source
+from campaigns.sources import session_numbered
 from knowledge.facts import facts_for_review
 from knowledge.models import FactKind
 from prose.merging import merged
 from shards.models import Status
 from shards.placements import conceal_shards, conceal_source
 from shards.readers.document import Passage
+from shards.sources import delete_source, import_sources, update_source
 from shards.staging import shards_for_review
 from shards.store import set_flag
 from transfer.formats.markup import SECRET_HEADING

@@ -9,9 +9,9 @@ from campaigns.models import Job
 from campaigns.pages import Visit, gm_page, go_to, page_of
 from campaigns.saving.attempts import may_save
 from campaigns.saving.once import creates
-from campaigns.sources import delete_source
 from knowledge.reveals.selection import of_source
 from shards.resources import access_resource, uploads, vanished_shards
+from shards.sources import delete_source
 from shards.staging import of_resource, staging_shards
 from transfer.imports import findings, previews, syncing
 from transfer.imports.applying import apply_import

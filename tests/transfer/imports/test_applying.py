@@ -13,9 +13,9 @@ from campaigns.images import image_url_in
 from campaigns.lifecycle import create_campaign
 from campaigns.limits import checked_text
 from campaigns.models import Session, Source
-from campaigns.sources import update_source
 from knowledge.facts import NewFact, add_fact, facts_for_review
 from knowledge.models import Entity
+from shards.sources import update_source
 from tests.making import make_entity, make_source
 from tests.transfer.formats import exports
 from tests.transfer.formats.exports import VAULT, zipped

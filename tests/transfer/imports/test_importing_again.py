@@ -2,9 +2,9 @@ import pytest
 
 from campaigns.errors import Forbidden
 from campaigns.models import Source
-from campaigns.sources import delete_source, update_source
 from knowledge.facts import delete_fact, edit_fact, facts_for_review
 from shards.placements import conceal_source, datasets_named, reveal_source
+from shards.sources import delete_source, update_source
 from shards.staging import shards_for_review, staging_shards
 from tests.making import finish_jobs
 from tests.transfer.formats.exports import VAULT, zipped

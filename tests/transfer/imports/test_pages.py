@@ -3,7 +3,7 @@ import re
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from campaigns.sources import update_source
+from shards.sources import update_source
 from tests.transfer.formats.exports import VAULT, as_bytes
 from tests.transfer.imports.campaign_state import canon_text, entities, import_with, note
 

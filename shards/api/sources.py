@@ -9,6 +9,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.images import add_image
 from campaigns.limits import checked_choice
 from campaigns.models import NoteType, Session, Source
+from shards import sources as writing
 
 router = new_router("Sources")
 
@@ -110,7 +111,7 @@ def list_sources(request: HttpRequest, campaign_id: str, query: Query[SourceFilt
 @router.post("/{campaign_id}/sources")
 def create_source(request: HttpRequest, campaign_id: str, body: SourceIn) -> SourceOut:
     access, given = gm_access(request, campaign_id), body.model_dump(exclude_none=True)
-    return source_out(sources.create_source(access.campaign, user=access.user, **given))
+    return source_out(writing.create_source(access.campaign, user=access.user, **given))
 
 
 @router.get("/{campaign_id}/sources/{source_id}")
@@ -126,7 +127,7 @@ def update_source(
     changes = body.model_dump(exclude={"position", "resolved"})
     with changing_canon(access.campaign):
         source = sources.access_source(access.campaign, source_id)
-        source = sources.update_source(source, user=access.user, **changes)
+        source = writing.update_source(source, user=access.user, **changes)
         if body.position not in (None, source.position):
             sources.move_chapter(source, body.position or 0)
         if body.resolved is not None:
@@ -137,7 +138,7 @@ def update_source(
 @router.delete("/{campaign_id}/sources/{source_id}")
 def delete_source(request: HttpRequest, campaign_id: str, source_id: str) -> Success:
     access = gm_access(request, campaign_id)
-    sources.delete_source(sources.access_source(access.campaign, source_id), user=access.user)
+    writing.delete_source(sources.access_source(access.campaign, source_id), user=access.user)
     return Success()
 
 
@@ -160,7 +161,7 @@ def describe_session(
 @router.post("/{campaign_id}/sessions/{number}/log")
 def append_to_play(request: HttpRequest, campaign_id: str, number: int, body: LineIn) -> SourceOut:
     access = gm_access(request, campaign_id)
-    return source_out(sources.append_to_play(access.campaign, number, body.text, user=access.user))
+    return source_out(writing.append_to_play(access.campaign, number, body.text, user=access.user))
 
 
 @router.post("/{campaign_id}/images")

@@ -1,0 +1,45 @@
+"""Correcting any shard in place. One that a fact owns is corrected through its fact."""
+
+from django.contrib.auth.models import User
+
+from campaigns.canon_lock import changing_canon
+from campaigns.errors import Conflict
+from campaigns.models import Campaign
+from knowledge.entities import update_entity
+from knowledge.facts import access_fact, edit_fact, facts_touching, reword
+from knowledge.models import FactKind
+from shards.editing import checked_changes, edit_text_shard
+from shards.models import Shard, ShardRole, Status
+from shards.staging import access_shard
+
+
+def edit_shard(
+    campaign: Campaign,
+    shard_id: object,
+    *,
+    gm: User | None,
+    title: str | None = None,
+    text: str | None = None,
+    entity_type: str | None = None,
+) -> Shard:
+    """The shard keeps its id, status and placements."""
+    with changing_canon(campaign):
+        shard = access_shard(campaign, shard_id)
+        if not (changes := checked_changes(shard, title, text, entity_type)):
+            return shard
+        if shard.role != ShardRole.FACT:
+            return edit_text_shard(shard, changes, gm=gm)
+        edit_owning_fact(shard, changes, gm)
+        return access_shard(campaign, shard.pk)
+
+
+def edit_owning_fact(shard: Shard, changes: dict[str, str], user: User | None) -> None:
+    campaign = shard.campaign
+    fact = access_fact(campaign, shard.pk)
+    if changes.keys() != {"text"} or fact.value != shard.text:
+        raise Conflict("This is a fact about an entity. Change it on that entity's page.")
+    if fact.kind == FactKind.NAME and shard.status == Status.APPROVED:
+        update_entity(campaign, fact.entity_id, user=user, name=changes["text"])
+    else:
+        edit_fact(fact, user=user, value=changes["text"])
+        reword(campaign, facts_touching(campaign, [fact.entity_id]))
