@@ -33,6 +33,12 @@ def gm_viewpoint(campaign: Campaign) -> Viewpoint:
     return Viewpoint(campaign, "gm")
 
 
+def party_of(campaign: Campaign) -> list[int]:
+    played = Member.objects.filter(campaign=campaign, role=Role.PLAYER).values("dataset")
+    party = Dataset.objects.of(campaign).filter(Q(in_party=True) | Q(pk__in=played))
+    return list(party.order_by("pk").values_list("pk", flat=True))
+
+
 def party_viewpoint(campaign: Campaign) -> Viewpoint:
     shared = Dataset.objects.of(campaign).exclude(kind=Dataset.Kind.ENTITY)
     return Viewpoint(campaign, "party", frozenset(shared.values_list("id", flat=True)))

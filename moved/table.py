@@ -87,6 +87,8 @@ MOVED = {
     "shards.views.overlay:edit": "knowledge.editing.views:edit_in_review",
     "shards.views.shard:edit": "knowledge.editing.views:edit",
     "shards.api.review:ShardChanges": "knowledge.editing.api:ShardChanges",
+    "knowledge.reveals.offers:telltale_links": "prose.former:telltale_links",
+    "knowledge.scenes.cast:party_of": "campaigns.viewpoints:party_of",
     "shards.api.review:get_shard": "knowledge.editing.api:get_shard",
     "shards.api.review:update_shard": "knowledge.editing.api:update_shard",
 }

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 from prose.differences import Piece, abridged, differences
-from prose.names import NameFinder
+from prose.names import NameFinder, name_key
 from prose.quotes import find_quote
 from prose.spellings import without_article
+from prose.wikilinks import wikilinks_in
 
 T = TypeVar("T")
 
@@ -50,3 +51,9 @@ def differing_lines(here: str, in_files: str) -> list[tuple[str, str]]:
         *(("here", line) for line in mine if line not in theirs),
         *(("files", line) for line in theirs if line not in mine),
     ]
+
+
+def telltale_links(texts: Iterable[str]) -> list[tuple[str, str]]:
+    """The name and label of each [[name|label]] whose label hides where it leads."""
+    links = {link for text in texts for link in wikilinks_in(text)}
+    return sorted((name, label) for name, label in links if name_key(label) not in name_key(name))

@@ -22,10 +22,10 @@ from campaigns.models import Campaign, Job
 from campaigns.moments import scene_of
 from campaigns.usage.chat import model_errors_in_job
 from campaigns.usage.settings import chat_config
-from campaigns.viewpoints import gm_viewpoint, party_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_of, party_viewpoint
 from knowledge.directory import directory_of
 from knowledge.models import Scene
-from knowledge.scenes.cast import names_of, party_of
+from knowledge.scenes.cast import names_of
 from knowledge.scenes.finding import open_scenes, scenes_of, writing_jobs
 from knowledge.scenes.parts import SETTING, SceneParts, save_parts
 from knowledge.scenes.playing import carried_over, editable, start_scene

@@ -17,8 +17,9 @@ from campaigns.jobs.queue import Postpone, job
 from campaigns.jobs.running import Run
 from campaigns.notifications import notify
 from campaigns.usage.chat import model_errors_in_job
+from campaigns.viewpoints import party_of
 from knowledge.models import Scene, SceneCharacter
-from knowledge.scenes.cast import names_of, party_of
+from knowledge.scenes.cast import names_of
 from knowledge.scenes.commit import is_committing, request_commit
 from knowledge.scenes.finding import open_scenes
 from knowledge.scenes.parts import CharacterState, SceneParts, lorebook_of, save_parts

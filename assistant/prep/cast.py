@@ -8,12 +8,11 @@ from django.db.models import F, Q, QuerySet
 
 from assistant.prep.lines import Line, opening_of, sentences_of
 from campaigns.models import Standing
-from campaigns.viewpoints import Viewpoint, character_viewpoint, party_viewpoint
+from campaigns.viewpoints import Viewpoint, character_viewpoint, party_of, party_viewpoint
 from knowledge.changes.status import statuses_known_to
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.models.facts import LIVING, NAMING
-from knowledge.scenes.cast import party_of
 from knowledge.wiki.entries import readable_facts
 from prose.plain import plain_text
 from prose.wikilinks import wikilinks_in

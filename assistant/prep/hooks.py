@@ -10,9 +10,8 @@ from assistant.prep.lines import Line, opening_of
 from campaigns.models import Campaign, NoteType, Source
 from campaigns.moments import moment_at
 from campaigns.sources import written_sources
-from campaigns.viewpoints import Viewpoint
+from campaigns.viewpoints import Viewpoint, party_of
 from knowledge.directory import Known, directory_of
-from knowledge.scenes.cast import party_of
 from prose.plain import plain_text
 from prose.wikilinks import wikilinks
 from shards.models import Shard, ShardRole

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from campaigns.models import Source
-from campaigns.viewpoints import Viewpoint
+from campaigns.viewpoints import Viewpoint, party_of
 from knowledge.directory import Known, directory_of
 from knowledge.models import Entity, EntityKind
-from knowledge.scenes.cast import party_of
 
 MOST_CANDIDATES = 10
 _LABELS = {"pc", "pcs", "party", "player", "players", "player character", "player characters"}

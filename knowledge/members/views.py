@@ -12,7 +12,7 @@ from campaigns.models import Member, Role
 from campaigns.pages import Visit, gm_page, go_to, member_page
 from campaigns.saving.attempts import may_save
 from campaigns.saving.once import creates
-from campaigns.viewpoints import party_viewpoint
+from campaigns.viewpoints import party_of, party_viewpoint
 from campaigns.views.accounts import AccountForm
 from knowledge.directory import directory_of
 from knowledge.members import invites
@@ -27,7 +27,6 @@ from knowledge.members.membership import (
 from knowledge.members.notes import NOTE_CHARACTERS, send_note
 from knowledge.reveals.audience import characters_of
 from knowledge.reveals.starting_points import starting_points
-from knowledge.scenes.cast import party_of
 from shards.models import Shard, ShardRole
 
 _LOOPBACK = ("localhost", "127.", "[::1]")

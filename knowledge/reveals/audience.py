@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from campaigns.models import Campaign, Dataset
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.models import Campaign
+from campaigns.viewpoints import gm_viewpoint, party_of
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models.facts import LIVING
 
@@ -17,6 +17,6 @@ def dataset_labels(keys: Iterable[str], directory: Directory) -> list[str]:
 
 def characters_of(campaign: Campaign) -> list[Known]:
     """Those who can know things, the party's own first."""
-    party = set(Dataset.objects.of(campaign).filter(in_party=True).values_list("id", flat=True))
+    party = set(party_of(campaign))
     characters = [known for known in directory_of(gm_viewpoint(campaign)) if known.kind in LIVING]
     return sorted(characters, key=lambda known: (known.id not in party, known.kind))

@@ -12,7 +12,6 @@ from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
 from prose.names import name_key
 from prose.plain import plain_text
-from prose.wikilinks import wikilinks_in
 from shards.presenting import datasets_knowing
 
 
@@ -24,12 +23,6 @@ class Offer:
     name: str
     entity: Known
     is_alias: bool
-
-
-def telltale_links(texts: Iterable[str]) -> list[tuple[str, str]]:
-    """The name and label of each [[name|label]] whose label hides where it leads."""
-    links = {link for text in texts for link in wikilinks_in(text)}
-    return sorted((name, label) for name, label in links if name_key(label) not in name_key(name))
 
 
 def names_offered(

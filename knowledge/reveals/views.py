@@ -17,7 +17,7 @@ from campaigns.pages import Visit, gm_page, page_of, with_toast
 from campaigns.wording import counted
 from knowledge.directory import directory_of
 from knowledge.reveals.audience import characters_of, dataset_labels
-from knowledge.reveals.offers import names_offered, telltale_links
+from knowledge.reveals.offers import names_offered
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
 from knowledge.reveals.starting_points import starting_points
 from prose.plain import plain_text
@@ -90,7 +90,6 @@ def _dialog(
             [*texts, *selection.subjects()],
             unless_known_to=[str(learner.id) if learner else "main"],
         ),
-        "links": telltale_links(texts),
     }
     return render(request, "reveals/_dialog.html", context)
 
@@ -200,5 +199,4 @@ def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[s
         "offers": names_offered(
             visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"]
         ),
-        "links": telltale_links(texts),
     }

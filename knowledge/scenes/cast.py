@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict, NotFound
 from campaigns.limits import parse_id
-from campaigns.models import Campaign, Dataset, Member, Role
+from campaigns.models import Campaign, Dataset
 from campaigns.viewpoint_cache import ViewpointCache
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_of
 from knowledge.models import Fact, FactKind, PinnedCharacter
 
 
@@ -32,12 +30,6 @@ def names_of(campaign: Campaign) -> dict[int, OwnName]:
         return {entity_id: OwnName(pk, name, kind) for entity_id, pk, name, kind in rows}
 
     return dict(_names.get(viewpoint, load))
-
-
-def party_of(campaign: Campaign) -> list[int]:
-    played = Member.objects.filter(campaign=campaign, role=Role.PLAYER).values("dataset")
-    party = Dataset.objects.of(campaign).filter(Q(in_party=True) | Q(pk__in=played))
-    return list(party.order_by("pk").values_list("pk", flat=True))
 
 
 def pinned_of(campaign: Campaign) -> list[int]:

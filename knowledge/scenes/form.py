@@ -10,12 +10,12 @@ from campaigns.forms import session_in
 from campaigns.limits import checked_line, parse_id
 from campaigns.models import Campaign
 from campaigns.pages import Visit
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_of
 from knowledge.directory import Known, directory_of
 from knowledge.entities import NewEntity, create_entity
 from knowledge.models import EntityKind, Scene
 from knowledge.models.facts import LIVING
-from knowledge.scenes.cast import OwnName, names_of, party_of, pinned_of
+from knowledge.scenes.cast import OwnName, names_of, pinned_of
 from knowledge.scenes.finding import scenes_of
 from knowledge.scenes.parts import (
     SETTING,

@@ -15,8 +15,9 @@ from campaigns.models.sources import EndingStep
 from campaigns.scene_sources import move_to_session, new_source
 from campaigns.sessions import next_session_number
 from campaigns.sources import session_numbered
+from campaigns.viewpoints import party_of
 from knowledge.models import Scene
-from knowledge.scenes.cast import names_of, party_of
+from knowledge.scenes.cast import names_of
 from knowledge.scenes.commit import is_committing, request_commit
 from knowledge.scenes.finding import access_scene, is_being_written, scenes_of, writing_jobs
 from knowledge.scenes.parts import SETTING, SceneParts, save_parts

@@ -16,11 +16,11 @@ from campaigns.pages import Visit, gm_page, go_to
 from campaigns.sessions import next_session_number
 from campaigns.sources import written_sources
 from campaigns.usage.settings import chat_config
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_of
 from knowledge.changes.status import statuses_known_to
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, previewed
 from knowledge.models import Fact, FactKind, Scene
-from knowledge.scenes.cast import names_of, party_of, pinned_of, set_in_party, set_pinned
+from knowledge.scenes.cast import names_of, pinned_of, set_in_party, set_pinned
 from knowledge.scenes.commit import is_committing
 from knowledge.scenes.finding import last_committed, open_scenes, scenes_of, writing_jobs
 from knowledge.scenes.form import cast_of, form_context, row_named

@@ -7,12 +7,17 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from campaigns.models import Standing
-from campaigns.viewpoints import Viewpoint, character_viewpoint, gm_viewpoint, party_viewpoint
+from campaigns.viewpoints import (
+    Viewpoint,
+    character_viewpoint,
+    gm_viewpoint,
+    party_of,
+    party_viewpoint,
+)
 from knowledge.entities import current_fact
 from knowledge.facts import NewFact, add_fact
 from knowledge.models import Fact, LearntName, Scene, SceneShard
 from knowledge.models.facts import NAMING
-from knowledge.scenes.cast import party_of
 from shards.evidence import names_used_by
 from shards.models import Placement, Shard, Status
 from shards.placements import datasets_named, reveal_shards

@@ -2,8 +2,9 @@ import pytest
 from django.urls import reverse
 
 from campaigns.models import Member
+from campaigns.viewpoints import party_of
 from knowledge.members.membership import remove_member, set_member
-from knowledge.scenes.cast import party_of, set_in_party
+from knowledge.scenes.cast import set_in_party
 from tests.making import make_entity, make_shard, reveal
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from assistant.prep.sheet import prep_sheet
-from knowledge.scenes.cast import party_of
+from campaigns.viewpoints import party_of
 from tests.making import make_entity
 from tests.transfer.imports.campaign_state import import_with
 

@@ -215,10 +215,9 @@ def test_other_tools_files_show_their_open_words_alone(api, campaign, name):
     assert "mimic" not in canon_text(campaign, "party")
 
 
-def test_giving_a_revealed_note_a_doubtful_title_takes_it_back(campaign):
-    note = make_source(campaign, "The bell is under the harbour.")
-    reveal_source(note, datasets_named(campaign, ["main"]))
+def test_giving_a_revealed_note_a_doubtful_title_takes_it_back(api, campaign, odo):
+    reveal(api, odo.pk)
 
-    update_source(note, user=None, title="DM secrets")
+    update_source(odo, user=None, title="DM secrets")
 
-    assert found_texts(campaign, "bell", party_viewpoint(campaign)) == []
+    assert canon_text(campaign, "party") == ""

@@ -105,15 +105,6 @@ def test_a_bulk_reveal_takes_what_matches_every_criterion(api, campaign, criteri
     assert party_reads(campaign) == expected
 
 
-def test_the_gm_is_warned_of_a_link_that_names_more_than_it_shows(gm_client, campaign):
-    shard = make_shard(campaign, "[[Mayor Aldric|The masked man]] met [[Tam Reed|Tam]].")
-
-    dialog = gm_client.get(f"/campaigns/{campaign.pk}/reveal/shards/{shard.pk}/")
-
-    assert dialog.context["links"] == [("Mayor Aldric", "The masked man")]
-    assert "leads to Mayor Aldric" in dialog.text
-
-
 def test_view_as_applies_to_reading_pages_until_it_is_ended(gm_client, campaign):
     shard, base = make_shard(campaign, "The bell is cursed."), f"/campaigns/{campaign.pk}"
 

@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaigns.viewpoints import party_of
 from knowledge.models import Scene
-from knowledge.scenes.cast import party_of
 from tests.making import make_source
 from tests.scenes.reading import names_known_to
 

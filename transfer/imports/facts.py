@@ -74,7 +74,7 @@ class FactWriter:
             for planned in plan_facts(note, self.ledger.choices):
                 old = known[row.pk].pop(planned.slot, None)
                 if old is None or not self._update(old, planned, note):
-                    outgoing = old and self._outgoing(old, planned)
+                    outgoing = self._outgoing(old, planned) if old else None
                     arrivals.append(Arrival(note, row, row.entity_id, planned, replaces=outgoing))
             self.dropped += [(old, self.ledger.approves(note)) for old in known[row.pk].values()]
         return arrivals

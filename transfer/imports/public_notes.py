@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from shards.passages import cut_markdown
+from shards.cutting import cut_markdown
 from shards.readers.doubt import doubt_about, is_dialogue
 from transfer.formats.bundle import Note
 
