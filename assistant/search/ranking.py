@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from django.db.models import Q
@@ -20,8 +21,9 @@ CHARACTERS_READ = 9000
 MOST_WINDOWS = 48
 # In choosing what it reads, beside a window's share of the query's words.
 RANK_COST, REPEAT_COST, OWN_WORDS = 0.02, 0.08, 0.3
-# In the final order, beside the reranker's logit.
-SEARCH_WEIGHT, SHARE_WEIGHT = 0.5, 5
+# Beside the reranker's logit: the search's score counts in the order of the excerpts, as their share
+# of the query's words does, and more in that of the shards, which the reranker saw only parts of.
+SEARCH_WEIGHT, SHARE_WEIGHT, SEARCH_WEIGHT_FOR_SHARDS = 1, 5, 1.5
 
 
 @dataclass
@@ -64,7 +66,12 @@ def rank(
         )
 
     scored.sort(key=merit, reverse=True)
-    best = {it.shard.pk: merit(it) for it in reversed(scored)}
+    best: dict[int, float] = {}
+    for excerpt in scored:
+        pk = excerpt.shard.pk
+        best[pk] = max(excerpt.score + SEARCH_WEIGHT_FOR_SHARDS * searched[pk], best.get(pk, -inf))
+    if scored:  # What leads the answer leads the results.
+        best[scored[0].shard.pk] = max(best.values()) + 0.01
     ranked = replace(found, hits=_reordered(found.hits, best)[:limit])
     return Ranked(**vars(ranked), excerpts=scored, asked=asked)
 
