@@ -119,6 +119,11 @@ class Answer:
         return bool(self.citations) or any(part.kind == "details" for part in self.parts)
 
     @property
+    def needs_a_list_of_citations(self) -> bool:
+        """A quote that is laid out under its page's name needs no entry in one."""
+        return len(self.citations) > sum(part.shown is not None for part in self.parts)
+
+    @property
     def text(self) -> str:
         return "\n\n".join([_labelled_text(self.parts), *self.deaths])
 

@@ -23,7 +23,7 @@ FIRST_LINE = 280
 
 def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
     fitting = [it for it in retrieved.excerpts[:CONSIDERED] if not asked.is_about_someone_else(it)]
-    best = _telling(fitting)
+    best = _telling([it for it in fitting if not _is_another_row(it, fitting[0], asked)])
     is_answered = not asked.names_a_stranger and any(
         it.score + DETAIL_BONUS * asked.detail_in(it) - NAME_COST * bool(asked.names) >= ENOUGH
         for it in best
@@ -48,6 +48,11 @@ def card_answer(retrieved: Retrieved, card: Card, others: Sequence[Excerpt]) -> 
         answer.parts.append(Part("details", without_marks(card.summary)))
     _quote(answer, retrieved, quoted[1:], on=card.name)
     return answer
+
+
+def _is_another_row(excerpt: Excerpt, first: Excerpt, asked: Asked) -> bool:
+    """A table's other rows share its heads, and so look like answers too."""
+    return bool(excerpt.window.cells) and asked.held_by(excerpt) < asked.held_by(first)
 
 
 def _telling(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -87,6 +92,8 @@ def _quote(
         window = excerpt.window
         under = [excerpt.heading, window.label]
         page = "" if excerpt.page == on else excerpt.page
+        if answer.citations and answer.citations[-1].passage == passage:  # which has been named
+            page, under = "", [window.label]
         shown = Shown(
             place=_path(page, *under),
             words=window.words,
@@ -119,7 +126,7 @@ def _silence(retrieved: Retrieved, asked: Asked) -> Answer:
     ]
     if card is None or not lacking:
         return Answer.of_nothing()
-    topic = asked.phrase_of(lacking)
+    topic = "” or “".join(asked.phrases_of(lacking))
     text = without_marks(f"Nothing about “{topic}”. Here is {card.name}’s page.")
     return Answer([Part("remark", text)], card=card)
 

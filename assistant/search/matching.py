@@ -110,12 +110,15 @@ class Asked:
         unknown = (word.typed for word in self.words if not word.rarity)
         return any(is_written_as_a_name(word, self.query, self._language) for word in unknown)
 
-    def phrase_of(self, typed: Sequence[str]) -> str:
-        """These words of the query, with the small ones between them if there are no others."""
-        start = self.query.find(typed[0])
-        phrase = self.query[start : self.query.rfind(typed[-1]) + len(typed[-1])]
-        others = {word.typed for word in self.words} - set(typed)
-        return phrase if phrase and others.isdisjoint(WORD.findall(phrase)) else ", ".join(typed)
+    def phrases_of(self, typed: Sequence[str]) -> list[str]:
+        """These words of the query, with those that stand side by side in it as one phrase."""
+        phrases: list[str] = []
+        for word in typed:
+            if phrases and f"{phrases[-1]} {word}" in self.query:
+                phrases[-1] += f" {word}"
+            else:
+                phrases.append(word)
+        return phrases
 
     def telling_words(self, excerpt: Excerpt) -> list[str]:
         """Its own spellings of the query's words."""

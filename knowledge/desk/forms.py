@@ -27,8 +27,7 @@ class SourceForm(forms.Form):
     aliases = forms.CharField(
         label="Other names",
         required=False,
-        widget=forms.Textarea({"rows": 1}),
-        help_text="One a line. Your searches find this page by them.",
+        widget=forms.Textarea({"rows": 1, "placeholder": "One a line"}),
     )
     based_on = forms.IntegerField(required=False, widget=forms.HiddenInput)
     draft = forms.IntegerField(required=False, widget=forms.HiddenInput)
