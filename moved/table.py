@@ -27,6 +27,8 @@ MOVED = {
     "shards.vectors:RETRY_SECONDS": "shards.search_models:RETRY_SECONDS",
     "shards.vectors:logger": "shards.search_models:logger",
     "assistant.answers.retrieval:ONLY_WHO": "assistant.answers.cards:ONLY_WHO",
+    "assistant.answers.grounding:ENGLISH": "assistant.answers.support:ENGLISH",
+    "assistant.answers.grounding:NAME": "assistant.answers.support:NAME",
     "assistant.prep.api:ProseOut": "assistant.answers.api:ProseOut",
     "assistant.prep.api:write_recap": "assistant.answers.api:write_recap",
     "assistant.prep.recaps:RETELL": "assistant.answers.retelling:RETELL",

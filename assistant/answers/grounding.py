@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from assistant.answers.answer import (
@@ -13,6 +14,7 @@ from assistant.answers.answer import (
     Passage,
     without_marks,
 )
+from assistant.answers.support import LIST_NUMBER, is_borne_out
 from prose.quotes import find_quote
 from prose.sentences import sentence_spans
 from prose.stems import stems
@@ -29,10 +31,6 @@ LONE_REFERENCE = re.compile(
 UNFINISHED = re.compile(r" ?\[(?:\d[^\]\n]*)?\Z|\bNOT(?: IN?(?: C[ANO]*)?)?\Z")
 QUOTED = re.compile(r"[\"“«]([^\"“”«»]{20,})[\"”»]")
 NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
-NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]{2,}")
-# In some other languages a capital marks any noun.
-ENGLISH = re.compile(r"\b(?:the|is|of|and|has|with)\b", re.I)
-LIST_NUMBER = re.compile(r"^\W*\d\d?[.)] ")
 # The share of a sentence's words that canon must hold, if the model names the passage, and if not.
 POINTED_SUPPORT = 0.5
 UNPOINTED_SUPPORT = 0.85
@@ -100,8 +98,6 @@ def _lift_references(reply: str) -> tuple[str, list[tuple[int, re.Match[str]]]]:
 def _citations(
     sentence: str, references: list[re.Match[str]], passages: Sequence[Passage]
 ) -> list[Citation]:
-    if _names_a_stranger(sentence, passages):
-        return []
     found: list[Citation | None] = []
     for reference in references:
         numbers = map(int, reference["numbers"].split(","))
@@ -114,18 +110,8 @@ def _citations(
         # Small models ignore the format, but often quote, or keep close to a passage.
         found = [_quoted(quote, passages) for quote in QUOTED.findall(sentence)]
         found = found or [_supporting(sentence, passages, UNPOINTED_SUPPORT)]
-    return [citation for citation in found if citation]
-
-
-def _names_a_stranger(sentence: str, passages: Sequence[Passage]) -> bool:
-    """A true quote cannot vouch for someone whom no passage knows."""
-    names = stems(" ".join(NAME.findall(sentence))) if ENGLISH.search(sentence) else set()
-    for it in passages:
-        if not names:
-            break
-        labels = [it.title, it.place, *it.headings, *(name for dead in it.dead for name in dead)]
-        names -= stems(" ".join([*labels, it.text]))
-    return bool(names)
+    citations = [citation for citation in found if citation]
+    return citations if citations and is_borne_out(sentence, citations) else []
 
 
 def _quoted(quote: str, passages: Sequence[Passage]) -> Citation | None:
@@ -150,15 +136,22 @@ def _supporting(sentence: str, passages: Sequence[Passage], needed: float) -> Ci
     if len(claimed) < (FEWEST_STEMS if needed == UNPOINTED_SUPPORT else 1) or "?" in sentence:
         return None
     specifics = stems(" ".join(NAME_OR_NUMBER.findall(sentence)))
+    is_negated = negates(sentence)
     best, best_share = None, 0.0
     for passage in passages:
-        if not specifics <= stems(f"{passage.title} {passage.source_name} {passage.text}"):
-            continue
-        titled = stems(passage.title)
-        spans = sentence_spans(passage.text)
-        for start, end in [*spans, *((one[0], two[1]) for one, two in pairwise(spans))]:
-            quote = passage.text[start:end]
-            share = len(claimed & (stems(quote) | titled)) / len(claimed)
-            if share >= needed and share > best_share and negates(quote) == negates(sentence):
+        whole, stretches = _stemmed(passage)
+        for quote, held in stretches if specifics <= whole else ():
+            share = len(claimed & held) / len(claimed)
+            if share >= needed and share > best_share and negates(quote) == is_negated:
                 best, best_share = Citation(passage, quote), share
     return best
+
+
+@lru_cache(maxsize=256)
+def _stemmed(passage: Passage) -> tuple[set[str], list[tuple[str, set[str]]]]:
+    """The stems of it all, and of each sentence and pair. A growing reply asks again and again."""
+    titled, spans = stems(f"{passage.page_name} {passage.title}"), sentence_spans(passage.text)
+    pairs = ((one[0], two[1]) for one, two in pairwise(spans))
+    quotes = (passage.text[start:end] for start, end in [*spans, *pairs])
+    whole = titled | stems(f"{passage.source_name} {passage.text}")
+    return whole, [(quote, stems(quote) | titled) for quote in quotes]

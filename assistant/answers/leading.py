@@ -69,18 +69,15 @@ def _telling(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
 def _distinct(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     """The first few, without those that only say again what an earlier one does."""
-    kept: list[Excerpt] = []
+    kept: list[tuple[Excerpt, set[str]]] = []
     for excerpt in excerpts:
         own = stems(excerpt.window.words)
-        is_new = all(
-            not excerpt.overlaps(it)
-            and len(own - stems(it.window.words)) > NEW_WORDS * len(own) - 1
-            and not own <= stems(it.window.words)
-            for it in kept
-        )
-        if is_new and len(kept) < MOST_QUOTES:
-            kept.append(excerpt)
-    return kept
+        least = max(1, int(NEW_WORDS * len(own)))
+        if all(len(own - said) >= least and not excerpt.overlaps(it) for it, said in kept):
+            kept.append((excerpt, own))
+        if len(kept) == MOST_QUOTES:
+            break
+    return [excerpt for excerpt, _ in kept]
 
 
 def _quote(

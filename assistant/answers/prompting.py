@@ -24,6 +24,7 @@ What is planned has not happened: tell it as a plan."""
 def canon_data(passages: Sequence[Passage]) -> list[dict[str, Any]]:
     return [
         {"number": number, "title": it.title, "standing": it.standing}
+        | ({"page": it.page_name} if it.page_name not in ("", it.title) else {})
         | ({"session": it.session} if it.session else {})
         | ({"now_dead": [names[0] for names in it.dead]} if it.dead else {})
         | {"text": it.text}

@@ -15,14 +15,14 @@ from campaigns.viewpoints import Viewpoint
 from shards.search.engine import Hit
 from shards.search_models import ask_for_reranker, reranker_for
 
-SHARDS_READ = 20
+SHARDS_READ = 16
 # What the reranker reads for one query. Its time grows with this, and not with the campaign.
-CHARACTERS_READ = 9000
-MOST_WINDOWS = 48
+CHARACTERS_READ = 5200
+MOST_WINDOWS = 32
 # In choosing what it reads, beside a window's share of the query's words.
 RANK_COST, REPEAT_COST, OWN_WORDS = 0.02, 0.08, 0.3
-# Beside the reranker's logit: the search's score counts in the order of the excerpts, as their share
-# of the query's words does, and more in that of the shards, which the reranker saw only parts of.
+# Beside the logit: an excerpt's share of the query's words, and the search's score. That counts
+# for more in the order of the shards, of which the reranker saw only parts.
 SEARCH_WEIGHT, SHARE_WEIGHT, SEARCH_WEIGHT_FOR_SHARDS = 1, 5, 1.5
 
 

@@ -104,3 +104,37 @@ PIECES = [*BELL.text.split(), "[1", "[2:", "[0]", "]", '"', ".", "…", "\n"]
 def test_every_quote_is_in_its_passage_whatever_the_model_writes(words):
     for citation in ground(" ".join(words), [BELL, FIRE]).citations:
         assert citation.quote and citation.quote in citation.passage.text
+
+
+GORM = Passage(
+    13,
+    "Far Light",
+    "The lighthouse keeper Gorm is the smuggler king, and has 4 ships. He does not trust Ilsa. "
+    "He rows at night and never sleeps.",
+    "lore",
+)
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_cited"),
+    [
+        (
+            'Gorm is not the smuggler king, and he has 40 ships [1: "lighthouse keeper Gorm"].',
+            False,
+        ),
+        ('Gorm is not the smuggler king [1: "the lighthouse keeper Gorm"].', False),
+        ('Gorm has 40 ships [1: "the lighthouse keeper Gorm"].', False),
+        ('Gorm has nine ships [1: "the lighthouse keeper Gorm"].', False),
+        ('Gorm trusts Ilsa [1: "He does not trust Ilsa"].', False),
+        ('Gorm never rows [1: "He rows at night"].', False),
+        ('Gorm is the friend of Grett [1: "the lighthouse keeper Gorm"].', False),
+        ('Grett is the smuggler king [1: "is the smuggler king"].', False),
+        ('Gorm poisoned the duke [1: "the lighthouse keeper Gorm"].', False),
+        ('Gorm has four ships [1: "and has 4 ships"].', True),
+        ('No, Gorm is the smuggler king [1: "Gorm is the smuggler king"].', True),
+        ('Gorm doesn\'t trust Ilsa [1: "He does not trust Ilsa"].', True),
+        ('Gorm rows at night [1: "He rows at night"].', True),
+    ],
+)
+def test_a_true_quote_vouches_only_for_what_its_passage_says(reply, is_cited):
+    assert bool(ground(reply, [GORM, BELL]).citations) == is_cited
