@@ -28,6 +28,10 @@ class Named:
     id: int | None = None
 
 
+# Whom "we" means. Triage finds the campaign's own page for it, or adds one.
+PARTY = Named("The party", "faction")
+
+
 @dataclass(frozen=True, slots=True)
 class KnownType:
     name: str
@@ -42,7 +46,10 @@ class Finding:
     """A suggestion before it is checked against earlier ones and stored.
 
     An `entity` finding whose `target` is set offers its subject as the target's alias. A
-    `description` finding adds `text`, in place of `replaces` if that is given.
+    `description` finding adds `text`, in place of `replaces` if that is given. A `relationship`
+    may keep the GM's own words as its `label`. A `log_entry` also concerns `others`, and may set
+    its subject's `status`, hand its subject (an item) to a `holder`, open a plot hook, or
+    resolve the hook whose source is `resolves`.
     """
 
     kind: str
@@ -53,3 +60,9 @@ class Finding:
     type: str = ""
     target: Named | None = None
     confidence: float = 0.7
+    label: str = ""
+    others: tuple[Named, ...] = ()
+    status: str = ""
+    holder: Named | None = None
+    opens_hook: bool = False
+    resolves: int | None = None
