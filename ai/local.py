@@ -70,7 +70,7 @@ class LocalModel:
                     self._prepare()
         except Exception as error:  # The hub's client lets through errors of several libraries.
             raise self.unavailable(
-                f"The {self.what} {self.name} could not be downloaded: {_first_line(error)}"
+                f"The {self.what} {self.name} could not be downloaded: {first_line(error)}"
             ) from error
 
     def run(self, text: str, other: str | None = None) -> np.ndarray:
@@ -139,7 +139,7 @@ class LocalModel:
                 except Exception as error:  # Neither library has an exception class to catch.
                     raise self.unavailable(
                         f"The {self.what} in {self._folder} is damaged; delete that folder "
-                        f"to have it downloaded again. ({_first_line(error)})"
+                        f"to have it downloaded again. ({first_line(error)})"
                     ) from error
                 if (self._folder / TOKENIZER).stat().st_size > LARGE_VOCABULARY_BYTES:
                     threading.Thread(target=self._unload_once_idle, daemon=True).start()
@@ -192,5 +192,5 @@ def encodable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def _first_line(error: Exception) -> str:
+def first_line(error: Exception) -> str:
     return (str(error).strip().splitlines() or [type(error).__name__])[0][:200]

@@ -183,6 +183,8 @@ CANONKEEP_MULTILINGUAL_RERANK_MODEL = (
     env.str("CANONKEEP_MULTILINGUAL_RERANK_MODEL", "")
     or "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 )
+# As in "en=en_core_web_lg,fr=none": a spaCy pipeline or its folder, in place of the usual one.
+CANONKEEP_PIPELINES = env.dict("CANONKEEP_PIPELINES", default={})
 
 LOGGING = {
     "version": 1,

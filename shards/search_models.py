@@ -9,6 +9,7 @@ from django.conf import settings
 
 from ai.embeddings import Embedder, LocalEmbedder, RemoteEmbedder
 from ai.errors import ModelUnavailable
+from ai.parsing import Parser
 from ai.reranking import Reranker
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
@@ -34,6 +35,10 @@ def _reranker(model: str) -> Reranker:
     return Reranker(model, settings.CANONKEEP_CACHE / "models")
 
 
+def local_embedder(model: str) -> Embedder:
+    return _embedder(model, "")
+
+
 def embedders_for(language: str) -> list[Embedder]:
     """The one for English, and then a better one for this language if there is one."""
     models, base_url = [settings.CANONKEEP_EMBEDDING_MODEL], settings.CANONKEEP_EMBEDDING_BASE_URL
@@ -56,22 +61,22 @@ def reranker_for(language: str) -> Reranker | None:
     return None if model == NO_MODEL else _reranker(model)
 
 
-def is_resting(model: Embedder | Reranker) -> bool:
+def is_resting(model: Embedder | Reranker | Parser) -> bool:
     """Only a failed download is worth a long pause; asking a server again costs nothing."""
     since_failure = time.monotonic() - _failed_at.get(model.name, -RETRY_SECONDS)
     return since_failure < RETRY_SECONDS and not model.is_ready()
 
 
-def is_due(model: Embedder | Reranker) -> bool:
+def is_due(model: Embedder | Reranker | Parser) -> bool:
     return not (model.is_ready() or is_resting(model))
 
 
-def rest(model: Embedder | Reranker, error: ModelUnavailable) -> None:
-    logger.warning("Search does without a model for now. %s", error)
+def rest(model: Embedder | Reranker | Parser, error: ModelUnavailable) -> None:
+    logger.warning("Canonkeep does without a model for now. %s", error)
     _failed_at[model.name] = time.monotonic()
 
 
-def fetch(run: Run, model: Embedder | Reranker) -> None:
+def fetch(run: Run, model: Embedder | Reranker | Parser) -> None:
     """Download a model that is due, with the job's progress. A failure is tried again later."""
     if not is_due(model):
         return

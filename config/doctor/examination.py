@@ -29,6 +29,7 @@ def examine() -> list[Finding]:
         storage,
         *services.check_embedding_model(),
         *services.check_rerankers(),
+        *services.check_parsers(),
         *services.check_chat_model(),
         *rows.check_orphaned_rows(),
         *(files.check_orphaned_folders() if has_storage else ()),

@@ -21,6 +21,7 @@ from config.doctor.findings import Finding, Verdict
 from config.health import queue_answers
 from config.services.dumps import dumps_of
 from config.services.embedded import embedded_postgres, embedded_valkey
+from enrichment.language.pipelines import parser_for
 from shards.search_models import current_embedder, reranker_for
 
 LITTLE_ROOM_BYTES = 500 * 2**20
@@ -93,6 +94,18 @@ def check_rerankers() -> Iterator[Finding]:
             yield Finding("model", verdict, f"{error} Answers are rougher.", reranker.download)
         else:
             yield Finding("model", Verdict.OK, f"{reranker.name} ranks answers.")
+
+
+def check_parsers() -> Iterator[Finding]:
+    languages = sorted(set(Campaign.objects.values_list("language", flat=True)))
+    for parser in filter(None, map(parser_for, languages)):
+        try:
+            parser.parse(["probe"])
+        except ModelUnavailable as error:
+            verdict = Verdict.PROBLEM if parser.is_ready() else Verdict.NOTE
+            yield Finding("model", verdict, f"{error} Only names are suggested.", parser.download)
+        else:
+            yield Finding("model", Verdict.OK, f"{parser.name} reads notes.")
 
 
 def check_chat_model() -> Iterator[Finding]:

@@ -1,18 +1,18 @@
 """PostgreSQL, pgvector and Valkey from conda-forge, installed once per user."""
 
-import asyncio
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
+from ai import conda
 from config import paths
 from config.services.errors import ServiceError
 from config.services.locks import lock
 
 # A data folder opens only under the major version that made it.
 POSTGRES_MAJOR = 18
-CHANNEL = "conda-forge"
+CHANNEL = conda.CHANNEL
 PACKAGES = [f"postgresql {POSTGRES_MAJOR}.*", "pgvector >=0.8,<1", "valkey-server >=8"]
 
 
@@ -36,7 +36,7 @@ def _install(prefix: Path, packages: list[str]) -> None:
     print(f"Downloading {names} (only this once)…", file=sys.stderr)
     with tempfile.TemporaryDirectory(dir=prefix.parent, prefix="download-") as scratch:
         try:
-            unpacked = asyncio.run(_download(Path(scratch), prefix, packages))
+            unpacked = conda.install(packages, Path(scratch), prefix, CHANNEL)
         except Exception as error:  # rattler's errors share no base class
             cause = str(error).strip().partition("\n")[0]
             raise ServiceError(
@@ -45,22 +45,3 @@ def _install(prefix: Path, packages: list[str]) -> None:
             ) from error
         shutil.rmtree(prefix, ignore_errors=True)
         unpacked.rename(prefix)
-
-
-async def _download(scratch: Path, prefix: Path, packages: list[str]) -> Path:
-    import rattler
-
-    records = await rattler.solve(
-        [CHANNEL],
-        packages,
-        gateway=rattler.Gateway(cache_dir=scratch / "index"),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(
-        records,
-        scratch / "unpacked",
-        alternative_target_prefix=prefix,
-        cache_dir=scratch / "packages",
-        show_progress=False,
-    )
-    return scratch / "unpacked"
