@@ -14,7 +14,7 @@ from prose.names import name_key
 
 
 class NoteFinder:
-    """The GM's own sources by title. They are not behind the gate, so only the GM gets one."""
+    """The GM's own sources by name. They are not behind the gate, so only the GM gets one."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -28,7 +28,8 @@ class NoteFinder:
     @cached_property
     def _by_title(self) -> dict[str, Source]:
         sources = written_sources(self.campaign).defer("text").order_by("-pk")
-        return {name_key(source.title): source for source in sources}
+        by_alias = {name_key(alias): source for source in sources for alias in source.aliases}
+        return by_alias | {name_key(source.title): source for source in sources}
 
 
 class NameLinker:

@@ -9,7 +9,7 @@ from assistant.answers.retrieval import Retrieved, as_passages
 from assistant.search.excerpts import Excerpt
 from assistant.search.matching import Asked
 from campaigns.models import Standing
-from prose.wording import stems
+from prose.stems import stems
 
 MOST_QUOTES, CONSIDERED = 3, 12
 # Canon answers if one of the best excerpts reaches this. Its logit gains for having the detail that

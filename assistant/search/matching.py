@@ -10,7 +10,11 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.changes.status import STATUSES
 from knowledge.directory import directory_of
 from knowledge.models import FactKind
-from shards.search.terms import UNSPACED, WORD, analyse, fold
+from prose.letters import UNSPACED, fold
+from shards.search.terms import WORD, analyse
+
+# The reranker reads the query again with each excerpt, and both must fit its window.
+LONGEST_QUERY = 300
 
 _CAPITALISED = re.compile(r"(?<=[^\W\dA-Z] )[^\W\da-z][^\W_]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -63,7 +67,7 @@ class Asked:
             if word.guessed and spellings:
                 meant = min(spellings, key=lambda it: (abs(len(it) - len(word.typed)), it))
                 query = re.sub(rf"\b{re.escape(word.typed)}\b", meant, query)
-        return query
+        return query[:LONGEST_QUERY]
 
     def held_by(self, excerpt: Excerpt, *, alone: bool = False) -> set[int]:
         """The places in `words` of those that it has, in itself or else in its page and heading."""

@@ -9,7 +9,7 @@ from assistant.answers.answer import MARK, Answer, Citation, Part
 from assistant.answers.retrieval import readable
 from assistant.chat.exchanges import WITHDRAWN
 from campaigns.markdown import render_markdown
-from shards.search.terms import UNSPACED
+from prose.letters import UNSPACED
 
 register = template.Library()
 register.filter("readable", readable)

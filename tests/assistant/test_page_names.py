@@ -37,3 +37,12 @@ def test_the_editor_saves_aliases_and_a_post_without_them_keeps_them(gm_client, 
     note.refresh_from_db()
     assert (note.text, note.aliases) == ("B", ["Pot", "Urn"])
     assert "Pot\nUrn" in gm_client.get(address).content.decode()
+
+
+def test_a_link_leads_to_a_note_by_its_alias(gm_client, campaign):
+    inn = make_source(campaign, PRICES, title="Inn", aliases=["Teapot"])
+    plan = make_source(campaign, "They sleep at the [[Teapot]].")
+
+    page = gm_client.get(plan.get_absolute_url()).content.decode()
+
+    assert f'href="{inn.get_absolute_url()}"' in page

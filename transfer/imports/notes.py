@@ -18,11 +18,12 @@ from prose.merging import merged
 from shards.models import Status
 from shards.placements import conceal_shards, conceal_source
 from shards.readers.document import Passage
-from shards.sources import delete_source, import_sources, update_source
+from shards.sources import MOST_ALIASES, delete_source, import_sources, update_source
 from shards.staging import shards_for_review
 from shards.store import set_flag
 from transfer.formats.markup import SECRET_HEADING
 from transfer.formats.table_talk import flag_table_talk
+from transfer.formats.vocabulary import ENTITY_KINDS
 from transfer.imports.choices import Choices
 from transfer.imports.ledger import Ledger, content_hash, is_edited
 from transfer.imports.planning import PlannedSource
@@ -138,8 +139,9 @@ def _update(
     report = ledger.report
     if row.state != State.CONFLICT:
         row.state = State.IN_STEP
-    if any(getattr(source, name) != value for name, value in _origin(planned).items()):
-        Source.objects.of(ledger.campaign).filter(pk=source.pk).update(**_origin(planned))
+    origin = _origin(planned, aliases=source.aliases)
+    if any(getattr(source, name) != value for name, value in origin.items()):
+        Source.objects.of(ledger.campaign).filter(pk=source.pk).update(**origin)
     standing = planned.standing if planned.standing != row.standing else None
     session = planned.session if planned.session != row.session else None
     if standing or session is not None:
@@ -201,10 +203,13 @@ def _rewrite(
     return update_source(source, user=user, title=title, text=text, importing=True)
 
 
-def _origin(planned: PlannedSource) -> dict[str, Any]:
+def _origin(planned: PlannedSource, aliases: Sequence[str] = ()) -> dict[str, Any]:
+    """The files add to a note's aliases, and leave those typed here. An entity's are facts."""
     note = planned.note
     tags = [*note.tags, "transcript"] if note.kind == "transcript" else note.tags
-    return {"origin_key": planned.key, "folder": note.folder, "tags": tags}
+    added = [] if note.kind in ENTITY_KINDS else [alias.name for alias in note.aliases]
+    aliases = list(dict.fromkeys([*aliases, *added]))[:MOST_ALIASES]
+    return {"origin_key": planned.key, "folder": note.folder, "tags": tags, "aliases": aliases}
 
 
 def _describe_session(source: Source, planned: PlannedSource) -> None:

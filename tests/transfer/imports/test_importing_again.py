@@ -6,7 +6,7 @@ from knowledge.facts import delete_fact, edit_fact, facts_for_review
 from shards.placements import conceal_source, datasets_named, reveal_source
 from shards.sources import delete_source, update_source
 from shards.staging import shards_for_review, staging_shards
-from tests.making import finish_jobs
+from tests.making import finish_jobs, found_texts
 from tests.transfer.formats.exports import VAULT, zipped
 from tests.transfer.imports.campaign_state import (
     canon,
@@ -228,3 +228,16 @@ def test_only_the_instances_owner_reads_its_folders(campaign, gm, imported, tmp_
         preview_folder(campaign, str(tmp_path), user=gm)
     with pytest.raises(Forbidden):
         start_sync(imported, user=gm)
+
+
+def test_a_notes_aliases_come_with_it_and_those_typed_here_stay(campaign, gm, again):
+    def with_aliases(aliases):
+        return VAULT | {"Lore/Tides.md": f"---\naliases: [{aliases}]\n---\nThe tide turns at six."}
+
+    again(with_aliases("Ebb"))
+    update_source(note(campaign, "Tides"), user=gm, aliases=["Ebb", "Flow"])
+    assert found_texts(campaign, "neap") == []
+    again(with_aliases("Ebb, Neap"))
+
+    assert found_texts(campaign, "neap") == ["The tide turns at six."]
+    assert note(campaign, "Tides").aliases == ["Ebb", "Flow", "Neap"]
