@@ -115,7 +115,7 @@ def delete_source(source: Source, *, user: User | None) -> None:
     """Delete a source of any kind, with the sources that were imported in it."""
     with changing_canon(source.campaign):
         signals.source_deleting.send(Source, source=source, user=user)
-        _delete_shards(source, user)
+        delete_source_shards(source, user)
         signals.source_shards_deleted.send(Source, source=source, user=user)
         Source.objects.of(source.campaign).filter(parent=source).delete()
         source.delete()
@@ -184,7 +184,7 @@ def import_sources(campaign: Campaign, sources: Sequence[Source], *, user: User 
             )
             for source in sources
         )
-        add_first_passages(campaign, [(it, cut_markdown(it.text)) for it in sources], user=user)
+        cut_imported_sources(campaign, sources, user)
         signals.sources_imported.send(Source, campaign=campaign, sources=sources, user=user)
 
 
@@ -242,15 +242,24 @@ def _save(
         appended=appended,
         user=user,
     )
-    # An edit changes canon in place, which a file that awaits review must not do.
-    as_edit = source.pre_approved or not importing
-    passages = cut_markdown(source.text)
-    sync_passages(source, passages, user=user, as_edit=as_edit, importing=importing)
+    cut_written_source(source, user, importing)
     signals.source_changed.send(Source, source=source, user=user, importing=importing)
     return source
 
 
-def _delete_shards(source: Source, user: User | None) -> None:
+def cut_written_source(source: Source, user: User | None, importing: bool = False) -> None:
+    if source.kind in WRITTEN_KINDS:
+        # An edit changes canon in place, which a file that awaits review must not do.
+        as_edit = source.pre_approved or not importing
+        passages = cut_markdown(source.text)
+        sync_passages(source, passages, user=user, as_edit=as_edit, importing=importing)
+
+
+def cut_imported_sources(campaign: Campaign, sources: Sequence[Source], user: User | None) -> None:
+    add_first_passages(campaign, [(it, cut_markdown(it.text)) for it in sources], user=user)
+
+
+def delete_source_shards(source: Source, user: User | None) -> None:
     campaign, inside = source.campaign, of_resource(source.pk)
     ids = set(shards_for_review(campaign).filter(inside).values_list("id", flat=True))
     # A name outlives its source while a fact from elsewhere uses it.

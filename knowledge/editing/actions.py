@@ -10,6 +10,7 @@ from knowledge.facts import access_fact, edit_fact, facts_touching, reword
 from knowledge.models import FactKind
 from shards.editing import checked_changes, edit_text_shard
 from shards.models import Shard, ShardRole, Status
+from shards.signals import shard_editing
 from shards.staging import access_shard
 
 
@@ -27,6 +28,7 @@ def edit_shard(
         shard = access_shard(campaign, shard_id)
         if not (changes := checked_changes(shard, title, text, entity_type)):
             return shard
+        shard_editing.send(Shard, shard=shard, changes=changes, user=gm)
         if shard.role != ShardRole.FACT:
             return edit_text_shard(shard, changes, gm=gm)
         edit_owning_fact(shard, changes, gm)

@@ -37,9 +37,9 @@ class Readable:
     vector_editions: np.ndarray
     standings: np.ndarray  # each standing's first letter, as a byte
     signs: Signs = field(default_factory=Signs)
-    follows_links: bool = False  # whether a link's address finds its shard
     # Filled by searches: the rows that have each term, and how often.
     common_terms: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+    follows_links: bool = False  # whether a link's address finds its shard
     # The source whose page each is on, or 0. A fact does not tell where it was taken from.
     sources: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
 
