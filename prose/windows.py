@@ -180,7 +180,8 @@ def _is_opening(block: _Block, last: Window) -> bool:
 
 
 def _with_items(text: str, opening: Window, blocks: list[_Block], label: str) -> Window:
-    items, end = [], opening.end
+    items: list[str] = []
+    end = opening.end
     for block in blocks[1:]:
         if block.kind != "item" or block.depth <= blocks[0].depth:
             break
