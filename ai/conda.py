@@ -1,9 +1,14 @@
 """Packages from conda-forge, fetched with rattler. Its errors share no base class."""
 
 import asyncio
+import hashlib
+from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 
 CHANNEL = "conda-forge"
+# Told the bytes that are here, and how many there will be.
+Progress = Callable[[int, int], None]
 
 
 def install(packages: list[str], scratch: Path, prefix: Path, channel: str = CHANNEL) -> Path:
@@ -11,9 +16,9 @@ def install(packages: list[str], scratch: Path, prefix: Path, channel: str = CHA
     return asyncio.run(_install(packages, scratch, prefix, channel))
 
 
-def unpack(package: str, scratch: Path) -> Path:
+def unpack(package: str, scratch: Path, progress: Progress) -> Path:
     """The files of the newest match of a package of data, without what it depends on."""
-    return asyncio.run(_unpack(package, scratch))
+    return asyncio.run(_unpack(package, scratch, progress))
 
 
 async def _install(packages: list[str], scratch: Path, prefix: Path, channel: str) -> Path:
@@ -35,9 +40,9 @@ async def _install(packages: list[str], scratch: Path, prefix: Path, channel: st
     return scratch / "unpacked"
 
 
-async def _unpack(package: str, scratch: Path) -> Path:
+async def _unpack(package: str, scratch: Path, progress: Progress) -> Path:
     import rattler
-    from rattler.package_streaming import download_and_extract
+    from rattler.package_streaming import download_to_writer, extract
 
     gateway = rattler.Gateway(cache_dir=scratch / "index")
     found = await gateway.query([CHANNEL], ["noarch"], [package], recursive=False)
@@ -45,5 +50,16 @@ async def _unpack(package: str, scratch: Path) -> Path:
     if not records:
         raise LookupError(f"{CHANNEL} has no {package}")
     newest = max(records, key=lambda record: (record.version, record.build_number))
-    await download_and_extract(rattler.Client(), newest.url, scratch / "unpacked", newest.sha256)
+    archive = scratch / Path(newest.file_name).name
+    with archive.open("wb") as file:
+
+        def write(chunk: bytes) -> None:
+            file.write(chunk)
+            progress(file.tell(), newest.size or 0)
+
+        await download_to_writer(rattler.Client(), newest.url, SimpleNamespace(write=write))
+    with archive.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").digest() != newest.sha256:
+            raise OSError(f"{archive.name} arrived damaged")
+    extract(archive, scratch / "unpacked")
     return scratch / "unpacked"

@@ -68,7 +68,7 @@ class Parser:
 
     def __init__(self, pipeline: str, cache_dir: Path) -> None:
         self.name = pipeline
-        self.fetched = (0, 0)  # The download reports no sizes.
+        self.fetched = (0, 0)
         self._is_folder = "/" in pipeline
         cached = cache_dir / f"spacy-{SPACY_VERSION}--{pipeline}"
         self._folder = Path(pipeline).expanduser() if self._is_folder else cached
@@ -108,9 +108,13 @@ class Parser:
 
     def _fetch(self) -> None:
         with tempfile.TemporaryDirectory(dir=self._folder.parent, prefix="download-") as scratch:
-            files = conda.unpack(f"spacy-model-{self.name} {SPACY_VERSION}.*", Path(scratch))
+            package = f"spacy-model-{self.name} {SPACY_VERSION}.*"
+            files = conda.unpack(package, Path(scratch), self._note_progress)
             (config,) = files.glob(f"site-packages/{self.name}/*/config.cfg")
             config.parent.rename(self._folder)
+
+    def _note_progress(self, done: int, total: int) -> None:
+        self.fetched = (done, total)
 
     def _parse(self, texts: list[str]) -> list[Parse]:
         keys = [blake2b(text.encode(), digest_size=16).digest() for text in texts]

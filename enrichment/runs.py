@@ -18,6 +18,7 @@ from enrichment.agents import SUB_AGENTS
 from enrichment.anchors import anchor_suggestions
 from enrichment.assignments import Assignment
 from enrichment.budgets import budgets_of, history_of
+from enrichment.language.pipelines import fetch_models
 from enrichment.models import EnrichmentHistory
 from enrichment.proposing import changing_triage
 from enrichment.roster import pending_suggestions
@@ -127,6 +128,7 @@ def run_sub_agent(run: Run, source_id: int, agent: str, run_id: str, chapter: st
     source = enrichable_sources(run.campaign).filter(pk=source_id).first()
     if source is None:
         return
+    fetch_models(run)
     text = SourceText(source)
     task = Assignment(text, agent, uuid.UUID(run_id), chapter)
     batches, model, began = task.batches, chat_model_for(run.campaign), time.monotonic()

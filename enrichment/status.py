@@ -8,6 +8,7 @@ from django.db.models import Max, QuerySet
 
 from campaigns.models import Job, Source
 from enrichment.budgets import Budgets, budgets_of
+from enrichment.language.pipelines import can_read, parser_for
 from enrichment.models import EnrichmentHistory, SeenText
 from enrichment.runs import jobs_of
 from enrichment.unread import Estimate, SourceText, with_its_parts
@@ -66,6 +67,14 @@ class SourceStatus:
     @property
     def was_read_by_rules(self) -> bool:
         return self._seen.filter(by_model=False).exists()
+
+    @property
+    def has_parser(self) -> bool:
+        return parser_for(self.source.campaign.language) is not None
+
+    @property
+    def can_read(self) -> bool:
+        return can_read(self.source.campaign.language)
 
     @cached_property
     def estimate(self) -> Estimate:

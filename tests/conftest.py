@@ -5,6 +5,7 @@ from django.db import connection, connections
 from campaigns.lifecycle import create_campaign
 from campaigns.models import Member, Role
 from config.settings import CANONKEEP_RERANK_MODEL as RERANK_MODEL
+from enrichment.language.pipelines import models_for
 from shards.search_models import NO_MODEL, current_embedder, reranker_for
 from tests.api import Api
 from tests.services import services_running
@@ -67,6 +68,19 @@ def reranker(settings, only_the_smallest_model):
 def embedding_model():
     """For tests of search by meaning. The first run on a machine downloads it."""
     current_embedder().download()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def reading_models():
+    """The first run on a machine downloads them. Only a test that reads notes starts them."""
+    for model in models_for("en"):
+        model.download()
+
+
+@pytest.fixture
+def no_parser(settings):
+    """As on a machine that has never been online."""
+    settings.CANONKEEP_PIPELINES = {"en": NO_MODEL}
 
 
 @pytest.fixture

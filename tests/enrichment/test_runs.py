@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.jobs.running import claim, execute
@@ -213,3 +214,15 @@ def test_the_gm_is_told_when_all_the_model_said_was_discarded(
     write(NOTES)
 
     assert Notification.objects.of(campaign).filter(problem=True).exists() == is_told
+
+
+def test_a_run_that_cannot_get_the_parser_finds_names_and_says_so(
+    campaign, gm_client, settings, tmp_path, write, waiting
+):
+    settings.CANONKEEP_PIPELINES = {"en": str(tmp_path)}
+
+    source = write("We met Ilse Varn at the harbour.")
+
+    page = gm_client.get(reverse("enrichment-status", args=[campaign.pk, source.pk]))
+    assert len(waiting("entity")) == 1
+    assert "has not been downloaded yet" in page.text
