@@ -66,7 +66,12 @@ def answer_out(answer: Answer, retrieved: Retrieved) -> AnswerOut:
 
 def _card_out(card: Card) -> CardOut:
     return CardOut(
-        **vars(card) | {"image_url": card.image_url or None, "details": dict(card.details)}
+        name=card.name,
+        url=card.url,
+        kind=card.kind,
+        aliases=list(card.aliases),
+        image_url=card.image_url or None,
+        details=dict(card.details),
     )
 
 

@@ -18,10 +18,9 @@ class Command(AskingCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         viewpoint = self.viewpoint(options)
-        look = find
         if options.get("rerank"):
             self.fetch_reranker(viewpoint)
-            look = rank
+        look = rank if options.get("rerank") else find
         found = look(viewpoint, options["query"], limit=max(options["max_results"], 1))
         results = results_out(found.hits, viewpoint)
         if options["json"]:
