@@ -1,0 +1,98 @@
+"""What a clause changes for good: a life, who holds a thing, or what someone is bound to do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from enrichment.findings import PARTY, Named
+from enrichment.language.grammar.clauses import Clause, stance_of
+from enrichment.language.grammar.words import Word, names_of
+from enrichment.language.senses import DEED
+from enrichment.language.ties import is_passing
+
+DEAD, ALIVE = "dead", "alive"
+MORTAL = ("character", "creature", "other")
+THINGS = ("item", "document")
+
+
+@dataclass(frozen=True, slots=True)
+class Fate:
+    """Someone is `DEAD` or `ALIVE`, in the mood of the clause."""
+
+    named: Named
+    status: str
+    clause: Clause
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
+class Handover:
+    item: Named
+    holder: Named
+    clause: Clause
+
+
+def fates_in(clause: Clause) -> Iterator[Fate]:
+    for people, phrase, senses in _fateful_phrases(clause):
+        if mortals := [named for named in people if named.kind in MORTAL]:
+            sense, chance = DEED.weigh(phrase)
+            if sense in senses and not is_passing(clause):
+                yield from (Fate(named, senses[sense], clause, chance) for named in mortals)
+                return
+
+
+def handovers_in(clause: Clause) -> Iterator[Handover]:
+    if not (items := [named for named in clause.whom if named.kind in THINGS]):
+        return
+    sense = DEED.of(f"{clause.verb} something")
+    takers = clause.who if sense == "gets" else ()
+    if sense == "gives":
+        takers = names_of([noun for preposition, noun in clause.obliques if preposition == "to"])
+    if len(takers) == 1 and takers[0].kind in (*MORTAL, "faction"):
+        yield from (Handover(item, takers[0], clause) for item in items)
+
+
+def is_promise(clause: Clause) -> bool:
+    """Whether someone binds themselves to something, or the party is given a task."""
+    verb = clause.word
+    deeds = verb.below("xcomp", "ccomp")
+    tasks = [it for it in deeds + verb.below("advcl") if it.tag == "VB"]
+    stance = stance_of(verb)
+    if stance == "promise":
+        return bool(tasks or (clause.objects and verb.first("dative")))
+    asked = clause.whom + names_of([it for task in tasks for it in task.below("nsubj")])
+    return stance == "request" and bool(tasks) and PARTY in asked
+
+
+def _fateful_phrases(clause: Clause) -> Iterator[tuple[tuple[Named, ...], str, dict[str, str]]]:
+    """Whose life each wording of the clause would be about, and what its senses would mean."""
+    done_to, befalls = {"kills": DEAD, "revives": ALIVE}, {"dies": DEAD, "lives": ALIVE}
+    verb, state = clause.verb, clause.complement
+    results = [f" {state.lower}"] if state and not state.named else [""]
+    results += [
+        f" {preposition} {noun.lemma}"
+        for preposition, noun in clause.obliques
+        if preposition in ("to", "back to", "from") and _is_bare(noun)
+    ]
+    for result in results:
+        yield clause.whom, f"{verb} someone{result}", done_to
+        if not clause.objects:
+            yield clause.who, f"{verb}{result}", befalls
+    if state and clause.subjects and not clause.objects and state.pos == "ADJ":
+        yield clause.who, f"be {state.lower}", befalls
+    for noun in clause.objects:
+        if noun.is_common_noun and not noun.name():
+            owners = names_of(
+                noun.below("poss") + [it for p, it in noun.prepositions() if p == "of"]
+            )
+            if owners and owners == clause.who:
+                yield owners, f"{verb} {noun.lemma}", befalls
+            else:
+                yield owners, f"{verb} {noun.lemma} of someone", done_to
+            what = " ".join([*(it.lower for it in noun.below("amod", "compound")), noun.lemma])
+            for preposition, other in [*clause.obliques, *noun.prepositions()]:
+                if what != noun.lemma and preposition in ("to", "on"):
+                    yield names_of([other]), f"{verb} {what} {preposition} someone", done_to
+
+
+def _is_bare(noun: Word) -> bool:
+    return noun.tag in ("NN", "JJ") and not noun.named and not noun.first("compound", "amod")

@@ -1,0 +1,61 @@
+"""What a word or a short phrase means, by a small head on its vector.
+
+Each head is fitted on the examples in the `.toml` file of its name, by `benchmarks.fit_senses`.
+A phrase need not be among them: it only has to mean something like one that is.
+"""
+
+import tomllib
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ai.heads import Head
+from enrichment.language.pipelines import meaning_model
+
+FOLDER = Path(__file__).parent
+NOTHING = "none"
+
+
+@lru_cache(maxsize=4096)
+def vector_of(phrase: str) -> np.ndarray:
+    return meaning_model().embed([phrase])[0]
+
+
+class Sense:
+    """One question about a phrase. An answer that is less likely than `least` is none."""
+
+    def __init__(self, name: str, least: float, frame: str = "{}") -> None:
+        self.name, self.least, self.frame = name, least, frame
+        self.head_file = FOLDER / f"{name}.npz"
+
+    @cached_property
+    def examples(self) -> dict[str, list[str]]:
+        table = tomllib.loads((FOLDER / f"{self.name}.toml").read_text())
+        return {label: [it.strip() for it in text.split(",")] for label, text in table.items()}
+
+    @cached_property
+    def _head(self) -> Head:
+        return Head.load(self.head_file)
+
+    def features(self, phrase: str) -> np.ndarray:
+        return vector_of(self.frame.format(phrase))
+
+    def weigh(self, phrase: str) -> tuple[str, float]:
+        """The answer, which is empty if there is none, and its chance."""
+        chances = self._head.chances(self.features(phrase))
+        label, chance = self._head.labels[int(chances.argmax())], float(chances.max())
+        return label if chance >= self.least and label != NOTHING else "", chance
+
+    def of(self, phrase: str) -> str:
+        return self.weigh(phrase)[0]
+
+
+DEED = Sense("deed", 0.55, "to {}")
+TIE = Sense("tie", 0.55, "to {}")
+STANCE = Sense("stance", 0.4, "to {}")
+HEDGE = Sense("hedge", 0.7)
+OCCASION = Sense("occasion", 0.55)
+NOUN = Sense("noun", 0.5, "the {}")
+HEADING = Sense("heading", 0.65)
+SENSES = (DEED, TIE, STANCE, HEDGE, OCCASION, NOUN, HEADING)
