@@ -12,13 +12,16 @@ from prose.words import FUNCTION_WORDS, words_of
 
 MAX_SENTENCE = 1200
 WRAPPED_WIDTHS = range(60, 102)
+# Wrapped prose has a full stop more often than this.
+LINES_A_STOP = 5
+FULL_STOP = re.compile(r"\w\.(?:\s|$)|。")
 # What is on the page but is no part of what a sentence says.
 NOT_SAID = re.compile(
     rf"{AUTOLINK.pattern}|https?://\S+|(?<!\S)\^[\w-]+|[*`]|%%"
     r"|[\u2190-\u21ff\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]"
 )
 LINE_START = re.compile(
-    r"[ \t>]*(?:(?P<heading>#{1,6})\s+|(?P<item>[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?)?"
+    r"[ \t>]*(?:(?P<heading>#{1,6})\s+|(?P<item>[-*+•]|\d{1,3}[.)])\s+(?P<box>\[[ xX]\]\s+)?)?"
 )
 FENCE = re.compile(r"[ \t>]*(?:```+|~~~+)\s*(?P<language>[\w-]*)")
 FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -34,7 +37,11 @@ class PassageText(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`raw` stands verbatim in the passage; `text` is the same without its markup."""
+    """`raw` stands verbatim in the passage; `text` is the same without its markup.
+
+    `under` is the position of the bullet that its own is nested in, `section` holds the headings
+    above it, and `to_do` says that it has a box that is not ticked.
+    """
 
     position: int
     paragraph: int
@@ -43,6 +50,9 @@ class Sentence:
     text: str
     secret: bool = False
     heading: bool = False
+    under: int | None = None
+    section: tuple[str, ...] = ()
+    to_do: bool = False
 
     @property
     def words(self) -> str:
@@ -59,24 +69,40 @@ def said_in(markdown: str) -> str:
 def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
     sentences: list[Sentence] = []
     numbers = count()
+    headings: dict[int, str] = {}
+    bullets: dict[int, Sentence] = {}
     for passage in passages:
-        for paragraph, heading in _paragraphs(passage.text):
-            number = next(numbers)
+        for paragraph, marks in _paragraphs(passage.text):
+            number, first = next(numbers), len(sentences)
+            if marks["heading"]:
+                level = len(marks["heading"])
+                headings = {at: it for at, it in headings.items() if at < level}
+                headings[level] = said_in(paragraph)
+            indent = len(marks[0][: marks.start("item")].expandtabs(4)) if marks["item"] else -1
+            bullets = {at: it for at, it in bullets.items() if at < indent}
+            parent = bullets[max(bullets)] if bullets else None
+            heading = bool(marks["heading"]) or _is_menu(paragraph)
+            to_do = (marks["box"] or "").startswith("[ ]") or bool(parent and parent.to_do)
+            outline = (parent.position if parent else None, tuple(headings.values()), to_do)
             for raw in [paragraph] if heading else split_sentences(paragraph):
                 for piece in _fitting(raw):
                     if words_of(text := said_in(piece)):
                         place = (len(sentences), number, passage.id)
-                        sentences.append(Sentence(*place, piece, text, passage.secret, heading))
+                        sentences.append(
+                            Sentence(*place, piece, text, passage.secret, heading, *outline)
+                        )
+            if marks["item"] and len(sentences) > first:
+                bullets[indent] = sentences[first]
     return sentences
 
 
-def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:
-    """Each paragraph, list item, table row and heading (flagged), leaving out code."""
+def _paragraphs(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each paragraph, list item, table row and heading, with its opening marks. No code."""
     front_matter = FRONT_MATTER.match(text)
     offset = front_matter.end() if front_matter else 0
-    start: int | None = None
+    opened: tuple[int, re.Match[str]] | None = None
     in_code = in_admonition = False
-    previous = ""
+    previous, has_stops = "", len(FULL_STOP.findall(text)) * LINES_A_STOP > text.count("\n")
     for line in text[offset:].splitlines(keepends=True):
         line_start, offset = offset, offset + len(line)
         marks = LINE_START.match(line)
@@ -87,19 +113,19 @@ def _paragraphs(text: str) -> Iterator[tuple[str, bool]]:
             in_code = not in_code and bool(fence["language"]) and not in_admonition
         is_gap = fence or in_code or not body or (in_admonition and ADMONITION_OPTION.match(line))
         stands_alone = marks["heading"] or body.startswith(("|", "[!"))
-        starts_afresh = marks["item"] or _is_line_by_line(previous, body)
+        starts_afresh = marks["item"] or _is_line_by_line(previous, body, has_stops)
         previous = line
-        if start is not None and (is_gap or stands_alone or starts_afresh):
-            yield text[start:line_start], _is_menu(text[start:line_start])
-            start = None
+        if opened and (is_gap or stands_alone or starts_afresh):
+            yield text[opened[0] : line_start], opened[1]
+            opened = None
         if is_gap:
             continue
         if stands_alone:
-            yield body, bool(marks["heading"])
-        elif start is None:
-            start = line_start + marks.end()
-    if start is not None:
-        yield text[start:], _is_menu(text[start:])
+            yield body, marks
+        elif opened is None:
+            opened = (line_start + marks.end(), marks)
+    if opened:
+        yield text[opened[0] :], opened[1]
 
 
 def _is_menu(paragraph: str) -> bool:
@@ -107,10 +133,14 @@ def _is_menu(paragraph: str) -> bool:
     return "](#" in paragraph and not words_of(LINK.sub("", HTML_TAG.sub("", paragraph)))
 
 
-def _is_line_by_line(previous: str, line: str) -> bool:
+def _is_line_by_line(previous: str, line: str, has_stops: bool) -> bool:
     """Whether the author pressed Enter here, as opposed to an editor wrapping a long line."""
     last = (previous.split() or [","])[-1]
-    if last.endswith(",") or last in FUNCTION_WORDS or not line[:1].isupper():
+    if last.endswith(","):
+        return False
+    if not has_stops:  # Hurried notes, where nothing else ends a sentence.
+        return True
+    if last in FUNCTION_WORDS or not line[:1].isupper():
         return False
     return previous.endswith("  \n") or len(previous) not in WRAPPED_WIDTHS
 
