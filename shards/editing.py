@@ -9,7 +9,8 @@ from campaigns.models import SourceKind
 from prose.merging import merged
 from shards.cutting import cut_markdown
 from shards.models import Flag, Shard, ShardRole, Status
-from shards.placements import conceal_shards
+from shards.placements import conceal_shards, hold_back_newly_doubtful
+from shards.readers.document import Passage
 from shards.readers.markdown import split_secrets
 from shards.rewording import Rewriter, is_written_passage
 from shards.staging import shards_for_review
@@ -69,6 +70,10 @@ def _edit_text(shard: Shard, text: str, gm: User | None) -> None:
             if corrected and corrected != passage.text:
                 rewriter.reword(passage, corrected)
     rewriter.save()
+    if shard.source and not is_written_passage(shard):
+        edited = shards_for_review(campaign).filter(pk=shard.pk)
+        former = Passage(old, tuple(shard.content.headings))
+        hold_back_newly_doubtful(shard.source, [(it, former) for it in edited])
 
 
 def _set_secrets_apart(shard: Shard, text: str) -> str:

@@ -7,7 +7,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.viewpoints import gm_viewpoint
+from prose.alignment import Kinship, align
+from prose.splicing import bare_sentences
 from shards.models import Placement, Shard, SourcePlacement
+from shards.readers.document import Passage
 from shards.readers.doubt import Doubt, doubt_about, is_dialogue
 from shards.versions import AS_WRITTEN
 
@@ -42,6 +45,21 @@ def doubts_in(source: Source, passages: Iterable[Shard]) -> dict[int, Doubt]:
     if doubts and is_spoken(source):
         found = {s: doubt_about(s.text, s.content.headings, spoken=True) for s in doubts}
     return {shard.pk: doubt for shard, doubt in found.items() if doubt}
+
+
+def gains_doubt(former: Passage, shard: Shard, *, spoken: bool) -> bool:
+    """Whether an edit brought a hint that the passage did not have."""
+    now = doubt_about(shard.text, shard.content.headings, spoken=spoken)
+    before = now and doubt_about(former.text, former.headings, spoken=spoken)
+    if not before:
+        return bool(now)
+    were, are = bare_sentences(former.text), bare_sentences(shard.text)
+    kins = {at: it for at, it in align(were, are).items() if it.kinship != Kinship.IN_ITS_PLACE}
+    return (before != now and not kins) or any(
+        doubt_about(sentence, spoken=spoken)
+        and not (at in kins and doubt_about(were[kins[at].old], spoken=spoken))
+        for at, sentence in enumerate(are)
+    )
 
 
 def doubtful_among(passages: Iterable[Shard]) -> list[HeldBack]:

@@ -5,22 +5,18 @@ from itertools import product
 
 from django.db import connection
 from django.db.models import Q
-from rapidfuzz import fuzz
 
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Source
 from shards.evidence import names_used_by, users_of_names
-from shards.held_back import doubts_in, is_spoken
+from shards.held_back import doubts_in, gains_doubt, is_spoken
+from shards.kept_back import kept_from
 from shards.models import Evidence, NameUse, Placement, Shard, SourcePlacement, Withholding
 from shards.readers.document import Passage
-from shards.readers.doubt import doubt_about
 from shards.store import mark_changed
 from shards.versions import AS_WRITTEN
-
-# Less alike than this, in percent, a doubtful text is not the one that the GM released.
-LEAST_LIKENESS = 60
 
 
 def datasets_named(campaign: Campaign, keys: Iterable[str]) -> list[int]:
@@ -122,7 +118,8 @@ def reveal_source(
             )
             if not keep_earlier or (moment or 0) < (placed.moment or 0):
                 placed.moment = moment
-                placed.save(update_fields=["moment"])
+            placed.kept_back = []
+            placed.save(update_fields=["moment", "kept_back"])
         passages = Shard.unfiltered.filter(AS_WRITTEN, source=source, secret=False)
         beyond_doubt, doubtful = _sorted_by_doubt(source, passages.select_related("content"))
         released = Placement.unfiltered.filter(shard__any=doubtful, innate=False)
@@ -141,14 +138,20 @@ def conceal_source(source: Source, dataset_ids: Iterable[int] | None = None) -> 
             placed = placed.filter(dataset__any=dataset_ids)
         placed.delete()
         passages = Shard.unfiltered.filter(AS_WRITTEN, source=source)
-        conceal_shards(campaign, passages.values_list("id", flat=True), dataset_ids)
+        ids = list(passages.values_list("id", flat=True))
+        conceal_shards(campaign, [*ids, *_later_versions(ids)], dataset_ids)
 
 
 def place_new_passages(source: Source, shards: Iterable[Shard]) -> None:
-    """In a revealed source, they are known at once, unless they are secret or doubtful."""
-    open_shards = [shard for shard in shards if not shard.secret]
-    if open_shards and SourcePlacement.objects.of(source.campaign).filter(source=source).exists():
-        release_passages(source, _sorted_by_doubt(source, open_shards)[0])
+    """In a revealed source, they are known at once, unless secret, doubtful or kept back."""
+    new = [shard for shard in shards if not shard.secret]
+    revealed = SourcePlacement.objects.of(source.campaign).filter(source=source) if new else ()
+    beyond_doubt = set(_sorted_by_doubt(source, new)[0]) if revealed else set()
+    for placed in revealed:
+        ids = beyond_doubt - kept_from(source, placed, new)
+        reveal_shards(
+            source.campaign, ids, [placed.dataset_id], moment=placed.moment, keep_earlier=True
+        )
 
 
 def release_passages(source: Source, shard_ids: Iterable[int]) -> None:
@@ -163,32 +166,31 @@ def release_passages(source: Source, shard_ids: Iterable[int]) -> None:
 def hold_back_newly_doubtful(source: Source, reworded: Iterable[tuple[Shard, Passage]]) -> None:
     """Follow edits: each pair is a shard as it is now, and its text and headings as they were.
 
-    One that became doubtful is taken back, one that no longer is joins its revealed source, and one
-    that was released stays so.
+    One that gained a doubt is taken back, even if it had been released. One that lost its doubt
+    is not released by that: the hint may only have moved to the paragraph above.
     """
-    spoken, doubtful, cleared = is_spoken(source), [], []
-    for shard, former in reworded:
-        before = doubt_about(former.text, former.headings, spoken=spoken)
-        now = doubt_about(shard.text, shard.content.headings, spoken=spoken)
-        if before and not now:
-            cleared.append(shard)
-        elif now and not (before and (before == now or _is_alike(former.text, shard.text))):
-            doubtful.append(shard.pk)
-    hold_back(source, doubtful)
-    place_new_passages(source, cleared)
+    spoken = is_spoken(source)
+    gained = [shard.pk for shard, former in reworded if gains_doubt(former, shard, spoken=spoken)]
+    hold_back(source, gained)
 
 
 def hold_back(source: Source, shard_ids: list[int]) -> None:
-    """Take back shards of a source, with its facts that rest on them. Names in use stay known."""
+    """Take back shards of a source, with their later versions and the facts that rest on them.
+
+    Names in use stay known.
+    """
     if shard_ids:
         resting = Evidence.unfiltered.filter(passage__any=shard_ids, shard__source=source)
-        ids = {*shard_ids, *resting.values_list("shard", flat=True)}
+        ids = {*shard_ids, *_later_versions(shard_ids), *resting.values_list("shard", flat=True)}
         names = NameUse.unfiltered.filter(name__any=ids).values_list("name", flat=True)
         conceal_shards(source.campaign, ids.difference(names))
 
 
-def _is_alike(former: str, text: str) -> bool:
-    return former in text or fuzz.ratio(former, text) >= LEAST_LIKENESS
+def _later_versions(shard_ids: list[int]) -> list[int]:
+    """They have readers of their own, but every edit of their passage is carried into them."""
+    lineages = Shard.unfiltered.filter(id__any=shard_ids).values("lineage")
+    versions = Shard.unfiltered.filter(lineage__in=lineages).exclude(AS_WRITTEN)
+    return list(versions.values_list("id", flat=True))
 
 
 def _sorted_by_doubt(source: Source, passages: Iterable[Shard]) -> tuple[list[int], list[int]]:

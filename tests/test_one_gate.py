@@ -73,6 +73,7 @@ ALLOWED = {
         "shards/api/review.py",
         "shards/file_versions.py",
         "shards/held_back.py",
+        "shards/kept_back.py",
         "shards/piles.py",
         "shards/rates.py",
         "shards/staging.py",

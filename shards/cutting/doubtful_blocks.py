@@ -21,7 +21,7 @@ Placed = tuple[int, Block]  # with its place in the document
 Part = tuple[Block, Doubt | None]
 FIELD = re.compile(r"(?:\*\*|__)[^*_]{1,90}(?:\*\*|__)|[^\W\d][\w '’()-]{0,40}[:：]")
 BOLD_START = re.compile(r"\*\*|__")
-BARE_LABEL = re.compile(r"(?:.*[:：][*_]{0,3}|(\*\*|__)[^*_]{1,90}\1)\s*")
+BARE_LABEL = re.compile(r"(?:.*[:：][*_]{0,3}|(\*\*|__)[^*_]{1,90}\1|[A-Z][A-Z '’]{1,40})\s*")
 # Heads the rest of a long stretch whose own first words would not do as a heading.
 PLAIN_HINT = "Perhaps for the GM"
 
@@ -49,7 +49,9 @@ def set_aside(blocks: list[Placed], *, spoken: bool) -> tuple[list[Placed], list
             hint = doubt.words if hints_at_secrecy(doubt.words) else PLAIN_HINT
             stretches.append(Stretch(hint, [(position, part)]))
             ends_block = block.kind == "paragraph" and block.text.endswith(part.text)
-            under_label = ends_block and bool(BARE_LABEL.fullmatch(part.text.split("\n")[-1]))
+            first, *_, last = 2 * part.text.split("\n")
+            is_title = first.isupper() and BARE_LABEL.fullmatch(first)
+            under_label = ends_block and bool(is_title or BARE_LABEL.fullmatch(last))
     return kept, stretches
 
 

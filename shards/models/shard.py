@@ -185,6 +185,8 @@ class SourcePlacement(CampaignOwned):
     source = models.ForeignKey(Source, models.CASCADE, related_name="+")
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+")
     moment = models.BigIntegerField(null=True, blank=True)
+    # The hashes of sentences that left the source while they were kept from this dataset.
+    kept_back = ArrayField(models.TextField(), default=list, db_default=[], blank=True)
 
     class Meta:
         constraints = [

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from prose.sentences import sentence_spans
 from shards.readers.comments import lines_of
 from shards.readers.labels import (
     hints_at_secrecy,
@@ -18,12 +19,13 @@ LONGEST_LABEL_WORDS, LONGEST_ASIDE_WORDS, QUOTED_WORDS = 8, 4, 10
 FEWEST_TURNS = 4
 # "Label: text", "Label - text", "**Label** text" and "*Label.* text", at the start of a line.
 LABEL = re.compile(r"([^:：|!?]{1,90}?)(?:[:：](?!//|\d)|\s[-–—]\s|—)")
+# "Odo, ferryman, secret: a wererat".
+LATER_LABEL = re.compile(r"(?:[,;]|\s[-–—])\s([^,;:：|–—-]{1,40}+)[:：]")
 EMPHASISED = re.compile(r"\W{0,3}?(\*{1,3}|_{1,3}|==|<(?:b|strong|u)>)([^*_=<]{1,90}+)[*_=<]")
 CALLOUT = re.compile(r"\[!([^\[\]]{1,60})\][+-]?(.*)")
 TITLED = re.compile(r"(?:title:|<summary[^<>]*>|\{\{)(.{1,90})", re.IGNORECASE)
 ASIDE = re.compile(r"(?<![\[\]])[(\[]([^()\[\]:：]{1,40}+)([:：]|[)\]](?![(\]]))")
 TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
-SENTENCE_END = re.compile(r"(?<=[.!?。！？])[\"”’)*_]{0,3}\s+")
 CELL_BORDER = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,300}\]\])")
 COMMENT_MARK = re.compile(r"%%|<!--|\|\||>!")
 TURN = re.compile(r"(?:\W?\d[\d:.,]*\W? )?[*_]{0,2}(\w[^:：|.!?*]{0,40})[*_]{0,2}[:：]")
@@ -104,12 +106,16 @@ def doubt_about_line(
             return Doubt("label is", label)
     for aside, end in ASIDE.findall(content):
         is_label = end in ":：" and _is_hinting_label(aside, LONGEST_ASIDE_WORDS, speaker=spoken)
-        if is_label or is_only_a_hint(aside):
+        if is_label or is_only_a_hint(aside) or _opens_an_aside(aside, spoken):
             return Doubt("label is", plain_words(aside))
+    for label in LATER_LABEL.findall(content):
+        if is_only_a_hint(label := plain_words(label)):
+            return Doubt("label is", label)
     if tag := next(filter(hints_at_secrecy, TAG.findall(content)), None):
         return Doubt("tag is", tag)
     # What was said aloud, the players have heard.
-    sentences = [] if spoken and TURN.match(content) else SENTENCE_END.split(content)
+    is_heard = spoken and TURN.match(content)
+    sentences = [] if is_heard else [content[a:b] for a, b in sentence_spans(content)]
     starts_paragraph = starts_paragraph or bool(containers.strip("> \t"))
     for at, sentence in enumerate(sentences):
         inner = LABEL.match(sentence) if at else None
@@ -155,6 +161,11 @@ def _labels_of(content: str) -> Iterator[str]:
         patterns = (TITLED, HEADING, EMPHASISED, LABEL)
         found = [it.groups("")[-1] for pattern in patterns if (it := pattern.match(content))]
     return (plain_words(label).strip(" :：.") for label in found)
+
+
+def _opens_an_aside(words: str, spoken: bool) -> bool:
+    """As in "(secretly a wererat)". One word alone is judged as a label."""
+    return not spoken and " " in words.strip() and opens_with_a_hint(words, starts_paragraph=True)
 
 
 def _is_hinting_label(

@@ -46,13 +46,16 @@ HINT_WORDS = f"{SECRET_WORDS}|prep|drafts?|wip|unrevealed|unpublished|entwurf|br
 GM_WORDS = "[gd]ms?|mj|game ?masters?|dungeon ?masters?|spielleiter|гм|дм"
 TABLE = "(?:the |my |your |our )?(?:players?|pcs?|party|characters|heroes|adventurers)"
 NOT = "(?:(?:do|does|must|should|will|can|have|has|are|is) ?(?:not|n ?t|never)|won t|can t|never)"
-LEARN = "(?:yet )?(?:know|see|read|learn|learned|learnt|reali[sz]e|find out|be told|aware)"
+LEARN = (
+    "(?:yet )?(?:know|see|read|learn(?:ed|t)?|reali[sz]e|f(?:i|ou)nd out|discover(?:ed)?"
+    "|be told|aware)"
+)
 KEPT_FROM_PLAYERS = (
     rf"(?:unknown|unbeknownst|not (?:yet )?(?:known|revealed|shown|visible)) to {TABLE}"
     rf"|(?:hidden|kept|keep(?: this| it)?|hide(?: this| it)?) from {TABLE}|not for {TABLE}"
     rf"|(?:do not|don ?t|never) (?:tell|show|reveal to|share with|read to) {TABLE}"
-    rf"|what {TABLE} {NOT} {LEARN}|players? {NOT} {LEARN}|players keep out|note to self"
-    rf"|(?:{GM}) (?:only|eyes|notes?)|behind the (?:screen|scenes)"
+    rf"|what {TABLE} {NOT} {LEARN}|(?:players?|pcs) {NOT} {LEARN}|players keep out"
+    rf"|note to self|(?:{GM}) (?:only|eyes|notes?)|my eyes only|behind the (?:screen|scenes)"
 )
 HINTING_PHRASE = re.compile(
     rf"\b(?:{KEPT_FROM_PLAYERS}|{TABLE} {NOT} {LEARN}|(?:do not|don ?t) (?:read|share|reveal|show)"

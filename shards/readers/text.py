@@ -14,7 +14,9 @@ NOT_TEXT = (
 SAMPLE_BYTES = 32_768
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 OTHER_LINE_ENDS = re.compile(r"\r\r?\n|[\r\x0b\x0c\x85\u2028\u2029]")
-COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
+# Nothing has saved text in these for decades, and a short Western note can pass for one.
+DISUSED = ("mac-latin2", "mac-iceland", "mac-turkish", "mac-greek")
 BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -43,7 +45,9 @@ def encoding_of(data: bytes) -> str:
     # A log's colour codes would pass for binary data.
     data = re.sub(COLOUR_CODE.pattern.encode(), b"", data)
     # All of it is examined, as the first accent may come on the last page.
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(
+        data, max_bytes=len(data) + 1, prefer_superset=True, exclude_encodings=DISUSED
+    )["encoding"]
     if encoding is None:
         raise UnreadableFile(NOT_TEXT)
     return encoding

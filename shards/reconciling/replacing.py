@@ -47,13 +47,13 @@ def hand_over(
         conceal_shards(campaign, [shard.pk for shard in heirs if shard.pk in just_approved])
         for heir in heirs:
             copy_placements(campaign, old.pk, heir.pk)
+        if old.lineage:
+            update_shards(campaign, [shard.pk for shard in heirs[:1]], lineage=old.lineage)
+            carry_to_versions(campaign, [(old, old.text, heirs[0].text if heirs else "")])
         if old.source and old.role == ShardRole.PASSAGE:
             place_new_passages(old.source, [shard for shard in news if shard not in heirs])
             former = Passage(old.text, tuple(old.content.headings))
             hold_back_newly_doubtful(old.source, [(heir, former) for heir in heirs])
-        if old.lineage:
-            update_shards(campaign, [shard.pk for shard in heirs[:1]], lineage=old.lineage)
-            carry_to_versions(campaign, [(old, old.text, heirs[0].text if heirs else "")])
         follow_quotes(campaign, [old.pk], [it.content for it in news], {old.pk: old.text})
     set_flag(campaign, [old.pk for old in replacements], Flag.REPLACED)
     firsts = {old.pk: it.pk for old, its in replacements.items() for it in _heirs(old, its)[:1]}

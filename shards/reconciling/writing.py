@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from django.contrib.auth.models import User
 
 from campaigns.models import Source, SourceKind
+from shards.kept_back import remember_kept_back
 from shards.models import Flag, Shard, ShardText, Status
 from shards.placements import copy_placements, hold_back_newly_doubtful, place_new_passages
 from shards.quotes import follow_quotes
@@ -75,6 +76,10 @@ def write_plan(source: Source, plan: Plan, *, user: User | None, typed: bool) ->
     now = [it.content for it in (*heirs, *split_off, *added) if not _awaits_review(it, typed)]
     texts = {shard.pk: former[shard].text for shard in (*edited, *plan.gone)}
     follow_quotes(campaign, list(texts), now, texts)
+    leaving = {
+        shard: former.get(shard, shard).text for shard in (*edited, *plan.gone, *plan.vanished)
+    }
+    remember_kept_back(source, leaving, (shard.text for shard in (*edited, *split_off)))
     delete_shards(campaign, [shard.pk for shard in (*plan.gone, *plan.discarded)])
     _flag_vanished(source, [*heirs, *(shard for shard, _ in plan.waiting)], plan.vanished)
     return PassageChanges(added, [*edited, *split_off], plan.vanished, len(heirs) - len(edited))

@@ -13,6 +13,7 @@ class Replacement:
     old: Shard
     text: str  # of this shard and of those that are approved with it
     others: int
+    is_first: bool  # of those
 
 
 @register.filter
@@ -23,5 +24,5 @@ def replacement(shard: Shard) -> Replacement | None:
     for old, news in replacements_of(shard.campaign, outgoing_ids([shard.pk])).items():
         waiting = [it for it in news if it.status == Status.STAGING]
         texts = (f"%%{it.text}%%" if it.secret and not old.secret else it.text for it in waiting)
-        return Replacement(old, "\n\n".join(texts), len(waiting) - 1)
+        return Replacement(old, "\n\n".join(texts), len(waiting) - 1, waiting[0] == shard)
     return None

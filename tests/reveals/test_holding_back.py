@@ -5,9 +5,7 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from campaigns.viewpoints import gm_viewpoint
-from shards.cutting import cut_markdown
 from shards.models import Shard
-from shards.placements import hold_back_newly_doubtful
 from shards.sources import update_source
 from tests.api import Api
 from tests.making import finish_jobs, make_source
@@ -66,24 +64,107 @@ def test_what_is_written_later_is_held_back_and_counted_on_the_page(api, gm_clie
 
 
 @pytest.mark.parametrize(
-    ("former", "now", "is_known"),
+    ("former", "now"),
     [
-        (OPEN, f"DM note, for later: {OPEN}", False),
-        (f"## Prep\n{OPEN}", f"## Recap\n{OPEN}", True),
-        (DOUBTFUL, "Spoiler for act two: a flood comes.", False),
+        (OPEN, f"DM note, for later: {OPEN} A flood comes."),
+        (DOUBTFUL, "Spoiler for act two: a flood comes."),
+        (f"## Secret door\n{OPEN}", f"## Secret door\n{OPEN} (DM: a flood comes.)"),
+        (f"## Secret door\n{OPEN}", "## Secret door\nOdo mends nets (DM: a flood)."),
     ],
 )
-def test_an_edit_that_changes_the_doubt_changes_who_knows(api, campaign, former, now, is_known):
-    source = make_source(campaign, now)
+def test_a_hint_that_an_edit_brings_takes_even_a_released_passage_back(api, campaign, former, now):
+    source = make_source(campaign, former)
+    reveal(api, source.pk)
+    api.post(f"/sources/{source.pk}/release")
+
+    update_source(source, user=None, text=now)
+
+    assert "flood" not in canon_text(campaign, "party")
+
+
+@pytest.mark.parametrize(
+    ("former", "now"),
+    [
+        ("DM prep:\n- a ghoul\n- a flood comes", "DM prep:\n- a ghoul\n\nRain.\n\n- a flood comes"),
+        ("Unknown to the players, Odo lies. A flood comes.", "A flood comes."),
+        ("## Prep\nA flood comes.", "## Later\nA flood comes."),
+    ],
+)
+def test_an_edit_that_takes_the_hint_away_releases_nothing(api, campaign, former, now):
+    source = make_source(campaign, f"{OPEN}\n\n{former}")
+    reveal(api, source.pk)
+
+    update_source(source, user=None, text=f"{OPEN}\n\n{now}")
+
+    assert "flood" not in canon_text(campaign, "party")
+
+
+@pytest.mark.parametrize("how", ["hint", "heading", "conceal"])
+def test_a_later_version_is_taken_back_with_its_passage(api, campaign, how):
+    source = make_source(campaign, f"## Ferry\n{OPEN} He rows.")
+    reveal(api, source.pk)
     shard = Shard.objects.canon(gm_viewpoint(campaign)).get(source=source)
-    reveal(api, source.pk, release=[str(shard.pk)])
-    if is_known:
-        api.post(f"/shards/{shard.pk}/conceal")
-    was = cut_markdown(former)[0]
+    api.post(f"/shards/{shard.pk}/replace", text=f"{OPEN} He sails.", session=2, datasets=["main"])
+    if how == "conceal":
+        api.post(f"/sources/{source.pk}/conceal")
+    heading, label = "Ferry prep" if how == "heading" else "Ferry", "DM: " * (how == "hint")
 
-    hold_back_newly_doubtful(source, [(shard, was)])
+    update_source(source, user=None, text=f"## {heading}\n{OPEN} He rows. {label}He is a rat.")
 
-    assert bool(canon_text(campaign, "party")) == is_known
+    assert "a rat" in canon_text(campaign)
+    assert "a rat" not in canon_text(campaign, "party")
+
+
+def test_a_hint_typed_into_a_files_passage_takes_it_back(api, campaign):
+    reveal(api, api.upload("odo.txt", OPEN, approve=True)["id"])
+    (shard,) = api.search("nets")
+
+    api.patch(f"/shards/{shard['id']}", text=f"{OPEN} (DM: he is a rat)")
+
+    assert "a rat" not in canon_text(campaign, "party")
+
+
+TOWN, MAYOR = "## Town\nIt smells of fish.\n\n", "## Mayor\nShe is a vampire."
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [TOWN, TOWN + MAYOR],
+        [TOWN, TOWN + "## Hall\nShe is a vampire."],
+        [f"{TOWN}{MAYOR}\n\nA vampire needs a coffin."],
+        [f"{TOWN}{MAYOR}\n\n### Lair\nThe vampire sleeps below."],
+    ],
+)
+def test_what_the_gm_took_back_stays_so_when_it_is_restored_or_added_to(api, campaign, texts):
+    source = make_source(campaign, TOWN + MAYOR)
+    reveal(api, source.pk)
+    api.post(f"/shards/{api.search('vampire')[0]['id']}/conceal")
+
+    for text in texts:
+        update_source(source, user=None, text=f"{text}\n\n## Docks\nThey rot.")
+
+    assert "vampire" not in canon_text(campaign, "party")
+    assert "They rot." in canon_text(campaign, "party")
+    reveal(api, source.pk)
+    assert "vampire" in canon_text(campaign, "party")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Odo the ferryman - SECRET: a rat",
+        "Odo, ferryman, spoiler: a rat",
+        "Odo rows (secretly a rat).",
+        "SECRETS\nOdo spies.\n\nHe is a rat.",
+        "## For my eyes only\nOdo is a rat.",
+        "## What the party hasn't discovered\nOdo is a rat.",
+    ],
+)
+def test_a_hint_counts_wherever_it_stands(api, campaign, text):
+    reveal(api, make_source(campaign, f"{OPEN}\n\n{text}").pk)
+
+    assert canon_text(campaign, "party") == OPEN
 
 
 def test_the_dialog_shows_the_words_first_and_releases_in_one_press(gm_client, campaign, odo):

@@ -8,7 +8,6 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaigns import imported_sources
 from campaigns.images import image_url_in
 from campaigns.lifecycle import create_campaign
 from campaigns.limits import checked_text
@@ -203,7 +202,7 @@ def test_documents_in_a_zip_are_read_and_a_bad_one_stops_nothing(api, campaign):
 
 
 def test_a_note_that_is_refused_stops_no_other(campaign, gm, monkeypatch):
-    monkeypatch.setattr(imported_sources, "checked_text", partial(checked_text, limit=20))
+    monkeypatch.setattr("shards.sources.checked_text", partial(checked_text, limit=20))
     files = {"Long.md": "It goes on and on and on.", "Mill.md": "It creaks."}
 
     report = report_of(import_with(campaign, gm, files, approve=True))
