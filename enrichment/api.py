@@ -1,11 +1,14 @@
+from dataclasses import asdict
+
 from django.http import HttpRequest
 from ninja import Query
 
-from campaigns.api.base import Paging, Success, gm_access, new_router
+from campaigns.api.base import Success, gm_access, new_router
 from campaigns.api.jobs import JobOut, job_out
 from campaigns.errors import BadInput, NotFound
 from campaigns.limits import parse_id
 from enrichment.budgets import budgets_of, change_budgets
+from enrichment.models import SuggestionKind
 from enrichment.proposing import propose
 from enrichment.roster import Roster
 from enrichment.runs import enrich_now
@@ -16,19 +19,25 @@ from enrichment.schemas import (
     GroupOut,
     Mapping,
     Proposal,
+    ReopenedOut,
     Scope,
     Selection,
+    SetOut,
     Settings,
     SettingsChanges,
     StatusOut,
     SuggestionOut,
     TriageOut,
+    TriageQuery,
     Undo,
     suggestion_out,
 )
+from enrichment.sets import set_asked_for
 from enrichment.status import source_status
 from enrichment.triage import decisions
-from enrichment.triage.cards import Triage, card_of
+from enrichment.triage.cards import Group, Triage, card_of
+from enrichment.triage.choosing import waiting_sets
+from enrichment.triage.dismissed import dismissed_cards, reopen_suggestions
 from enrichment.triage.editing import Edits
 from enrichment.triage.neighbours import mark_neighbours
 from enrichment.unread import SourceText, access_enrichable
@@ -72,10 +81,17 @@ def enrich(
 
 
 @router.get("/{campaign_id}/triage")
-def get_triage(request: HttpRequest, campaign_id: str, paging: Query[Paging]) -> TriageOut:
-    """Best first. `limit` and `offset` apply to each group."""
-    triage = Triage(gm_access(request, campaign_id).campaign)
-    mark_neighbours(triage, [card for group in triage.groups for card in paging.of(group.cards)])
+def get_triage(request: HttpRequest, campaign_id: str, paging: Query[TriageQuery]) -> TriageOut:
+    """Best first, those about one entity together. `limit` and `offset` apply to each group."""
+    campaign = gm_access(request, campaign_id).campaign
+    within = set_asked_for(campaign, paging.session, paging.source)
+    triage = Triage(campaign)
+    if paging.dismissed:
+        cards = dismissed_cards(triage.roster, within)
+        groups = [Group(kind, [it for it in cards if it.kind == kind]) for kind in SuggestionKind]
+    else:
+        groups = triage.groups_of(within)
+        mark_neighbours(triage, [card for group in groups for card in paging.of(group.cards)])
     return TriageOut(
         groups=[
             GroupOut(
@@ -84,8 +100,12 @@ def get_triage(request: HttpRequest, campaign_id: str, paging: Query[Paging]) ->
                 total=len(group.cards),
                 suggestions=[suggestion_out(c, triage.roster) for c in paging.of(group.cards)],
             )
-            for group in triage.groups
-        ]
+            for group in groups
+        ],
+        sets=[
+            SetOut(title=it.title, total=it.total, **asdict(it.within))
+            for it in waiting_sets(triage)
+        ],
     )
 
 
@@ -124,6 +144,13 @@ def accept(
 def dismiss(request: HttpRequest, campaign_id: str, suggestion_id: str) -> DecidedOut:
     campaign = gm_access(request, campaign_id).campaign
     return _done(decisions.dismiss_suggestions(campaign, [suggestion_id]))
+
+
+@router.post("/{campaign_id}/suggestions/{suggestion_id}/reopen")
+def reopen(request: HttpRequest, campaign_id: str, suggestion_id: str) -> ReopenedOut:
+    """A dismissed suggestion waits again, with what was dismissed along with it."""
+    campaign = gm_access(request, campaign_id).campaign
+    return ReopenedOut(count=reopen_suggestions(campaign, [suggestion_id]))
 
 
 @router.post("/{campaign_id}/suggestions/{suggestion_id}/map")

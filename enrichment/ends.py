@@ -1,9 +1,18 @@
-"""Setting who a suggestion is about."""
+"""Setting who and what a suggestion is about."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
 
 from campaigns.errors import BadInput, NotFound
-from campaigns.limits import checked_line, parse_id
+from campaigns.limits import checked_choice, checked_line, parse_id
+from campaigns.models import Campaign, NoteType, Source
+from enrichment.findings import PARTY
 from enrichment.models import Suggestion
 from enrichment.roster import End, Roster
+from knowledge.changes.status import STATUSES
+from knowledge.facts import MOST_OTHERS
+from knowledge.holding import HOLDS_ITSELF
 
 
 def end_given(roster: Roster, given: str | int, what: str) -> End:
@@ -14,7 +23,8 @@ def end_given(roster: Roster, given: str | int, what: str) -> End:
         raise BadInput(f"Several entities are called {name}. Give the id of one.")
     if not namesakes and name.isdigit():
         raise NotFound("There is no such entity in this campaign.")
-    return roster.end(name)
+    end = roster.end(name)
+    return roster.end(PARTY.name, PARTY.kind) if end.is_party and not end.known else end
 
 
 def set_subject(suggestion: Suggestion, end: End) -> None:
@@ -31,3 +41,31 @@ def check_two_ends(suggestion: Suggestion, roster: Roster) -> None:
     tie = roster.tie(suggestion)
     if tie.source.key == tie.target.key:
         raise BadInput("A relationship needs two different entities.")
+
+
+def set_others(suggestion: Suggestion, ends: Iterable[End]) -> None:
+    distinct = {end.key: end for end in ends}.values()
+    if len(distinct) > MOST_OTHERS:
+        raise BadInput(f"A log entry can concern at most {MOST_OTHERS} others.")
+    suggestion.others = [[it.name, it.kind, it.known.id if it.known else None] for it in distinct]
+
+
+def check_holder(suggestion: Suggestion, roster: Roster) -> None:
+    holder = roster.target(suggestion)
+    if holder and holder.key == roster.subject(suggestion).key:
+        raise BadInput(HOLDS_ITSELF)
+
+
+def checked_status(status: str) -> str:
+    status = status.strip().lower()
+    return status and checked_choice(status, STATUSES, what="A status")
+
+
+def hooks_of(campaign: Campaign) -> QuerySet[Source]:
+    return Source.objects.of(campaign).filter(note_type=NoteType.PLOT_HOOK)
+
+
+def hook_given(campaign: Campaign, given: str | int) -> int | None:
+    if given and not hooks_of(campaign).filter(pk=parse_id(given)).exists():
+        raise NotFound("There is no such plot hook in this campaign.")
+    return parse_id(given) if given else None

@@ -9,8 +9,11 @@ from enrichment.models import SuggestionKind
 from enrichment.triage.accepting import looks_symmetric
 from enrichment.triage.cards import Card
 from enrichment.triage.editing import Edits
+from knowledge.changes.status import STATUSES
 from knowledge.models import EntityKind, RelationshipType
-from knowledge.relationship_types import TypeBook
+from knowledge.models.facts import LIVING
+from knowledge.models.types import GENERAL
+from knowledge.relationship_types import GENERAL_LABEL, TypeBook
 
 Kind = SuggestionKind
 
@@ -56,6 +59,12 @@ class CleanupForm(forms.Form):
         return {name: choice for name, choice in chosen.items() if choice}
 
 
+def _with_general(types: list[RelationshipType]) -> list[tuple[str, str]]:
+    labels = {type_.name: type_.label for type_ in types}
+    labels.setdefault(GENERAL, GENERAL_LABEL)
+    return list(labels.items())
+
+
 class EditForm(forms.Form):
     """The fields that a card's kind has. The action checks their values."""
 
@@ -66,13 +75,12 @@ class EditForm(forms.Form):
             self._line("name", "Name", it.type_name)
             self._line("label", "Reads as", it.type_in_words)
             self._line("inverse_name", "Name from the other side", "")
-            self.fields["symmetric"] = forms.BooleanField(
-                label="The same both ways", initial=looks_symmetric(it.type_name), required=False
-            )
+            self._tick("symmetric", "The same both ways", looks_symmetric(it.type_name))
         elif card.tie:
             self._entity("source", "From", card.tie.source.name)
-            self._choice("type", "Type", card.tie.name, [(t.name, t.label) for t in types])
+            self._choice("type", "Type", card.tie.name, _with_general(types))
             self._entity("target", "To", card.tie.target.name)
+            self._line("label", "In your own words", card.tie.own_words)
         elif card.kind == Kind.ENTITY:
             self._line("name", "Name", it.name)
             self._choice("entity_kind", "Kind", it.entity_kind, EntityKind.choices)
@@ -82,6 +90,8 @@ class EditForm(forms.Form):
             )
         elif card.can_move:
             self._entity("entity", "About", card.subject.name)
+        if card.kind == Kind.LOG_ENTRY and not card.corrected:
+            self._entry(card)
         if not card.tie:
             label = {Kind.LOG_ENTRY: "What happened", Kind.DESCRIPTION: "New text"}
             self.fields["text"] = forms.CharField(
@@ -97,9 +107,26 @@ class EditForm(forms.Form):
 
     def edits(self) -> Edits:
         values = dict(self.cleaned_data)
-        if "aliases" in values:
-            values["aliases"] = values["aliases"].split(";")
+        for name in values.keys() & {"aliases", "others"}:
+            values[name] = values[name].split(";")
+        if "resolves" in values:
+            values["resolves"] = None if values["resolves"] else ""
         return Edits(**values)
+
+    def _entry(self, card: Card) -> None:
+        it, others = card.suggestion, "; ".join(end.name for end in card.others)
+        self._line("others", "Also about, separated by semicolons", others)
+        statuses = [("", "Unchanged"), *((status, status.capitalize()) for status in STATUSES)]
+        self._choice("status", "Their status from now on", it.sets_status, statuses)
+        self.fields["status"].required = False
+        if card.holder or card.subject.kind not in LIVING:
+            self._entity("holder", "Now held by", card.holder.name if card.holder else "")
+        self._tick("opens_hook", "Keep it as a plot hook", it.opens_hook)
+        if hook := card.hook_resolved:
+            self._tick("resolves", f"It resolves “{hook.title}”", True)
+
+    def _tick(self, name: str, label: str, initial: bool) -> None:
+        self.fields[name] = forms.BooleanField(label=label, initial=initial, required=False)
 
     def _line(self, name: str, label: str, initial: str) -> None:
         self.fields[name] = forms.CharField(label=label, initial=initial, required=False)

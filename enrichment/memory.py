@@ -4,22 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
 
+from django.db.models import Q
+
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
+from enrichment.ranking import PASSING
 from enrichment.repeats import adds_no_word, likeness
-from enrichment.roster import Roster
-from knowledge.models import FactKind
+from enrichment.roster import End, Roster
+from knowledge.models import Fact, FactKind
 from prose.names import loose_key
 from prose.sameness import same_words, says_all_of, word_key
 from prose.sentences import sentences
 
 Kind = SuggestionKind
+# A name that stands in its source no more often than this was only named in passing.
+FEW_MENTIONS = 2
 
 
 class Memory:
     def __init__(self, roster: Roster, earlier: Iterable[Suggestion]) -> None:
         self._roster = roster
         self._by_key: dict[object, list[Suggestion]] = defaultdict(list)
-        self._dismissed: set[tuple[str, str]] = set()
+        self._dismissed_types: set[str] = set()
+        self._phrases: set[str] = set()
         for suggestion in earlier:
             self.add(suggestion)
 
@@ -30,11 +36,15 @@ class Memory:
             self.add(original)
         for key in self._keys(suggestion):
             self._by_key[key].append(suggestion)
-        if suggestion.status == SuggestionStatus.DISMISSED:
-            if suggestion.kind == Kind.ENTITY and not suggestion.target_name:
-                self._dismissed.add((Kind.ENTITY, loose_key(suggestion.name)))
-            elif suggestion.kind == Kind.RELATIONSHIP_TYPE:
-                self._dismissed.add((Kind.RELATIONSHIP_TYPE, suggestion.type_name))
+        is_dismissed = suggestion.status == SuggestionStatus.DISMISSED
+        if suggestion.kind == Kind.RELATIONSHIP_TYPE and is_dismissed:
+            self._dismissed_types.add(suggestion.type_name)
+        elif suggestion.kind == Kind.RELATIONSHIP and not is_dismissed:
+            self._phrases.add(suggestion.type_name)
+
+    def has_phrase(self, type_name: str) -> bool:
+        """Whether another relationship, waiting or accepted, was suggested in these words."""
+        return type_name in self._phrases
 
     def earlier(self, new: Suggestion) -> Suggestion | None:
         """The suggestion that this one repeats."""
@@ -46,19 +56,46 @@ class Memory:
 
     def needs_what_was_dismissed(self, new: Suggestion) -> bool:
         ends = [self._roster.subject(new), self._roster.target(new)]
-        needs = {(Kind.ENTITY.value, end.key) for end in ends if end and not end.known}
-        if new.kind == Kind.RELATIONSHIP and not self._roster.book.resolve(new.type_name):
-            needs.add((Kind.RELATIONSHIP_TYPE, new.type_name))
-        return not needs.isdisjoint(self._dismissed)
+        is_untyped = new.kind == Kind.RELATIONSHIP and not self._roster.book.resolve(new.type_name)
+        if is_untyped and new.type_name in self._dismissed_types:
+            return True
+        return any(
+            self._is_dismissed(end) and not self._brings_back(new, end) for end in ends if end
+        )
+
+    def names_brought_back(self, new: Suggestion) -> list[End]:
+        """Those dismissed as passing names, whom this fact from a later session makes matter."""
+        ends = [self._roster.subject(new), self._roster.target(new)]
+        ends += [self._roster.end(*other) for other in new.others]
+        distinct = {end.key: end for end in ends if end}.values()
+        return [end for end in distinct if self._is_dismissed(end) and self._brings_back(new, end)]
+
+    def _is_dismissed(self, end: End) -> bool:
+        offers = [] if end.known or end.is_party else self._by_key[Kind.ENTITY, end.key]
+        own = [it for it in offers if not it.target_name and loose_key(it.name) == end.key]
+        is_waiting = any(it.status == SuggestionStatus.PENDING for it in offers)
+        return not is_waiting and any(it.status == SuggestionStatus.DISMISSED for it in own)
+
+    def _brings_back(self, new: Suggestion, end: End) -> bool:
+        return new.score >= PASSING and self._may_return(end.key, new)
+
+    def _may_return(self, name_key: str, new: Suggestion) -> bool:
+        """A passing name is asked about once more, and only for other words from a later source."""
+        offers = self._by_key[Kind.ENTITY, name_key]
+        dismissed = {it.pk: it for it in offers if it.status == SuggestionStatus.DISMISSED}
+        if len(dismissed) != 1 or new.source_id is None:
+            return False
+        (old,) = dismissed.values()
+        is_later = old.session is None or new.session is None or new.session > old.session
+        is_other_text = new.source_id != old.source_id and not same_words(new.quote, old.quote)
+        return old.mentions <= FEW_MENTIONS and is_later and is_other_text
 
     def is_canon(self, new: Suggestion) -> bool:
         subject = self._roster.subject(new)
         if new.kind == Kind.LOG_ENTRY and subject.known:
-            log = self._roster.facts.filter(
-                kind=FactKind.LOG_ENTRY, entity__in=subject.known.member_ids
-            )
-            said = {word_key(text) for text in log.values_list("value", flat=True)}
-            return word_key(new.text) in said or word_key(new.quote) in said - {""}
+            said = {word_key(it.value) for it in log_of(subject, self._roster)}
+            is_said = word_key(new.text) in said or word_key(new.quote) in said - {""}
+            return is_said and not new.effects
         return is_outdated(new, self._roster)
 
     def _keys(self, suggestion: Suggestion) -> list[object]:
@@ -79,12 +116,30 @@ class Memory:
         return keys or [(told, subject, suggestion.text)]
 
     def _says_the_same(self, new: Suggestion, old: Suggestion) -> bool:
+        if new.kind == Kind.ENTITY and old.status == SuggestionStatus.DISMISSED:
+            matters_more = new.mentions > old.mentions or bool(new.text and not old.text)
+            return not (matters_more and self._may_return(loose_key(new.name), new))
         if new.kind not in (Kind.DESCRIPTION, Kind.LOG_ENTRY):
             return True
         subject, other = self._roster.subject(new), self._roster.subject(old)
         if new.kind == Kind.DESCRIPTION and other.key != subject.key:
             return False
+        # One sentence may tell of two deaths, or of one that the entry in canon did not set.
+        if new.changes_its_subject and old.changes_its_subject and other.key != subject.key:
+            return False
+        if old.status == SuggestionStatus.ACCEPTED and not _has_effects_of(old, new):
+            return False
         return adds_nothing(new, old, (*subject.names, *other.names))
+
+
+def log_of(end: End, roster: Roster) -> list[Fact]:
+    ids = list(end.known.member_ids) if end.known else []
+    concerning = Q(entity__any=ids) | Q(other_ids__overlap=ids)
+    return list(roster.facts.filter(concerning, kind=FactKind.LOG_ENTRY).select_related("shard"))
+
+
+def _has_effects_of(old: Suggestion, new: Suggestion) -> bool:
+    return dict(new.effects).keys() <= dict(old.effects).keys()
 
 
 def adds_nothing(new: Suggestion, old: Suggestion, names: tuple[str, ...]) -> bool:
@@ -108,7 +163,8 @@ def is_outdated(suggestion: Suggestion, roster: Roster) -> bool:
             return roster.book.resolve(suggestion.type_name) is not None
         case Kind.RELATIONSHIP:
             tie = roster.tie(suggestion)
-            return tie.source.key == tie.target.key or tie.identity in roster.ties_in_canon
+            identity = (tie if tie.type else roster.as_label(tie)).identity
+            return tie.source.key == tie.target.key or identity in roster.ties_in_canon
         case Kind.ENTITY:
             return subject.known is not None
         case Kind.DESCRIPTION:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Q
 
 from campaigns.errors import BadInput
 from campaigns.limits import checked_choice, checked_line, checked_text
@@ -14,12 +15,28 @@ from campaigns.moments import moment_at
 from enrichment import ranking
 from enrichment.admission import admit
 from enrichment.cast import Cast
-from enrichment.ends import check_two_ends, end_given, set_subject, set_target
+from enrichment.ends import (
+    check_holder,
+    check_two_ends,
+    checked_status,
+    end_given,
+    hook_given,
+    hooks_of,
+    set_others,
+    set_subject,
+    set_target,
+)
 from enrichment.findings import Finding
+from enrichment.memory import is_outdated
 from enrichment.models import Proposer, Suggestion, SuggestionKind
-from enrichment.roster import Roster, suggestions_of
+from enrichment.roster import Roster, pending_suggestions
+from enrichment.sets import TriageSet
 from enrichment.type_names import type_name
+from knowledge.changes.status import STATUSES
+from knowledge.facts import MOST_OTHERS
 from knowledge.models import EntityKind
+from knowledge.models.types import GENERAL
+from prose.plain import plain_line
 
 Kind = SuggestionKind
 TEXT_CHARACTERS = 20_000
@@ -46,9 +63,16 @@ def propose(
     text: str = "",
     session: int | None = None,
     secret: bool = False,
+    label: str = "",
+    others: Sequence[str | int] = (),
+    status: str = "",
+    holder: str | int = "",
+    opens_hook: bool = False,
+    resolves: str | int = "",
 ) -> Suggestion:
     """Propose an entity (`name`, `entity_kind`, `text`), a whole new description or a log entry
     (`entity`, `text`), a relationship (`source`, `type`, `target`) or a type (`name`, `text`).
+    A relationship may have a `label`. The arguments after that are a log entry's, as in `Finding`.
 
     Entities are given by id or by name; one that is new is created when this is accepted. A repeat
     returns the earlier suggestion, so only the status `pending` means that the GM will be asked.
@@ -73,7 +97,8 @@ def propose(
         elif kind == Kind.RELATIONSHIP_TYPE:
             draft.type_name = checked_type_name(name or type)
         elif kind == Kind.RELATIONSHIP:
-            draft.type_name = checked_type_name(type, roster)
+            draft.label = label.strip() and checked_line(label, what="The label")
+            draft.type_name = checked_type_name(type or (draft.label and GENERAL), roster)
             set_subject(draft, end_given(roster, source, "The source"))
             set_target(draft, end_given(roster, target, "The target"))
             check_two_ends(draft, roster)
@@ -82,6 +107,13 @@ def propose(
             checked_line(text, what="The text", limit=TEXT_CHARACTERS)
             if kind == Kind.DESCRIPTION:
                 draft.replaces = roster.description(subject, secret=secret)
+            else:
+                set_others(draft, (end_given(roster, it, "Each of the others") for it in others))
+                draft.sets_status, draft.opens_hook = checked_status(status), opens_hook
+                draft.resolves_id = hook_given(campaign, resolves)
+                if holder:
+                    set_target(draft, end_given(roster, holder, "The holder"))
+                    check_holder(draft, roster)
         (suggestion,) = admit(roster, [draft])
         if suggestion.pk is None:
             suggestion.save()
@@ -130,14 +162,27 @@ def record_findings(
     proposer = Proposer.MODEL if by_model else Proposer.RULES
     drafts = [_draft(source, finding, cast, run, proposer) for finding in findings]
     roster = Roster(source.campaign)
-    # An entity may have been deleted while the model was thinking.
+    # An entity or a hook may have been deleted while the model was thinking.
+    if wanted := [draft.resolves_id for draft in drafts if draft.resolves_id]:
+        hooks = set(hooks_of(source.campaign).filter(pk__any=wanted).values_list("pk", flat=True))
+        for draft in drafts:
+            draft.resolves_id = draft.resolves_id if draft.resolves_id in hooks else None
     admit(roster, list(filter(roster.has_ends_of, drafts)))
-    of_run = suggestions_of(source.campaign).filter(source=source, run=run)
-    cards = of_run.exclude(kind=Kind.RELATIONSHIP_TYPE)
-    rows = cards.values_list("id", "kind", "score", "sure")
-    best = ranking.best_ids(ranking.Ranked(*row) for row in rows)
-    cards.filter(folded=False).exclude(id__any=best).update(folded=True)
-    cards.filter(folded=True, id__any=best).update(folded=False)
+    _fold(TriageSet.of_source(source), run, roster)
+
+
+def _fold(within: TriageSet, run: uuid.UUID, roster: Roster) -> None:
+    """This run's suggestions compete with those of the set that show. Others stay folded."""
+    waiting = pending_suggestions(roster.campaign).filter(within.condition, run__isnull=False)
+    rivals = waiting.filter(Q(run=run) | Q(folded=False)).exclude(kind=Kind.RELATIONSHIP_TYPE)
+    ranked = (
+        ranking.Ranked(it.pk, it.kind, it.score, about=roster.about(it).key)
+        for it in rivals
+        if not is_outdated(it, roster)
+    )
+    best = [it.id for card in ranking.best_cards(ranked) for it in card]
+    rivals.filter(folded=False).exclude(id__any=best).update(folded=True)
+    rivals.filter(folded=True, id__any=best).update(folded=False)
 
 
 def checked_type_name(wording: str, roster: Roster | None = None) -> str:
@@ -150,7 +195,10 @@ def checked_type_name(wording: str, roster: Roster | None = None) -> str:
 def _draft(
     source: Source, finding: Finding, cast: Cast, run: uuid.UUID, proposer: str
 ) -> Suggestion:
-    subject, target = finding.subject, finding.target
+    subject, is_entry = finding.subject, finding.kind == Kind.LOG_ENTRY
+    target = finding.holder if is_entry else finding.target
+    others = finding.others[:MOST_OTHERS]
+    label = plain_line(finding.label)[:200]
     return Suggestion(
         campaign=source.campaign,
         kind=finding.kind,
@@ -162,7 +210,13 @@ def _draft(
         target_id=target.id if target else None,
         target_name=target.name[:200] if target else "",
         target_kind=target.kind if target else EntityKind.OTHER,
-        type_name=finding.type,
+        type_name=finding.type or (GENERAL if finding.kind == Kind.RELATIONSHIP else ""),
+        label=label,
+        others=[[it.name[:200], it.kind, it.id] for it in others],
+        sets_status=finding.status if finding.status in STATUSES else "",
+        opens_hook=finding.opens_hook,
+        resolves_id=finding.resolves,
+        mentions=ranking.mentions_of(subject, cast),
         text=finding.text,
         replaces=finding.replaces,
         source=source,

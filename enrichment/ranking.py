@@ -1,19 +1,23 @@
-"""Which of a run's suggestions deserve the GM's attention first."""
+"""Which of a set's suggestions deserve the GM's attention first."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import log2
 from typing import NamedTuple
 
 from enrichment.cast import Cast
-from enrichment.findings import Finding, Named
-from enrichment.rules.log_entries import SURE
+from enrichment.findings import PARTY, Finding, Named
 
+# How many gathered cards show, and how many suggestions each of them holds.
 BEST = 15
+MOST_GATHERED = 10
 # Below this, a suggestion is folded away even when there is room.
 PASSING = 0.5
 # Each further card of a kind counts for a little less, so that no kind crowds out the others.
 CROWDING = 0.96
+# A card's further suggestions cost no further press, and add this share of their scores.
+COMPANY = 0.15
+SURE = 0.75
 
 
 class Ranked(NamedTuple):
@@ -21,36 +25,50 @@ class Ranked(NamedTuple):
     kind: str
     score: float
     sure: bool = False
+    about: str = ""  # those of one kind about the same entity are one card
 
 
 def score(finding: Finding, cast: Cast) -> float:
     """How sure the finding is, times how much its subject matters to the source."""
-    weight = _prominence(finding.subject, cast)
-    if finding.target:
-        weight = max(weight, _prominence(finding.target, cast))
+    concerned = (finding.subject, finding.target, finding.holder, *finding.others)
+    weight = max(_prominence(named, cast) for named in concerned if named)
     is_bare_name = finding.kind == "entity" and not (finding.text or finding.target)
-    return finding.confidence * (weight if is_bare_name else (1 + weight) / 2 + 0.1)
+    if is_bare_name:
+        return finding.confidence * weight
+    # A death, a new holder or a settled hook leaves the wiki wrong until it is accepted.
+    is_change = finding.status or finding.holder or finding.resolves
+    return finding.confidence * ((1 + weight) / 2 + (0.3 if is_change else 0.1))
 
 
 def is_sure(finding: Finding) -> bool:
     return finding.kind == "log_entry" and finding.confidence >= SURE
 
 
-def best_ids(suggestions: Iterable[Ranked]) -> set[int]:
-    """Those to show unfolded. Sure log entries all are, and together take up one place."""
-    ordered = sorted(suggestions, key=lambda it: (-it.score, it.id))
-    sure = [it for it in ordered if it.sure][:BEST]
+def mentions_of(named: Named, cast: Cast) -> int:
+    return cast.mention_counts[named.name] or 1
+
+
+def best_cards(suggestions: Iterable[Ranked], room: int = BEST) -> list[list[Ranked]]:
+    """The gathered cards to show unfolded."""
+    gathered: dict[object, list[Ranked]] = defaultdict(list)
+    for it in sorted(suggestions, key=lambda it: (-it.score, it.id)):
+        if it.score >= PASSING:
+            gathered[it.kind, it.about or it.id].append(it)
+    cards = sorted((card[:MOST_GATHERED] for card in gathered.values()), key=_worth, reverse=True)
     shown: Counter[str] = Counter()
     contenders = []
-    for it in ordered:
-        if not it.sure and it.score >= PASSING:
-            contenders.append((-it.score * CROWDING ** shown[it.kind], it.id))
-            shown[it.kind] += 1
-    room = BEST - bool(sure)
-    return {it.id for it in sure} | {id_ for _, id_ in sorted(contenders)[:room]}
+    for card in cards:
+        contenders.append((-_worth(card) * CROWDING ** shown[card[0].kind], card))
+        shown[card[0].kind] += 1
+    return [card for _, card in sorted(contenders)[:room]]
+
+
+def _worth(card: list[Ranked]) -> float:
+    return card[0].score + COMPANY * sum(it.score for it in card[1:])
 
 
 def _prominence(named: Named, cast: Cast) -> float:
-    mentions = cast.mention_counts[named.name] or 1
+    if named == PARTY:
+        return 1.0
     # One mention is a passing one only in a long text.
-    return min(1.0, (0.75 if cast.is_terse else 0.55) + 0.15 * log2(mentions))
+    return min(1.0, (0.75 if cast.is_terse else 0.55) + 0.15 * log2(mentions_of(named, cast)))

@@ -26,6 +26,8 @@ class Rate:
 def acceptance_rates(campaign: Campaign) -> list[Rate]:
     own = suggestions_of(campaign).filter(kind__in=SUB_AGENTS, corrects=None)
     own = own.exclude(proposer=Proposer.CALLER)
+    # These were never shown: they need a name or a type that was dismissed.
+    own = own.exclude(status=SuggestionStatus.DISMISSED, decided_at=None)
     statuses = (SuggestionStatus.ACCEPTED, SuggestionStatus.DISMISSED, SuggestionStatus.PENDING)
     counts = [Count("id", filter=Q(status=status)) for status in statuses]
     rows = own.values_list("kind", "proposer").annotate(a=counts[0], d=counts[1], p=counts[2])

@@ -1,21 +1,24 @@
 """A campaign's entities and types as they stand, for making sense of suggestions."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.db.models import QuerySet
 
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
-from enrichment.findings import KnownType, Named
+from enrichment.findings import PARTY, KnownType, Named
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from knowledge.directory import Known, directory_of
-from knowledge.models import Fact, FactKind, RelationshipType
-from knowledge.relationship_types import TypeBook
+from knowledge.models import EntityKind, Fact, FactKind, RelationshipType
+from knowledge.models.types import GENERAL, tie_key
+from knowledge.relationship_types import TypeBook, type_key
+from knowledge.wording import tie_in_words
 from prose.names import loose_key
 
 Identity = tuple[str, str, str]
+MEMBERSHIP = "member_of"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,11 @@ class End:
     def names(self) -> tuple[str, ...]:
         return self.known.names if self.known else (self.name,)
 
+    @property
+    def is_party(self) -> bool:
+        """The party's page is the one that goes by that name, or has it as an alias."""
+        return loose_key(PARTY.name) in map(loose_key, self.names)
+
 
 @dataclass(frozen=True)
 class Tie:
@@ -43,6 +51,7 @@ class Tie:
     name: str
     target: End
     type: RelationshipType | None = None
+    own_words: str = ""
 
     @property
     def label(self) -> str:
@@ -50,14 +59,19 @@ class Tie:
 
     @property
     def in_words(self) -> str:
-        return f"{self.source.name} {self.label} {self.target.name}."
+        return tie_in_words(self.source.name, self.label, self.target.name, self.own_words)
 
     @property
     def identity(self) -> Identity:
-        forward = (self.name, self.source.key, self.target.key)
+        ends = self.source.key, self.target.key
         if self.type is None:
-            return forward
-        return min(forward, (self.type.inverse_name, self.target.key, self.source.key))
+            return self.name, *ends
+        return tie_key(self.name, self.type.inverse_name, *ends, self.own_words)
+
+    @property
+    def is_joining_party(self) -> bool:
+        is_membership = self.type is not None and self.name == MEMBERSHIP
+        return is_membership and self.target.is_party and self.source.kind == EntityKind.CHARACTER
 
 
 def suggestions_of(campaign: Campaign) -> QuerySet[Suggestion]:
@@ -100,6 +114,26 @@ class Roster:
             return None
         return self.end(suggestion.target_name, suggestion.target_kind, suggestion.target_id)
 
+    def others(self, suggestion: Suggestion) -> list[End]:
+        """Who else a log entry concerns, without those that the GM has deleted or dismissed."""
+        found = {}
+        for name, kind, pk in suggestion.others:
+            end = self.end(name, kind, pk)
+            statuses = self._newcomers.get(end.key, set())
+            is_unwanted = pk or SuggestionStatus.DISMISSED in statuses
+            if end.known or end.is_party or SuggestionStatus.PENDING in statuses or not is_unwanted:
+                found[end.key] = end
+        found.pop(self.subject(suggestion).key, None)
+        return list(found.values())
+
+    def about(self, suggestion: Suggestion) -> End:
+        """Under whom it is gathered."""
+        subject, target = self.subject(suggestion), self.target(suggestion)
+        if suggestion.kind == SuggestionKind.RELATIONSHIP:
+            tie = self.tie(suggestion)
+            return tie.target if tie.source.is_party else tie.source
+        return target if target and suggestion.kind == SuggestionKind.ENTITY else subject
+
     def has_ends_of(self, suggestion: Suggestion) -> bool:
         """False while an entity that it is about is out of canon, as one just imported is."""
         ids = (suggestion.entity_id, suggestion.target_id)
@@ -108,18 +142,32 @@ class Roster:
     def tie(self, suggestion: Suggestion) -> Tie:
         target = self.target(suggestion)
         assert target is not None
-        return self.tie_between(self.subject(suggestion), suggestion.type_name, target)
+        subject = self.subject(suggestion)
+        return self.tie_between(subject, suggestion.type_name, target, suggestion.label)
 
-    def tie_between(self, source: End, wording: str, target: End) -> Tie:
+    def tie_offered(self, suggestion: Suggestion) -> Tie:
+        """A phrase for which no type is proposed is a label on the general type."""
+        tie = self.tie(suggestion)
+        return tie if tie.type or tie.name in self._proposed_types else self.as_label(tie)
+
+    def as_label(self, tie: Tie) -> Tie:
+        general, words = self.book.general, tie.own_words or tie.name.replace("_", " ")
+        return replace(tie, name=general.name, type=general, own_words=words)
+
+    def tie_between(self, source: End, wording: str, target: End, own_words: str = "") -> Tie:
+        if type_key(wording) == GENERAL:
+            return Tie(source, self.book.general.name, target, self.book.general, own_words)
         type_, turned = self.book.resolve(wording) or (None, False)
         if type_ and turned and not type_.symmetric:
             source, target = target, source
-        return Tie(source, type_.name if type_ else wording, target, type_)
+        if type_ and type_.name == GENERAL:
+            return self.as_label(Tie(source, wording, target, None, own_words))
+        return Tie(source, type_.name if type_ else wording, target, type_, own_words)
 
     def tie_of(self, fact: Fact) -> Tie:
         assert fact.type is not None
         source, target = (self.end("", "", end) for end in (fact.entity_id, fact.target_id))
-        return Tie(source, fact.type.name, target, fact.type)
+        return Tie(source, fact.type.name, target, fact.type, fact.label)
 
     def corrected(self, suggestion: Suggestion) -> Fact | None:
         """The fact that a waiting suggestion offers to correct, while that is canon."""
@@ -129,10 +177,11 @@ class Roster:
     def ties_in_canon(self) -> set[Identity]:
         types = {type_.pk: type_ for type_ in self.book.types}
         related = self.facts.filter(kind=FactKind.RELATIONSHIP, ended=False)
-        return {
-            Tie(self.end("", "", one), types[pk].name, self.end("", "", other), types[pk]).identity
-            for one, pk, other in related.values_list("entity", "type", "target")
-        }
+        found = set()
+        for *ends, pk, words in related.values_list("entity", "target", "type", "label"):
+            one, other = (self.end("", "", end) for end in ends)
+            found.add(Tie(one, types[pk].name, other, types[pk], words).identity)
+        return found
 
     def description(self, end: End, *, secret: bool = False) -> str:
         kind = FactKind.SECRET if secret else FactKind.DESCRIPTION
@@ -152,6 +201,20 @@ class Roster:
             for it in waiting
             if not self.named(it.name)
         ]
+
+    @cached_property
+    def _proposed_types(self) -> set[str]:
+        types = pending_suggestions(self.campaign).filter(kind=SuggestionKind.RELATIONSHIP_TYPE)
+        return set(types.values_list("type_name", flat=True))
+
+    @cached_property
+    def _newcomers(self) -> dict[str, set[str]]:
+        """The statuses in which each name has been suggested."""
+        named = suggestions_of(self.campaign).filter(kind=SuggestionKind.ENTITY, target_name="")
+        found = defaultdict(set)
+        for name, status in named.values_list("name", "status"):
+            found[loose_key(name)].add(status)
+        return found
 
     @cached_property
     def _corrected(self) -> dict[int, Fact]:

@@ -5,7 +5,6 @@ import uuid
 from dataclasses import asdict
 
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.jobs.lanes import Lane
@@ -22,6 +21,7 @@ from enrichment.language.pipelines import fetch_models
 from enrichment.models import EnrichmentHistory
 from enrichment.proposing import changing_triage
 from enrichment.roster import pending_suggestions
+from enrichment.sets import TriageSet
 from enrichment.unread import (
     SourceText,
     enrichable_sources,
@@ -198,5 +198,5 @@ def _end_run(text: SourceText, run_id: uuid.UUID, *, is_whole: bool) -> None:
     history.save()
     is_quiet = source.parent_id or source.kind in (SourceKind.SESSION_PLAY, SourceKind.SCENE)
     if not is_quiet and pending_suggestions(campaign).filter(run=run_id).exists():
-        url = reverse("triage", args=[campaign.pk])
+        url = TriageSet.of_source(source).url(campaign)
         notify(campaign, f"Suggestions from “{source.title}” are waiting in triage.", url=url)

@@ -11,7 +11,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.limits import checked_choice, checked_line
 from campaigns.models import Campaign, Dataset, Source, Standing
 from campaigns.viewpoints import gm_viewpoint
-from knowledge.directory import Known, access_entity
+from knowledge.directory import Known, access_entity, directory_of
 from knowledge.facts import (
     NewFact,
     add_fact,
@@ -25,6 +25,8 @@ from knowledge.facts import (
 )
 from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.wording import dates_in_words
+from prose.names import loose_key
+from prose.plain import plain_text
 from shards.models import Status
 from shards.placements import copy_placements
 from shards.readers.markdown import split_secrets
@@ -177,6 +179,7 @@ def delete_entity(campaign: Campaign, entity_id: object, *, user: User | None = 
     """Delete an entity with its facts, its relationships and what was merged into it."""
     with changing_canon(campaign):
         ids = access_entity(gm_viewpoint(campaign), entity_id).member_ids
+        _leave_shared_entries(campaign, ids, user)
         withdraw(campaign, facts_touching(campaign, ids).values_list("pk", flat=True), gm=user)
         Dataset.objects.of(campaign).filter(pk__in=ids).delete()
 
@@ -187,6 +190,18 @@ def delete_nameless_entities(campaign: Campaign) -> None:
     if ids := list(nameless.values_list("pk", flat=True)):
         withdraw(campaign, facts_touching(campaign, ids).values_list("pk", flat=True), gm=None)
         Dataset.objects.of(campaign).filter(pk__in=ids).delete()
+
+
+def _leave_shared_entries(campaign: Campaign, ids: Sequence[int], user: User | None) -> None:
+    """A log entry stays with someone else whom it concerns, if it says their name anyway."""
+    gm = gm_viewpoint(campaign)
+    shared = Fact.objects.canon(gm).filter(entity__any=ids).exclude(other_ids=[])
+    for fact in shared.select_related("shard__content"):
+        others = filter(None, map(directory_of(gm).get, set(fact.other_ids) - set(ids)))
+        said = f" {loose_key(plain_text(fact.value))} "
+        if heir := next((it for it in others if f" {loose_key(it.name)} " in said), None):
+            edit_fact(fact, user=user, entity_id=heir.id)
+            copy_placements(campaign, fact.pk, fact.pk)
 
 
 def _distinct(names: Iterable[str], *, besides: Iterable[str]) -> list[str]:

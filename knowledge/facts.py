@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,6 +16,7 @@ from campaigns.moments import end_of
 from knowledge.models import EntityKind, Fact, FactKind, RelationshipType
 from knowledge.models.facts import NAMING, Entity
 from knowledge.wording import names_said, worded
+from prose.plain import plain_line
 from shards.editing import SHARD_CHARACTERS
 from shards.evidence import record_name_uses, replace_name_uses
 from shards.models import Shard, ShardRole, Status
@@ -26,9 +27,11 @@ from shards.store import NewShard, add_shards, rewrite_shards, update_shards
 from shards.versions import succeed
 
 PROSE = (FactKind.DESCRIPTION, FactKind.STATE, FactKind.LOG_ENTRY)
+MOST_OTHERS = 100
 _SELF_KNOWLEDGE = (FactKind.NAME, FactKind.DESCRIPTION)
 _OWN_FIELDS = (
     "entity_id", "kind", "value", "label", "target_id", "type", "ended", "date", "world_date",
+    "other_ids",
 )  # fmt: skip
 
 
@@ -43,6 +46,7 @@ class NewFact:
     ended: bool = False
     date: datetime.date | None = None
     world_date: str = ""
+    other_ids: list[int] = field(default_factory=list)
     status: str = Status.APPROVED
     standing: str = Standing.LORE
     secret: bool = False
@@ -124,11 +128,13 @@ def add_log_entry(
     date: datetime.date | None = None,
     world_date: str = "",
     user: User | None = None,
+    other_ids: Sequence[int] = (),
 ) -> Fact:
     draft = NewFact(
         entity_id=entity_id,
         kind=FactKind.LOG_ENTRY,
         value=text,
+        other_ids=list(other_ids),
         date=date,
         world_date=world_date,
         standing=Standing.HAPPENED,
@@ -205,7 +211,7 @@ def teach_self(campaign: Campaign, facts: Iterable[Fact]) -> None:
 def draft_of(fact: Fact) -> NewFact:
     shard: Shard = fact.shard
     return NewFact(
-        **{field: getattr(fact, field) for field in _OWN_FIELDS},
+        **{name: getattr(fact, name) for name in _OWN_FIELDS},
         status=shard.status,
         standing=shard.standing,
         secret=shard.secret,
@@ -233,7 +239,7 @@ def _without_secrets(draft: NewFact) -> list[NewFact]:
 
 
 def _checked_fact(campaign: Campaign, draft: NewFact) -> Fact:
-    fact = Fact(campaign=campaign, **{field: getattr(draft, field) for field in _OWN_FIELDS})
+    fact = Fact(campaign=campaign, **{name: getattr(draft, name) for name in _OWN_FIELDS})
     what = f"The {FactKind(fact.kind).label.lower()}"
     if fact.kind in (*NAMING, FactKind.STATUS):
         fact.value = checked_line(fact.value, what=what)
@@ -241,7 +247,11 @@ def _checked_fact(campaign: Campaign, draft: NewFact) -> Fact:
         fact.value = checked_text(fact.value, what=what, limit=SHARD_CHARACTERS).strip()
         if not fact.value:
             raise BadInput(f"{what} cannot be empty.")
+    if fact.type:
+        # A link's target would reach readers unmasked.
+        fact.label = plain_line(fact.label).strip()
     fact.label = fact.label and checked_line(fact.label, what="The label")
+    fact.other_ids = [pk for pk in dict.fromkeys(fact.other_ids) if pk != fact.entity_id]
     fact.world_date = fact.world_date.strip() and checked_line(fact.world_date, what="The date")
     return fact
 

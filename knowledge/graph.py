@@ -8,6 +8,7 @@ from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models import Fact, FactKind
+from knowledge.models.types import tie_key
 
 MOST_NODES = 60
 # The neighbours' own neighbours are added only while the picture stays this small.
@@ -22,6 +23,7 @@ class Edge(NamedTuple):
     target: Known
     symmetric: bool
     ended: bool
+    own_words: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,11 @@ def _load(viewpoint: Viewpoint) -> list[Edge]:
     directory = directory_of(viewpoint)
     facts = Fact.objects.canon(viewpoint).filter(kind=FactKind.RELATIONSHIP).order_by("pk")
     edges: dict[object, Edge] = {}
-    for pk, source_id, target_id, ended, type_id, name, inverse, label in facts.values_list(
-        "pk", "entity", "target", "ended", "type", "type__name", "type__inverse_name", "type__label"
-    ):
+    own = ("pk", "entity", "target", "ended", "label")
+    rows = facts.values_list(*own, "type", "type__name", "type__inverse_name", "type__label")
+    for pk, source_id, target_id, ended, words, type_id, name, inverse, label in rows:
         source, target = directory.get(source_id), directory.get(target_id)
         if source and target and source is not target:
-            key = min((name, source.id, target.id), (inverse, target.id, source.id)), ended
-            edges.setdefault(key, Edge(pk, source, type_id, label, target, name == inverse, ended))
+            edge = Edge(pk, source, type_id, label, target, name == inverse, ended, words)
+            edges.setdefault((tie_key(name, inverse, source.id, target.id, words), ended), edge)
     return list(edges.values())

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 from campaigns.canon_lock import changing_canon
@@ -13,6 +14,7 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import facts_for_review, reword
 from knowledge.graph import graph_of
 from knowledge.models import RelationshipType, TypeMapping
+from knowledge.models.types import GENERAL, tie_key
 
 # Name, label, inverse name, inverse label. A label goes between two names to make a sentence.
 TEMPLATES = (
@@ -31,6 +33,7 @@ TEMPLATES = (
     ("enemy_of", "is an enemy of", "enemy_of", "is an enemy of"),
     ("allied_with", "is allied with", "allied_with", "is allied with"),
 )
+GENERAL_LABEL = "is connected to"
 
 
 def type_key(wording: str) -> str:
@@ -60,10 +63,35 @@ class TypeBook:
         """The type that a wording means, and whether source and target change places."""
         return self._wordings.get(type_key(wording))
 
-    def identity(self, type_id: int, source_id: int, target_id: int) -> tuple[str, int, int]:
+    @cached_property
+    def general(self) -> RelationshipType:
+        """Unsaved until a relationship first needs it: see `general_type`."""
+        if stored := self.resolve(GENERAL):
+            return stored[0]
+        return RelationshipType(
+            name=GENERAL,
+            inverse_name=GENERAL,
+            label=GENERAL_LABEL,
+            inverse_label=GENERAL_LABEL,
+            symmetric=True,
+            template=True,
+        )
+
+    def identity(
+        self, type_id: int, source_id: int, target_id: int, label: str = ""
+    ) -> tuple[str, int, int]:
         """Equal for all the ways to word one relationship."""
         type_ = self._by_id[type_id]
-        return min((type_.name, source_id, target_id), (type_.inverse_name, target_id, source_id))
+        return tie_key(type_.name, type_.inverse_name, source_id, target_id, label)
+
+
+def general_type(campaign: Campaign) -> RelationshipType:
+    with changing_canon(campaign):
+        type_ = TypeBook(campaign).general
+        if type_.pk is None:
+            type_.campaign = campaign
+            type_.save()
+        return type_
 
 
 def add_templates(campaign: Campaign) -> None:

@@ -1,6 +1,6 @@
 """Actions on relationships. Each is stored once, however it was worded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,9 +9,17 @@ from django.contrib.auth.models import User
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import BadInput, Conflict
 from campaigns.models import Campaign, Dataset
+from campaigns.viewpoints import gm_viewpoint
 from knowledge.facts import NewFact, add_facts, facts_for_review, facts_touching, reword
 from knowledge.models import Fact, FactKind, RelationshipType, TypeMapping
-from knowledge.relationship_types import TypeBook, remember_mapping, update_type
+from knowledge.models.types import GENERAL
+from knowledge.relationship_types import (
+    TypeBook,
+    general_type,
+    remember_mapping,
+    type_key,
+    update_type,
+)
 from shards.evidence import move_evidence
 from shards.models import Status
 from shards.placements import copy_placements
@@ -26,7 +34,7 @@ class NewRelationship:
     source_id: int
     wording: str
     target_id: int
-    # Any further fields of a NewFact: status, secret, moment, standing, source.
+    # Any further fields of a NewFact: status, secret, moment, standing, source, label.
     details: dict[str, Any] = field(default_factory=dict)
 
 
@@ -49,16 +57,16 @@ def relate_all(
 ) -> list[tuple[Fact, bool]]:
     """As `relate`, in bulk. Stating an ended relationship again adds a version that holds."""
     with changing_canon(campaign):
+        if any(type_key(draft.wording) == GENERAL for draft in drafts):
+            general_type(campaign)
         book, roots = TypeBook(campaign), _merged(campaign)
         wanted = [_as_fact(book, roots, draft) for draft in drafts]
         keys = [_identity(book, roots, fact) for fact in wanted]
         ends = {end for _, *pair in keys for end in pair}
         ends |= {member for member, root in roots.items() if root in ends}
         stored = facts_touching(campaign, ends).filter(kind=FactKind.RELATIONSHIP)
-        latest = {
-            _identity(book, roots, fact): fact
-            for fact in stored.exclude(shard__status=Status.REJECTED).order_by("pk")
-        }
+        standing = stored.exclude(shard__status=Status.REJECTED).order_by("pk")
+        latest = {_identity(book, roots, fact): fact for fact in _not_outdated(campaign, standing)}
         new: dict[Identity, NewFact] = {}
         for key, fact in zip(keys, wanted, strict=True):
             old = latest.get(key)
@@ -140,6 +148,17 @@ def collapse_duplicates(campaign: Campaign, *, user: User | None = None) -> None
     withdraw(campaign, spare, gm=user)
 
 
+def _not_outdated(campaign: Campaign, facts: Iterable[Fact]) -> list[Fact]:
+    """Without those that gave way to another relationship, as a former holder's does."""
+    facts = list(facts)
+    versions = [it.pk for it in facts if it.shard.lineage and it.shard.status == Status.APPROVED]
+    if not versions:
+        return facts
+    current = Fact.objects.canon(gm_viewpoint(campaign), among=versions)
+    outdated = set(versions) - set(current.values_list("pk", flat=True))
+    return [fact for fact in facts if fact.pk not in outdated]
+
+
 def _merged(campaign: Campaign) -> dict[int, int]:
     merged = Dataset.objects.of(campaign).filter(merged_into__isnull=False)
     return {pk: into for pk, into in merged.values_list("id", "merged_into") if into}
@@ -148,7 +167,7 @@ def _merged(campaign: Campaign) -> dict[int, int]:
 def _identity(book: TypeBook, roots: dict[int, int], fact: Fact | NewFact) -> Identity:
     assert fact.type and fact.target_id is not None
     source, target = (roots.get(end, end) for end in (fact.entity_id, fact.target_id))
-    return book.identity(fact.type.pk, source, target)
+    return book.identity(fact.type.pk, source, target, fact.label)
 
 
 def _as_fact(book: TypeBook, roots: dict[int, int], draft: NewRelationship) -> NewFact:

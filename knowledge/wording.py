@@ -19,13 +19,17 @@ def dates_in_words(date: datetime.date | None, world_date: str) -> str:
     return " · ".join(filter(None, [world_date, real]))
 
 
+def tie_in_words(source: str, verb: str, target: str, label: str = "") -> str:
+    return f"{source} {verb} {target} ({label})." if label else f"{source} {verb} {target}."
+
+
 def worded(fact: Fact, names: Mapping[int, str]) -> tuple[str, str]:
     if fact.kind in NAMING:
         return fact.value, fact.value
     name = names[fact.entity_id]
     target = names[fact.target_id] if fact.target_id else ""
     if fact.type:
-        sentence = f"{name} {fact.type.label} {target}."
+        sentence = tie_in_words(name, fact.type.label, target, fact.label)
         return name, f"No longer so: {sentence}" if fact.ended else sentence
     if fact.kind == FactKind.LOG_ENTRY and (when := dates_in_words(fact.date, fact.world_date)):
         return f"{name} ({when})", fact.value

@@ -42,6 +42,7 @@ MOVED = {
     "enrichment.conflicts.urls": "enrichment.continuity.urls",
     "enrichment.conflicts.views": "enrichment.continuity.views",
     "enrichment.memory:says_already": "enrichment.former:says_already",
+    "enrichment.ranking:best_ids": "enrichment.former:best_ids",
     "enrichment.receivers:follow_renamed_type": "enrichment.former:follow_renamed_type",
     "enrichment.rules.lexicon": "enrichment.language.lexicon",
     "enrichment.rules.names": "enrichment.language.names",

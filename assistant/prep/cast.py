@@ -67,7 +67,9 @@ def figures_of(gm: Viewpoint, entities: Sequence[Known], shown: Iterable[int]) -
     told = Shard.objects.canon(party, history=True).values("id")
     hidden = Shard.objects.canon(gm).exclude(id__in=told)
     members = [pk for known in entities for pk in known.member_ids]
-    about = readable_facts(gm).filter(Q(entity__any=members) | Q(target__any=members))
+    about = readable_facts(gm).filter(
+        Q(entity__any=members) | Q(target__any=members) | Q(other_ids__overlap=members)
+    )
     facts = list(about.order_by(F("shard__moment").desc(nulls_last=True), "-pk"))
     hidden_ids = _untold(party, (fact.pk for fact in facts))
     secret_facts = [it for it in facts if it.pk in hidden_ids and it.kind in _SECRET_KINDS]
@@ -117,7 +119,8 @@ def _take(figure: Figure, lines: Sequence[Line], most: int, seen: set[int]) -> l
 
 
 def _state(known: Known, newest_first: Sequence[Fact]) -> list[tuple[str, Line]]:
-    own = [fact for fact in newest_first if fact.entity_id in known.member_ids]
+    ids = set(known.member_ids)
+    own = [fact for fact in newest_first if not ids.isdisjoint([fact.entity_id, *fact.other_ids])]
     # What is said of the entity itself comes before what is said of one merged into it.
     own.sort(key=lambda fact: fact.entity_id != known.id and fact.kind == FactKind.DESCRIPTION)
     chosen = [

@@ -146,6 +146,7 @@ def _correct_tie(
     set_subject(card, tie.source)
     set_target(card, tie.target)
     card.kind, card.type_name = Kind.RELATIONSHIP, tie.name
+    card.label = tie.own_words
     card.replaces, card.text = old.in_words, new.in_words if new else ""
     return True
 

@@ -48,12 +48,18 @@ class Suggestion(CampaignOwned):
     name = models.CharField(max_length=200, blank=True)
     entity_kind = models.CharField(max_length=20, choices=EntityKind, default=EntityKind.OTHER)
     aliases = ArrayField(models.CharField(max_length=200), default=list, blank=True)
-    # A relationship's other end, or the entity of which a new name is an alias.
+    # A relationship's other end, the entity of which a new name is an alias, or an item's holder.
     target = models.ForeignKey(Entity, models.CASCADE, null=True, blank=True, related_name="+")
     target_name = models.CharField(max_length=200, blank=True)
     target_kind = models.CharField(max_length=20, choices=EntityKind, default=EntityKind.OTHER)
     type_name = models.CharField(max_length=100, blank=True)
+    label = models.CharField(max_length=200, blank=True, default="", db_default="")
     text = models.TextField(blank=True)
+    # Who else a log entry concerns, each as a name, a kind and an id or None, and what it changes.
+    others = models.JSONField(default=list, db_default=[], blank=True)
+    sets_status = models.CharField(max_length=20, blank=True, default="", db_default="")
+    opens_hook = models.BooleanField(default=False, db_default=False)
+    resolves = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, related_name="+")
     replaces = models.TextField(blank=True, help_text="What `text` corrects in a description.")
     # A correction: the fact that was read from words which the GM has changed since, and those.
     corrects = models.ForeignKey(Shard, models.CASCADE, null=True, blank=True, related_name="+")
@@ -68,6 +74,7 @@ class Suggestion(CampaignOwned):
 
     run = models.UUIDField(null=True, blank=True)
     score = models.FloatField(default=1)
+    mentions = models.PositiveIntegerField(default=1, db_default=1, help_text="Of its subject.")
     sure = models.BooleanField(default=False)
     folded = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -81,6 +88,21 @@ class Suggestion(CampaignOwned):
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.name, self.type_in_words, self.target_name)))
+
+    @property
+    def effects(self) -> frozenset[tuple[str, object]]:
+        """What a log entry changes, besides being logged."""
+        every = {
+            "status": self.sets_status,
+            "holder": self.target_name if self.kind == SuggestionKind.LOG_ENTRY else "",
+            "hook": self.opens_hook,
+            "resolves": self.resolves_id,
+        }
+        return frozenset((name, value) for name, value in every.items() if value)
+
+    @property
+    def changes_its_subject(self) -> bool:
+        return any(name in ("status", "holder") for name, _ in self.effects)
 
     @property
     def type_in_words(self) -> str:

@@ -11,22 +11,27 @@ from django.utils import timezone
 
 from campaigns.models import Session, Standing
 from campaigns.moments import end_of
+from campaigns.viewpoints import party_of
+from enrichment.memory import log_of
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.repeats import Neighbour
-from enrichment.roster import End, Roster
+from enrichment.roster import MEMBERSHIP, End, Roster
 from enrichment.rules.wordings import MUTUAL
 from enrichment.triage.cards import Card, Triage, card_of
-from enrichment.triage.correcting import correct
+from enrichment.triage.correcting import correct, retype_labelled
+from enrichment.triage.effects import change_status, join_party, open_hook, resolve_hook
 from enrichment.triage.patches import patched, patched_with_news
 from enrichment.triage.telling import Telling, tellings
 from knowledge.changes.retracting import retract_shard
 from knowledge.entities import NewEntity, create_entity, current_fact
 from knowledge.facts import NewFact, add_fact, add_version
+from knowledge.holding import hand_over
 from knowledge.models import Fact, FactKind
-from knowledge.relationship_types import create_type, remember_mapping
-from knowledge.relationships import relate
+from knowledge.models.types import GENERAL
+from knowledge.relationship_types import create_type, general_type, remember_mapping
+from knowledge.relationships import NewRelationship, relate, relate_all
 from knowledge.wiki.entries import unmarked
-from prose.sameness import says_all_of
+from prose.sameness import same_words, says_all_of
 from shards.evidence import add_evidence
 from shards.readers.markdown import split_secrets
 from shards.store import update_shards
@@ -82,7 +87,7 @@ class Acceptance:
             case Kind.DESCRIPTION:
                 self._describe(self._entity_id(card.subject), replaces)
             case Kind.LOG_ENTRY:
-                self._log(self._entity_id(card.subject), instead_of)
+                self._happen(card, instead_of)
             case Kind.ENTITY if card.subject.known is None:
                 self._add_entity_or_alias(card)
         self.suggestion.made = dict(self.made)
@@ -122,9 +127,27 @@ class Acceptance:
         names = list(Roster(self.campaign).facts.filter(entity=entity_id))
         for fact in names:
             self._added(fact)
-        if self.suggestion.secret:
+        if End(name, kind).is_party:
+            self._enrol_party(entity_id)
+        elif self.suggestion.secret:
             update_shards(self.campaign, [fact.pk for fact in names], secret=True)
         return entity_id
+
+    def _enrol_party(self, page_id: int) -> None:
+        """The party's new page lists those who are in it already, unless a card is asking."""
+        roster = Roster(self.campaign)
+        ties = (card.tie for card in self.triage.cards.values() if card.tie)
+        asked = {tie.source.key for tie in ties if tie.is_joining_party}
+        members = (roster.end("", "", pk) for pk in party_of(self.campaign))
+        drafts = [
+            NewRelationship(end.known.id, MEMBERSHIP, page_id)
+            for end in members
+            if end.known and end.key not in asked and roster.book.resolve(MEMBERSHIP)
+        ]
+        for fact, is_new in relate_all(self.campaign, drafts, user=self.gm) if drafts else ():
+            if is_new:
+                self.made["facts"].append([fact.pk, fact.value])
+                self.made["untold"].append(fact.pk)
 
     def _add_entity_or_alias(self, card: Card) -> None:
         suggestion, roster = self.suggestion, Roster(self.campaign)
@@ -180,8 +203,45 @@ class Acceptance:
             self._added(version := add_version(old, user=self.gm, value=value, **details))
             self.readers[version.pk] = told[value]
 
-    def _log(self, entity_id: int, instead_of: Neighbour | None) -> None:
-        details = self._details
+    def _happen(self, card: Card, instead_of: Neighbour | None) -> None:
+        """A promise or a question is kept as a plot hook, and anything else as a log entry."""
+        suggestion, holder = self.suggestion, card.holder
+        ends = [card.subject, *card.others, *([holder] if holder else [])]
+        # Each is looked up afresh, since creating one may create another as its alias's owner.
+        subject, *others = (self._entity_id(self._now(end)) for end in ends)
+        if suggestion.opens_hook:
+            open_hook(suggestion, self._parts(), self.made, self.gm)
+        elif instead_of or not self._is_logged(card):
+            self._log(subject, others)
+        if instead_of:
+            self.made["changes"].append(
+                retract_shard(self.campaign, instead_of.id, user=self.gm).pk
+            )
+        if suggestion.sets_status and (
+            fact := change_status(suggestion, subject, self.made, self.gm)
+        ):
+            self._added(fact)
+        if holder and others[-1] != subject:
+            for fact in hand_over(
+                self.campaign, subject, others[-1], user=self.gm, **self._details
+            ):
+                self._added(fact)
+                # To hear that it is over is to hear of a holder who may have been a secret.
+                self.made["untold"] += [fact.pk] if fact.ended else []
+        if hook := card.hook_resolved:
+            resolve_hook(hook, self.made)
+
+    def _now(self, end: End) -> End:
+        return end if end.known else Roster(self.campaign).end(end.name, end.kind)
+
+    def _is_logged(self, card: Card) -> bool:
+        """Two cards share one entry if its sentence tells of two deaths."""
+        moment, text = self._details["moment"], self.suggestion.text
+        log = log_of(card.subject, Roster(self.campaign)) if self.suggestion.effects else []
+        return any(it.shard.moment == moment and same_words(it.value, text) for it in log)
+
+    def _log(self, entity_id: int, other_ids: list[int]) -> None:
+        details = self._details | {"other_ids": other_ids}
         source, number = self.suggestion.source, self.suggestion.session
         sessions = Session.objects.of(self.campaign)
         if session := source.session if source else sessions.filter(number__in=[number]).first():
@@ -192,17 +252,15 @@ class Acceptance:
                     entity_id=entity_id, kind=FactKind.LOG_ENTRY, value=value, **details
                 )
                 self._added(add_fact(self.campaign, replace(draft, secret=secret), user=self.gm))
-        if instead_of:
-            self.made["changes"].append(
-                retract_shard(self.campaign, instead_of.id, user=self.gm).pk
-            )
 
     def _correct(self, card: Card) -> None:
         if card.corrected is None:
             return  # An earlier correction of this batch has removed it.
         ends: dict[str, Any] = {}
         if card.tie:
-            ends = {"entity_id": self._entity_id(card.tie.source), "type": card.tie.type}
+            type_ = card.tie.type if card.tie.name != GENERAL else general_type(self.campaign)
+            ends = {"entity_id": self._entity_id(card.tie.source), "type": type_}
+            ends["label"] = card.tie.own_words
             ends["target_id"] = self._entity_id(card.tie.target)
         elif not (card.subject.known and card.corrected.entity_id in card.subject.known.member_ids):
             ends = {"entity_id": self._entity_id(card.subject)}
@@ -211,11 +269,12 @@ class Acceptance:
     def _relate(self, card: Card) -> None:
         assert card.tie is not None
         source, target = self._entity_id(card.tie.source), self._entity_id(card.tie.target)
-        fact, is_new = relate(
-            self.campaign, source, card.tie.name, target, user=self.gm, **self._details
-        )
+        details = self._details | {"label": card.tie.own_words}
+        fact, is_new = relate(self.campaign, source, card.tie.name, target, user=self.gm, **details)
         if is_new:
             self._added(fact)
+        if card.tie.is_joining_party:
+            join_party(self.suggestion, source, self.made)
 
     def _add_type(self, details: dict[str, Any]) -> None:
         wording = self.suggestion.type_name
@@ -226,3 +285,4 @@ class Acceptance:
         self.made["types"].append(type_.pk)
         if wording not in (type_.name, type_.inverse_name):
             remember_mapping(self.campaign, wording, type_)
+        retype_labelled(self.suggestion, type_, self.made, self.gm)

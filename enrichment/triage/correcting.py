@@ -12,11 +12,12 @@ from knowledge.changes.record import changes_of, undo_change
 from knowledge.changes.retracting import retract_shard
 from knowledge.facts import edit_fact, facts_for_review, facts_touching, reword, versions_of
 from knowledge.models import Fact, FactKind, RelationshipType
+from knowledge.models.types import GENERAL
 from shards.evidence import names_used_by
 from shards.placements import copy_placements
 
 BUILT_ON = "This has been changed or added to since. Edit it on the entity's page."
-_FIELDS = ("value", "entity_id", "target_id", "type_id")
+_FIELDS = ("value", "entity_id", "target_id", "type_id", "label")
 
 Made = dict[str, list[Any]]
 
@@ -42,6 +43,16 @@ def correct(
                 copy_placements(fact.campaign, now.pk, now.pk)
 
 
+def retype_labelled(
+    proposal: Suggestion, type_: RelationshipType, made: Made, gm: User | None
+) -> None:
+    """Relationships that had a phrase as their label get the type that it has now become."""
+    facts = facts_for_review(proposal.campaign)
+    for fact in facts.filter(type__name=GENERAL, label__iexact=proposal.type_in_words):
+        now = edit_fact(fact, user=gm, type=type_, label="")
+        made["corrected"].append([fact.pk, _state(fact), _state(now)])
+
+
 def undo_correction(suggestion: Suggestion, gm: User | None) -> None:
     """And bring back what it removed, whether that was the fact to correct or a neighbour."""
     campaign = suggestion.campaign
@@ -50,9 +61,9 @@ def undo_correction(suggestion: Suggestion, gm: User | None) -> None:
         type_ = RelationshipType.objects.of(campaign).filter(pk=before["type_id"] or 0).first()
         ends = [end for end in (before["entity_id"], before["target_id"]) if end]
         names = facts_for_review(campaign).filter(kind=FactKind.NAME, entity__any=ends)
-        if not fact or _state(fact) != after or names.count() < len(ends):
+        if not fact or not after.items() <= _state(fact).items() or names.count() < len(ends):
             raise Conflict(BUILT_ON)
-        fields = {field: before[field] for field in _FIELDS if field != "type_id"}
+        fields = {name: before[name] for name in _FIELDS if name in before and name != "type_id"}
         _edit(fact, gm, fields | {"type": type_ or fact.type})
     for change in changes_of(campaign).filter(pk__in=suggestion.made.get("changes", [])):
         undo_change(campaign, change.pk, user=gm)

@@ -20,12 +20,14 @@ from enrichment.triage.cards import Card, Triage
 from enrichment.triage.conflicts import acceptable
 from enrichment.triage.correcting import BUILT_ON, undo_correction
 from enrichment.triage.editing import Edits, apply_edits
+from enrichment.triage.effects import undo_effects
 from enrichment.triage.neighbours import mark_neighbours
 from enrichment.triage.revealing import conceal_names, reveal_accepted
 from knowledge.entities import delete_entity
 from knowledge.facts import facts_for_review, facts_touching
 from knowledge.models import RelationshipType, TypeMapping
-from knowledge.relationship_types import remember_mapping
+from knowledge.models.types import GENERAL
+from knowledge.relationship_types import general_type, remember_mapping
 from knowledge.relationships import delete_type
 from shards.review import withdraw
 
@@ -76,7 +78,8 @@ def accept_suggestions(
             mark_decided(triage.cards[neighbour.id].suggestion, Status.DISMISSED, batch)
         # Corrections first and then entities, so that a description is added to what they leave.
         for card in sorted(cards, key=lambda c: (not c.corrected, c.kind != Kind.ENTITY, c.id)):
-            told = datasets if _is_revealable(card, choice) else ()
+            is_held_back = len(ids) > 1 and card.may_unmask
+            told = datasets if _is_revealable(card, choice) and not is_held_back else ()
             acceptance = Acceptance(card.suggestion, triage, gm, batch, told)
             if card.suggestion.status == Status.PENDING:
                 acceptance.carry_out(
@@ -103,6 +106,8 @@ def map_type(campaign: Campaign, id_: object, wording: str, *, reverse: bool = F
     """From now on the proposed type means this one. Its inverse's name reverses it, too."""
     batch = uuid.uuid4()
     with changing_canon(campaign):
+        if wording == GENERAL:
+            general_type(campaign)
         triage = Triage(campaign)
         (card,) = _waiting(triage, [id_])
         if card.kind != Kind.RELATIONSHIP_TYPE:
@@ -138,8 +143,12 @@ def undo_decision(campaign: Campaign, batch: uuid.UUID, *, gm: User | None) -> i
         _check_untouched(campaign, facts, entity_ids, _corrected_ids(decided))
         for suggestion in sorted(decided, key=lambda it: -it.pk):
             undo_correction(suggestion, gm)
+            undo_effects(suggestion, gm)
         suggestions_of(campaign).filter(entity__any=entity_ids).update(entity=None)
         suggestions_of(campaign).filter(target__any=entity_ids).update(target=None)
+        # Before their entities, or each would be left to someone else whom it concerns.
+        entries = facts_for_review(campaign).filter(pk__in=facts).exclude(other_ids=[])
+        withdraw(campaign, entries.values_list("pk", flat=True), gm=gm)
         roster = Roster(campaign)
         for entity_id in filter(roster.directory.get, entity_ids):
             delete_entity(campaign, entity_id, user=gm)
@@ -183,7 +192,7 @@ def _waiting(triage: Triage, given: list[object], outcome: str | None = None) ->
     """Deciding the same way twice is harmless, so those with this `outcome` are passed over."""
     ids = list(dict.fromkeys(parse_ids(given)))
     cards = [triage.cards[pk] for pk in ids if pk in triage.cards]
-    if triage.is_locked and any(card.kind == Kind.RELATIONSHIP for card in cards):
+    if any(card.locked for card in cards):
         raise Conflict(LOCKED)
     if not cards:
         stored = list(suggestions_of(triage.roster.campaign).filter(id__any=ids))

@@ -5,15 +5,27 @@ from typing import Any
 
 from campaigns.errors import BadInput, Conflict
 from campaigns.limits import checked_choice, checked_line, checked_text
-from enrichment.ends import check_two_ends, end_given, set_subject, set_target
+from enrichment.ends import (
+    check_holder,
+    check_two_ends,
+    checked_status,
+    end_given,
+    hook_given,
+    set_others,
+    set_subject,
+    set_target,
+)
 from enrichment.models import Suggestion, SuggestionKind
 from enrichment.proposing import TEXT_CHARACTERS
-from enrichment.roster import End, Roster
+from enrichment.roster import End, Roster, pending_suggestions
 from enrichment.triage.cards import Card
 from knowledge.models import EntityKind
+from knowledge.models.types import GENERAL
 
 Kind = SuggestionKind
+NOBODY = End("", EntityKind.OTHER)
 REMEMBERED = ("name", "entity_id", "target_name", "target_id", "type_name", "text")
+REMEMBERED += ("label", "sets_status", "opens_hook", "resolves_id")
 
 
 @dataclass(kw_only=True)
@@ -33,6 +45,11 @@ class Edits:
     label: str | None = None
     inverse_label: str | None = None
     symmetric: bool | None = None
+    others: list[str] | None = None
+    status: str | None = None
+    holder: str | None = None
+    opens_hook: bool | None = None
+    resolves: str | None = None
 
     @property
     def type_details(self) -> dict[str, Any]:
@@ -55,6 +72,8 @@ def apply_edits(card: Card, edits: Edits, roster: Roster) -> None:
         if subject.key != card.subject.key and not card.can_move:
             raise BadInput(f"This corrects what is said of {card.subject.name}, and nobody else.")
         set_subject(suggestion, subject)
+        if card.kind == Kind.LOG_ENTRY and not card.corrected:
+            _edit_entry(card, edits, roster)
     if any(getattr(suggestion, field) != value for field, value in before.items()):
         suggestion.unedited = suggestion.unedited or before
     suggestion.save()
@@ -67,14 +86,39 @@ def _end(now: End, given: str | None, roster: Roster, what: str) -> End:
 def _edit_relationship(card: Card, edits: Edits, roster: Roster) -> None:
     assert card.tie is not None
     suggestion, tie = card.suggestion, card.tie
-    if edits.type is not None and not roster.book.resolve(edits.type):
+    if edits.type not in (None, GENERAL) and not roster.book.resolve(edits.type or ""):
         raise BadInput("This campaign has no such relationship type. Create it first.")
-    suggestion.type_name = tie.name if edits.type is None else edits.type.strip()[:100]
+    wording = tie.name if edits.type is None else edits.type.strip()[:100]
+    words = tie.own_words if edits.label is None else edits.label.strip()
+    # A phrase that stands as a label is kept as it came, so that its next use is noticed.
+    if (wording, words) != (tie.name, tie.own_words) or roster.tie(suggestion).type:
+        suggestion.type_name = wording
+        suggestion.label = words and checked_line(words, what="The label")
     set_subject(suggestion, _end(tie.source, edits.source, roster, "The source"))
     set_target(suggestion, _end(tie.target, edits.target, roster, "The target"))
     check_two_ends(suggestion, roster)
-    if card.corrected and (now := roster.tie(suggestion)).identity != tie.identity:
+    if card.corrected and (now := roster.tie(suggestion)).in_words != tie.in_words:
         suggestion.text = now.in_words
+
+
+def _edit_entry(card: Card, edits: Edits, roster: Roster) -> None:
+    suggestion = card.suggestion
+    if edits.others is not None:
+        now = {end.name: end for end in card.others}
+        names = filter(None, map(str.strip, edits.others))
+        set_others(suggestion, (now.get(it) or end_given(roster, it, "A name") for it in names))
+    if edits.status is not None:
+        suggestion.sets_status = checked_status(edits.status)
+    if edits.holder is not None:
+        holder = edits.holder.strip() and _end(
+            card.holder or NOBODY, edits.holder, roster, "The holder"
+        )
+        set_target(suggestion, holder or NOBODY)
+    check_holder(suggestion, roster)
+    if edits.opens_hook is not None:
+        suggestion.opens_hook = edits.opens_hook
+    if edits.resolves is not None:
+        suggestion.resolves_id = hook_given(roster.campaign, edits.resolves)
 
 
 def _edit_entity(card: Card, edits: Edits, roster: Roster) -> None:
@@ -94,17 +138,22 @@ def _edit_entity(card: Card, edits: Edits, roster: Roster) -> None:
         suggestion.aliases = [checked_line(alias, what="An alias") for alias in given]
     if edits.alias_of is not None:
         is_alias = bool(edits.alias_of.strip())
-        nobody = End("", EntityKind.OTHER)
         owner = (
-            _end(card.target or nobody, edits.alias_of, roster, "The alias's owner")
+            _end(card.target or NOBODY, edits.alias_of, roster, "The alias's owner")
             if is_alias
-            else nobody
+            else NOBODY
         )
         if owner.key == roster.subject(suggestion).key:
             raise BadInput("A name cannot be an alias of itself.")
         set_target(suggestion, owner)
     for dependent in card.dependents:
         _follow_new_name(dependent.suggestion, card.subject, suggestion, roster)
+    new = roster.target(suggestion) or End(suggestion.name, suggestion.entity_kind)
+    for entry in pending_suggestions(roster.campaign).exclude(others=[]):
+        others = roster.others(entry)
+        if any(end.key == card.subject.key for end in others):
+            set_others(entry, (new if end.key == card.subject.key else end for end in others))
+            entry.save(update_fields=["others"])
 
 
 def _follow_new_name(fact: Suggestion, old: End, newcomer: Suggestion, roster: Roster) -> None:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from django.db.models import Q
+
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.repeats import Neighbour, nearest
 from enrichment.roster import Roster, suggestions_of
@@ -48,8 +50,10 @@ def _facts(roster: Roster, cards: list[Card]) -> dict[str, list[Fact]]:
     ids = {pk for card in cards if card.subject.known for pk in card.subject.known.member_ids}
     kinds = (FactKind.DESCRIPTION, FactKind.SECRET, FactKind.LOG_ENTRY)
     found = defaultdict(list)
-    for fact in roster.facts.filter(kind__in=kinds, entity__any=ids).select_related("shard"):
-        found[roster.end("", "", fact.entity_id).key].append(fact)
+    concerning = Q(entity__any=ids) | Q(other_ids__overlap=list(ids))
+    for fact in roster.facts.filter(concerning, kind__in=kinds).select_related("shard"):
+        for pk in (fact.entity_id, *fact.other_ids):
+            found[roster.end("", "", pk).key].append(fact)
     return found
 
 
@@ -59,8 +63,12 @@ def _other_suggestions(triage: Triage) -> dict[tuple[str, str], list[tuple[Sugge
     found = defaultdict(list)
     for suggestion, status in (
         *((card.suggestion, Status.STAGING.value) for card in triage.cards.values()),
-        *((it, Status.REJECTED.value) for it in dismissed.filter(kind__in=PROSE)),
+        *(
+            (it, Status.REJECTED.value)
+            for it in dismissed.filter(kind__in=PROSE).exclude(decided_at=None)
+        ),
     ):
         if suggestion.kind in PROSE and not suggestion.corrects_id:
-            found[suggestion.kind, roster.subject(suggestion).key].append((suggestion, status))
+            for end in (roster.subject(suggestion), *roster.others(suggestion)):
+                found[suggestion.kind, end.key].append((suggestion, status))
     return found

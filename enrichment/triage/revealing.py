@@ -9,7 +9,10 @@ from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.models import Suggestion
 from enrichment.triage.telling import Telling
+from knowledge.models import Fact, FactKind
 from knowledge.reveals.selection import Selection
+from prose.names import loose_key
+from prose.plain import plain_text
 from shards.evidence import names_used_by, users_of_names
 from shards.models import Placement, Shard
 from shards.placements import conceal_shards, reveal_shards
@@ -27,19 +30,34 @@ def reveal_accepted(
     A fact that is among `readers` goes to those that it has there, and to nobody else.
     """
     campaign, readers = suggestion.campaign, readers or {}
-    made = [pk for pk, _ in suggestion.made.get("facts", [])]
+    untold = suggestion.made.get("untold", [])
+    made = [pk for pk, _ in suggestion.made.get("facts", []) if pk not in untold]
     facts = Shard.objects.canon(gm_viewpoint(campaign), history=True, among=made)
     ids = list(facts.filter(secret=False).values_list("id", flat=True))
     moment = suggestion.source.moment if suggestion.source else end_of(suggestion.session)
-    with noting_names(suggestion.made, campaign, names_used_by(ids) - set(ids)):
+    said, unsaid = _names_of_others(campaign, ids)
+    ids = [pk for pk in ids if pk not in unsaid]
+    with noting_names(suggestion.made, campaign, (names_used_by(ids) | said) - set(ids)):
         plain = [pk for pk in ids if pk not in readers]
-        Selection(campaign, shard_ids=plain).reveal(datasets, moment=moment)
+        Selection(campaign, shard_ids=plain).reveal(datasets, moment=moment, names=said)
         for pk, tellings in readers.items():
             for it in tellings:
                 # It holds what they knew before, so they cannot have it sooner than that.
                 since = max((m for m in (moment, it.since) if m is not None), default=None)
                 reveal_shards(campaign, [pk], [it.dataset_id], moment=since)
     suggestion.save()
+
+
+def _names_of_others(campaign: Campaign, fact_ids: list[int]) -> tuple[set[int], set[int]]:
+    """Of those whom these log entries also concern: the names that they say, and the rest."""
+    gm = gm_viewpoint(campaign)
+    entries = list(Fact.objects.canon(gm, among=fact_ids).exclude(other_ids=[]))
+    words = " | ".join(f" {loose_key(plain_text(entry.value))} " for entry in entries)
+    others = [pk for entry in entries for pk in entry.other_ids]
+    names = Fact.objects.canon(gm).filter(kind=FactKind.NAME, entity__any=others)
+    rows = list(names.values_list("pk", "value", "shard__secret")) if others else []
+    said = {pk for pk, name, secret in rows if f" {loose_key(name)} " in words and not secret}
+    return said, {pk for pk, *_ in rows} - said
 
 
 @contextmanager

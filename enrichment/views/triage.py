@@ -15,15 +15,20 @@ from campaigns.saving.edits import Saved, edits
 from campaigns.wording import counted
 from enrichment.cleanup import REVERSED, choice_in_words, type_choices
 from enrichment.forms import EditForm
+from enrichment.models import SuggestionKind
 from enrichment.roster import pending_suggestions
 from enrichment.runs import enrichment_jobs
 from enrichment.triage import decisions
 from enrichment.triage.cards import Triage
+from enrichment.triage.choosing import EVERYTHING, chosen_set, tabs_for, waiting_sets
 from enrichment.triage.conflicts import mark_conflicts
-from enrichment.triage.showing import sections_of
+from enrichment.triage.dismissed import dismissed_cards, reopen_suggestions
+from enrichment.triage.showing import Shown, gather_across_groups, sections_of
+from knowledge.models.types import GENERAL
 from knowledge.relationship_types import TypeBook
 
 UNDO_STEPS = 20
+MOST_DISMISSED = 200
 
 
 @gm_page
@@ -75,6 +80,9 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
     elif outcome == "dismiss":
         decided = decisions.dismiss_suggestions(campaign, ids)
         said = f"Dismissed {counted(decided.count, 'suggestion')}."
+    elif outcome == "reopen":
+        count = reopen_suggestions(campaign, ids)
+        return _changed(visit, f"Reopened {counted(count, 'suggestion')}.")
     elif outcome == "map":
         choice = request.POST.get("type", "")
         name = choice.removesuffix(REVERSED)
@@ -82,7 +90,7 @@ def decide(request: HttpRequest, visit: Visit) -> HttpResponse:
         words = choice_in_words(choice, TypeBook(campaign))
         said = f"Mapped to “{words}”, with {counted(decided.count, 'relationship')}."
     else:
-        raise BadInput("Say whether to accept, dismiss or map.")
+        raise BadInput("Say whether to accept, dismiss, reopen or map.")
     return _after(visit, decided, said)
 
 
@@ -153,17 +161,35 @@ def _changed(visit: Visit, said: str) -> HttpResponse:
 
 def _board(visit: Visit, editing: int = 0, form: EditForm | None = None) -> dict[str, Any]:
     request, waiting = visit.request, Triage(visit.campaign)
-    mark_conflicts(visit.campaign, waiting.cards)
-    state = request.POST or request.GET
+    state, sets = request.POST or request.GET, waiting_sets(waiting)
+    # A form's own fields are not the page's: a relationship has a `source` too.
+    within = chosen_set(visit.campaign, state if "set" in state else request.GET, sets)
+    cards = waiting.cards_of(within)
+    mark_conflicts(visit.campaign, {card.id: card for card in cards})
     unfolded = set(state.getlist("unfolded")) ^ set(state.getlist("toggle"))
     types = waiting.roster.book.types
     if form is None and editing in waiting.cards:
         form = EditForm(waiting.cards[editing], types)
     latest = pending_suggestions(visit.campaign).order_by("-id").values_list("id", flat=True)
+    sections = sections_of(waiting, unfolded, within)
+    dismissed = dismissed_cards(waiting.roster, within)
+    listed = dismissed[:MOST_DISMISSED] if "dismissed" in unfolded else []
     return {
         "triage": waiting,
-        "sections": sections_of(waiting, unfolded),
+        "has_cards": bool(cards),
+        "set_key": within.key if within else EVERYTHING if state.get("set") else "",
+        "within": within,
+        "is_one_set": bool(state.get("only")),
+        "tabs": (tabs := tabs_for(visit.campaign, within, sets)),
+        "more_sets": [it for it in sets if it not in tabs],
+        "next_set": next((it for it in sets if it.within != within and it.unfolded), None),
+        "sections": sections,
+        "acceptable": gather_across_groups(sections),
+        "unfolded": sorted(unfolded & {*SuggestionKind.values, "dismissed"}),
+        "dismissed": [Shown(card, waiting) for card in listed],
+        "dismissed_count": len(dismissed),
         "type_choices": type_choices(types),
+        "general_type": GENERAL,
         "editing": editing,
         "form": form,
         "names": [named.name for named in waiting.roster.cast_members()] if form else [],

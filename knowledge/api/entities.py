@@ -106,7 +106,7 @@ def _detail(viewpoint: Viewpoint, entity_id: object) -> EntityDetail:
     article = article_of(viewpoint, known)
     return EntityDetail(
         **_entities_out(viewpoint, [known])[0].model_dump(),
-        log=[log_entry_out(entry.fact) for entry in article.log],
+        log=[log_entry_out(entry.fact, viewpoint) for entry in article.log],
         relationships=[relationship_out(entry) for entry in article.relationships],
         fields=[
             FieldOut(id=str(entry.fact.pk), label=entry.label, value=entry.fact.value)

@@ -18,7 +18,7 @@ from knowledge.directory import access_entity, directory_of
 from knowledge.graph import graph_of
 from knowledge.models import FactKind
 from knowledge.relationships import relate
-from knowledge.wiki.corrections import access_canon_fact, remove_fact
+from knowledge.wiki.corrections import access_canon_fact, correct_fact, remove_fact
 from knowledge.wiki.entries import Entry, entries_of, readable_facts
 
 router = new_router("Relationships")
@@ -29,6 +29,11 @@ class RelationshipIn(Schema):
     type: str
     target: Id
     session: Number | None = None
+    label: str = ""
+
+
+class RelationshipChanges(Schema):
+    label: str
 
 
 class RelationshipQuery(Paging, ViewQuery):
@@ -44,6 +49,7 @@ class RelationshipOut(Schema):
     target: Id
     text: str
     ended: bool
+    label: str = ""
 
 
 class RelationshipList(Schema):
@@ -59,7 +65,8 @@ def relationship_out(entry: Entry) -> RelationshipOut:
         source=str(source.id),
         type=entry.fact.type.name,
         target=str(target.id),
-        text=f"{entry.subject} {entry.label} {entry.other}.",
+        text=entry.in_words,
+        label=entry.fact.label,
         ended=entry.fact.ended,
     )
 
@@ -92,8 +99,20 @@ def create_relationship(
         target.id,
         user=access.user,
         moment=end_of(body.session),
+        label=body.label,
     )
     return relationship_out(entries_of([fact], directory_of(viewpoint))[0])
+
+
+@router.patch("/{campaign_id}/relationships/{relationship_id}")
+def update_relationship(
+    request: HttpRequest, campaign_id: str, relationship_id: str, body: RelationshipChanges
+) -> RelationshipOut:
+    """Whoever knows the relationship reads the new label. An empty one removes it."""
+    access = gm_access(request, campaign_id)
+    fact = access_canon_fact(access.campaign, relationship_id, kind=FactKind.RELATIONSHIP)
+    fact = correct_fact(fact, user=access.user, label=body.label)
+    return relationship_out(entries_of([fact], directory_of(gm_viewpoint(access.campaign)))[0])
 
 
 @router.delete("/{campaign_id}/relationships/{relationship_id}")

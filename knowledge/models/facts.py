@@ -1,5 +1,7 @@
 from typing import ClassVar
 
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import QuerySet
 
@@ -98,14 +100,20 @@ class Fact(ShardPart):
     type = models.ForeignKey(
         RelationshipType, models.RESTRICT, null=True, blank=True, related_name="+"
     )
+    # A field's name, or the GM's own words for a relationship.
     label = models.CharField(max_length=200, blank=True)
+    # Who else has a log entry in their log. Read it through `wiki.entries.concerned_in`.
+    other_ids = ArrayField(models.BigIntegerField(), default=list, db_default=[], blank=True)
     value = models.TextField(blank=True)
     ended = models.BooleanField(default=False)
     date = models.DateField(null=True, blank=True)
     world_date = models.CharField(max_length=200, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "kind"])]
+        indexes = [
+            models.Index(fields=["campaign", "kind"]),
+            GinIndex(fields=["other_ids"], name="facts_by_others"),
+        ]
 
     def __str__(self) -> str:
         return self.value or self.get_kind_display()

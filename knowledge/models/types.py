@@ -1,6 +1,18 @@
+from typing import Any
+
 from django.db import models
 
 from campaigns.models import CampaignOwned
+from prose.sameness import word_key
+
+# The type of a relationship that no other fits, and that its label alone describes.
+GENERAL = "connected_to"
+
+
+def tie_key(name: str, inverse: str, source: Any, target: Any, label: str = "") -> Any:
+    """Equal for all the ways to word one relationship. Only general ones differ by label."""
+    words = f":{word_key(label)}" if name == GENERAL and label else ""
+    return min((name + words, source, target), (inverse + words, target, source))
 
 
 class RelationshipType(CampaignOwned):

@@ -7,7 +7,7 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models import Entity, FactKind
 from knowledge.models.facts import NAMING
-from knowledge.wiki.entries import Entry, entries_of, facts_about
+from knowledge.wiki.entries import Entry, entries_of, facts_about, shared_log_of
 from prose.plain import plain_text
 from prose.sameness import squeezed
 from prose.wikilinks import wikilinks_in
@@ -84,7 +84,7 @@ class NotePassage:
 
 
 def article_of(viewpoint: Viewpoint, known: Known) -> Article:
-    facts = list(facts_about(viewpoint, known))
+    facts = [*facts_about(viewpoint, known), *shared_log_of(viewpoint, known)]
     entries = entries_of(facts, directory_of(viewpoint), side=known)
     return Article(known, entries, [fact.pk for fact in facts])
 

@@ -28,7 +28,7 @@ def access_canon_fact(campaign: Campaign, fact_id: object, **where: Any) -> Fact
 def correct_fact(fact: Fact, *, user: User | None = None, **changes: Any) -> Fact:
     """Correct a fact in place, and every copy of it."""
     campaign = fact.campaign
-    if fact.target_id:
+    if fact.target_id and not (fact.type and changes.keys() == {"label"}):
         raise Conflict("This cannot be reworded. Remove it, and add the right one.")
     with changing_canon(campaign):
         known = access_entity(gm_viewpoint(campaign), fact.entity_id)

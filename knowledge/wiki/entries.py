@@ -8,10 +8,14 @@ from django.db.models import Q, QuerySet
 
 from campaigns.images import image_url_in
 from campaigns.viewpoints import Viewpoint
-from knowledge.directory import Directory, Known
+from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Fact, FactKind
-from knowledge.wording import dates_in_words
+from knowledge.models.types import tie_key
+from knowledge.wording import dates_in_words, tie_in_words
+from prose.names import loose_key
+from prose.plain import plain_text
 from prose.sameness import squeezed
+from prose.words import is_everyday
 from shards.evidence import evidence_for
 from shards.models import Evidence, Shard
 from shards.readers.secrets import separate
@@ -44,6 +48,14 @@ class Entry:
         if type_ := self.fact.type:
             return type_.inverse_label if self.turned else type_.label
         return self.fact.label or self.fact.get_kind_display()
+
+    @property
+    def in_words(self) -> str:
+        """Of a relationship. The GM's own words hold only the way round that they were written."""
+        fact, ends = self.fact, (str(self.subject), str(self.other))
+        if self.turned and fact.type and fact.label:
+            return tie_in_words(ends[1], fact.type.label, ends[0], fact.label)
+        return tie_in_words(ends[0], self.label, ends[1], fact.label)
 
     @property
     def when(self) -> str:
@@ -88,6 +100,32 @@ def facts_about(viewpoint: Viewpoint, known: Known) -> QuerySet[Fact]:
     return readable_facts(viewpoint).filter(either_side).order_by("pk")
 
 
+def concerned_in(fact: Fact, viewpoint: Viewpoint) -> list[Known]:
+    """Who else has this entry in their log, for this reader.
+
+    That "the masked man" concerns the mayor is a secret, so for anyone but the GM the entry's
+    own words must name them.
+    """
+    if not fact.other_ids:
+        return []
+    directory = directory_of(viewpoint)
+    subject = directory.get(fact.entity_id)
+    found = dict.fromkeys(filter(None, map(directory.get, fact.other_ids)))
+    others = [known for known in found if known is not subject]
+    if viewpoint.is_gm:
+        return others
+    text = plain_text(fact.value)
+    named = {mention.entity for mention in directory.mentions(text)}
+    words = {word for word in loose_key(text).split() if not is_everyday(word)}
+    return [it for it in others if it in named or words.intersection(loose_key(it.name).split())]
+
+
+def shared_log_of(viewpoint: Viewpoint, known: Known) -> list[Fact]:
+    """The entries that are stored under someone else, and concern this entity too."""
+    facts = readable_facts(viewpoint).filter(other_ids__overlap=list(known.member_ids))
+    return [fact for fact in facts.order_by("pk") if known in concerned_in(fact, viewpoint)]
+
+
 def entries_of(
     facts: Iterable[Fact], directory: Directory, *, side: Known | None = None
 ) -> list[Entry]:
@@ -110,8 +148,8 @@ def meaning_of(fact: Fact, directory: Directory) -> Hashable:
     """Equal for facts that say the same about the same entities."""
     subject, other = directory.get(fact.entity_id), directory.get(fact.target_id)
     if fact.type and subject and other:
-        forth = (fact.type.name, subject.id, other.id)
-        return min(forth, (fact.type.inverse_name, other.id, subject.id)), fact.ended
+        names = fact.type.name, fact.type.inverse_name
+        return tie_key(*names, subject.id, other.id, fact.label), fact.ended
     if fact.kind in (FactKind.NAME, FactKind.IDENTITY):
         return fact.pk
     when = (fact.shard.moment, fact.date, fact.world_date)

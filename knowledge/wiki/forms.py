@@ -8,9 +8,11 @@ from campaigns.limits import NAME_CHARACTERS, storable
 from campaigns.moments import end_of
 from campaigns.saving.edits import CHANGED_ELSEWHERE, Saved
 from campaigns.sources import StaleEdit
+from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Directory, Known
 from knowledge.models import EntityKind, Fact, FactKind
 from knowledge.relationship_types import TypeBook
+from knowledge.wiki.entries import concerned_in
 
 
 def _line(**options: Any) -> forms.CharField:
@@ -20,6 +22,11 @@ def _line(**options: Any) -> forms.CharField:
 def _date() -> forms.DateField:
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
     return forms.DateField(label="Real date", required=False, widget=widget)
+
+
+def _own_words() -> forms.CharField:
+    widget = forms.TextInput({"placeholder": "his pony", "autocomplete": "off"})
+    return _line(label="In your own words", required=False, widget=widget)
 
 
 def _world_date() -> forms.CharField:
@@ -87,29 +94,54 @@ class FactForm(GuardedForm):
     session = session_field()
     date = _date()
     world_date = _world_date()
+    others = forms.CharField(
+        label="Also in the log of",
+        required=False,
+        max_length=10_000,
+        help_text="Names, separated by semicolons.",
+    )
 
     _EXTRA_FIELDS: dict[str, tuple[str, ...]] = {
         FactKind.FIELD: ("label",),
-        FactKind.LOG_ENTRY: ("session", "date", "world_date"),
+        FactKind.LOG_ENTRY: ("session", "date", "world_date", "others"),
     }
 
     def __init__(self, data: Any, kind: str, fact: Fact | None = None) -> None:
-        wanted = ("seen", "value", *self._EXTRA_FIELDS.get(kind, ()))
+        is_tie = kind == FactKind.RELATIONSHIP
+        wanted = ("seen", "label" if is_tie else "value", *self._EXTRA_FIELDS.get(kind, ()))
         initial = {name: getattr(fact, name) for name in wanted if hasattr(fact, name)}
         if fact and "session" in wanted:
             initial["session"] = fact.shard.session
+        if fact and "others" in wanted:
+            others = concerned_in(fact, gm_viewpoint(fact.campaign))
+            initial["others"] = "; ".join(known.name for known in others)
         super().__init__(data, initial=initial)
         self.fields = {name: field for name, field in self.fields.items() if name in wanted}
+        if is_tie:
+            self.fields["label"] = _own_words()
+            self.fields["label"].widget.attrs["autofocus"] = True
         if kind in (FactKind.NAME, FactKind.ALIAS, FactKind.STATUS):
             self.fields["value"] = _line(label=FactKind(kind).label)
 
     @property
     def changes(self) -> dict[str, Any]:
-        changes = {k: v for k, v in self.cleaned_data.items() if k not in ("seen", "session")}
+        apart = ("seen", "session", "others")
+        changes = {k: v for k, v in self.cleaned_data.items() if k not in apart}
         # A scene's moment is finer than a session, and must outlast a correction of the text.
         if "session" in self.changed_data:
             changes["moment"] = end_of(self.cleaned_data["session"])
         return changes
+
+    def changes_among(self, directory: Directory) -> dict[str, Any]:
+        """With whom else a log entry concerns."""
+        if "others" not in self.changed_data or "others" not in self.data:
+            return self.changes
+        ids = []
+        for name in filter(None, map(str.strip, storable(self.cleaned_data["others"]).split(";"))):
+            if len(named := directory.named(name)) != 1:
+                raise BadInput(f"{'More than one' if named else 'No'} page is called {name}.")
+            ids.append(named[0].id)
+        return self.changes | {"other_ids": ids}
 
 
 class PickingForm(forms.Form):
@@ -130,12 +162,13 @@ class PickingForm(forms.Form):
 
 
 class RelationshipForm(PickingForm):
+    label = _own_words()
     session = session_field()
 
     def __init__(self, data: Any, book: TypeBook) -> None:
         super().__init__(data)
         inverses = {type_.inverse_name: type_.inverse_label for type_ in book.types}
-        labels = inverses | {type_.name: type_.label for type_ in book.types}
+        labels = inverses | {type_.name: type_.label for type_ in (*book.types, book.general)}
         self.fields["wording"] = forms.ChoiceField(
             label="Relationship", choices=sorted(labels.items(), key=lambda choice: choice[1])
         )

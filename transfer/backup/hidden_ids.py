@@ -47,6 +47,9 @@ def in_made(made: dict[str, Any], ids: NewIds) -> dict[str, Any]:
         "entities": ids.of_any(Entity, made.get("entities")),
         "types": ids.of_any(RelationshipType, made.get("types")),
         "changes": ids.of_any(Change, made.get("changes")),
+        "hooks": ids.of_any(Source, made.get("hooks")),
+        "resolved": ids.of_any(Source, made.get("resolved")),
+        "joined": ids.of_any(Entity, made.get("joined")),
         "corrected": [
             [ids.of_any(Shard, pk), *(_in_fact(state, ids) for state in states)]
             for pk, *states in made.get("corrected", [])
@@ -69,7 +72,16 @@ def _in_fact(state: dict[str, Any], ids: NewIds) -> dict[str, Any]:
 
 
 def in_unedited(unedited: dict[str, Any], ids: NewIds) -> dict[str, Any]:
+    models: dict[str, type[Model]] = {
+        "entity_id": Entity,
+        "target_id": Entity,
+        "resolves_id": Source,
+    }
     return {
-        name: ids.of_any(Entity, value) if name.endswith("_id") else value
+        name: ids.of_any(models[name], value) if name in models else value
         for name, value in unedited.items()
     }
+
+
+def in_others(others: list[Any], ids: NewIds) -> list[Any]:
+    return [[str(name), str(kind), ids.of_any(Entity, pk)] for name, kind, pk in others]

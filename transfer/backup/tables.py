@@ -67,7 +67,7 @@ TABLES = [
     Table(knowledge.Distinction),
     Table(knowledge.RelationshipType),
     Table(knowledge.TypeMapping),
-    Table(knowledge.Fact),
+    Table(knowledge.Fact, ids={"other_ids": knowledge.Entity}),
     Table(knowledge.Change),
     Table(knowledge.ChangeStep),
     Table(knowledge.Scene),
@@ -82,7 +82,12 @@ TABLES = [
     Table(enrichment.Judgement),
     Table(enrichment.ConflictNotice),
     Table(
-        enrichment.Suggestion, ids={"made": hidden_ids.in_made, "unedited": hidden_ids.in_unedited}
+        enrichment.Suggestion,
+        ids={
+            "made": hidden_ids.in_made,
+            "unedited": hidden_ids.in_unedited,
+            "others": hidden_ids.in_others,
+        },
     ),
     Table(assistant.Message),
     Table(assistant.ReplyCitation),

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from campaigns.viewpoints import party_viewpoint
 from knowledge.directory import Known
 from knowledge.models import EntityKind, Fact, FactKind
 from knowledge.wiki.article import Article
-from knowledge.wiki.entries import Entry, entries_of, readable_facts
+from knowledge.wiki.entries import Entry, concerned_in, entries_of, readable_facts
+from knowledge.wording import tie_in_words
 from prose.plain import plain_text
 from prose.sameness import squeezed
 from shards.readers.syntax import escape_inline
@@ -18,7 +20,7 @@ def open_articles(book: Book) -> list[Article]:
     facts: dict[int, list[Fact]] = defaultdict(list)
     for fact in readable_facts(book.viewpoint).order_by("pk"):
         ends = filter(None, map(book.directory.get, (fact.entity_id, fact.target_id)))
-        for entity_id in {known.id for known in ends}:
+        for entity_id in {known.id for known in (*ends, *concerned_in(fact, book.viewpoint))}:
             facts[entity_id].append(fact)
     for known in book.directory:
         folder = "Other" if known.kind == EntityKind.OTHER else f"{known.kind.capitalize()}s"
@@ -65,7 +67,15 @@ def _is_secret(book: Book, page: Page, entry: Entry) -> bool:
     """What the party knows of a masked thief is a secret on the page of the thief's true name."""
     ends = [(it, book.directory.get(it)) for it in (entry.fact.entity_id, entry.fact.target_id)]
     unmasks = any(known and not book.knows_as(it, known) for it, known in ends)
+    if entry.fact.other_ids and book.articles[entry.subject.id] is not page:
+        unmasks = unmasks or not _names_page(book, page, entry.fact)
     return book.is_secret(page, entry.shard, unmasks=unmasks)
+
+
+def _names_page(book: Book, page: Page, fact: Fact) -> bool:
+    """Whether the party too would find another's log entry on this page."""
+    viewpoint = party_viewpoint(book.viewpoint.campaign) if book.viewpoint.is_gm else book.viewpoint
+    return any(book.articles.get(known.id) is page for known in concerned_in(fact, viewpoint))
 
 
 def _sort_aliases(book: Book, page: Page, article: Article) -> list[str]:
@@ -88,11 +98,13 @@ def _tie(book: Book, entry: Entry) -> str:
     other: Known | None = entry.other
     type_ = entry.fact.type
     assert other and type_
+    words = escape_inline(entry.fact.label)
     if not (entry.turned or entry.fact.ended):
-        return _field(type_.name.replace("_", " ").capitalize(), book.link(other))
+        value = f"{book.link(other)} ({words})" if words else book.link(other)
+        return _field(type_.name.replace("_", " ").capitalize(), value)
     own, theirs = escape_inline(entry.subject.name), book.link(other)
     source, target = (theirs, own) if entry.turned else (own, theirs)
-    sentence = f"{source} {escape_inline(type_.label)} {target}."
+    sentence = tie_in_words(source, escape_inline(type_.label), target, words)
     return f"No longer so: {sentence}" if entry.fact.ended else sentence
 
 

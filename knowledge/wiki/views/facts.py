@@ -46,7 +46,8 @@ def add(request: HttpRequest, visit: Visit, entity_id: int, kind: str) -> HttpRe
     standing = Standing.HAPPENED if kind == FactKind.LOG_ENTRY else Standing.LORE
 
     def save(_: dict[str, Any]) -> None:
-        draft = NewFact(entity_id=known.id, kind=kind, standing=standing, **form.changes)
+        given = form.changes_among(directory_of(gm_viewpoint(visit.campaign)))
+        draft = NewFact(entity_id=known.id, kind=kind, standing=standing, **given)
         fact = add_fact(visit.campaign, draft, user=visit.user)
         accept(request, edited_at=reverse("fact-edit", args=[visit.campaign.pk, fact.pk]))
 
@@ -71,7 +72,8 @@ def edit(request: HttpRequest, visit: Visit, fact_id: int) -> HttpResponse:
     form = FactForm(request.POST or None, fact.kind, fact)
 
     def save(_: dict[str, Any]) -> None:
-        correct_fact(fact, user=visit.user, **form.changes)
+        changes = form.changes_among(directory_of(gm_viewpoint(visit.campaign)))
+        correct_fact(fact, user=visit.user, **changes)
 
     if may_save(request) and submitted(form, save):
         return _done(request, known)
@@ -99,11 +101,11 @@ def add_relationship(request: HttpRequest, visit: Visit, entity_id: int) -> Http
 
     def save(data: dict[str, Any]) -> None:
         other, moment = form.picked(directory_of(viewpoint)), end_of(data["session"])
-        _, new = relate(
-            campaign, known.id, data["wording"], other.id, user=visit.user, moment=moment
-        )
+        details = {"moment": moment, "label": data["label"]}
+        _, new = relate(campaign, known.id, data["wording"], other.id, user=visit.user, **details)
         if not new:
-            messages.info(request, "That relationship was there already.")
+            advice = " Press Edit beside it to add your own words." if data["label"] else ""
+            messages.info(request, f"That relationship was there already.{advice}")
 
     if may_save(request) and submitted(form, save):
         return _done(request, known)

@@ -32,7 +32,7 @@ def data(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     ]
     edges = [
         {
-            "label": edge.label,
+            "label": edge.own_words or edge.label,
             "symmetric": edge.symmetric,
             "ended": edge.ended,
             "id": f"e{edge.id}",

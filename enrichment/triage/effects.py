@@ -1,0 +1,82 @@
+"""What an accepted suggestion changes besides its own fact, and taking that back."""
+
+import textwrap
+
+from django.contrib.auth.models import User
+
+from campaigns.errors import Conflict
+from campaigns.models import Dataset, NoteType, Source, SourceKind
+from campaigns.moments import end_of
+from campaigns.sources import set_resolved
+from campaigns.viewpoints import gm_viewpoint, party_of
+from enrichment.ends import hooks_of
+from enrichment.models import Suggestion
+from enrichment.sets import TriageSet
+from enrichment.triage.correcting import BUILT_ON, Made
+from knowledge.changes.changing import set_status
+from knowledge.changes.status import statuses_known_to
+from knowledge.entities import joined_description
+from knowledge.models import Fact
+from knowledge.scenes.cast import set_in_party
+from prose.plain import plain_line
+from shards.sources import create_source, delete_source
+from shards.store import update_shards
+
+HOOK_TITLE_CHARACTERS = 60
+
+
+def change_status(
+    suggestion: Suggestion, entity_id: int, made: Made, gm: User | None
+) -> Fact | None:
+    """As of its session. Nothing, if that was their status by then."""
+    campaign, session = suggestion.campaign, TriageSet.of(suggestion).session
+    viewpoint = gm_viewpoint(campaign)
+    if statuses_known_to(viewpoint.at(end_of(session))).get(entity_id) == suggestion.sets_status:
+        return None
+    change, shard = set_status(
+        campaign, entity_id, suggestion.sets_status, user=gm, session=session
+    )
+    made["changes"].append(change.pk)
+    update_shards(campaign, [shard.pk], secret=suggestion.secret)
+    return Fact.objects.canon(viewpoint, history=True, among=[shard.pk]).get()
+
+
+def open_hook(suggestion: Suggestion, parts: tuple[str, str], made: Made, gm: User | None) -> None:
+    """`parts` are its open text and its secret."""
+    open_text, secret = parts
+    words = plain_line(open_text or secret).rstrip(".")
+    title = textwrap.shorten(words, HOOK_TITLE_CHARACTERS, placeholder="…").removeprefix("…")
+    hook = create_source(
+        suggestion.campaign,
+        kind=SourceKind.NOTE,
+        note_type=NoteType.PLOT_HOOK,
+        title=title or words[:HOOK_TITLE_CHARACTERS] or suggestion.name,
+        text=joined_description([open_text] if open_text else [], [secret] if secret else []),
+        session=TriageSet.of(suggestion).session,
+        user=gm,
+        importing=True,  # Its words have been read for suggestions where they came from.
+    )
+    made["hooks"].append(hook.pk)
+
+
+def resolve_hook(hook: Source, made: Made) -> None:
+    set_resolved(hook, True)
+    made["resolved"].append(hook.pk)
+
+
+def join_party(suggestion: Suggestion, entity_id: int, made: Made) -> None:
+    """Scenes and prep count them in. No player's rights change, since nobody plays them."""
+    if not suggestion.secret and entity_id not in party_of(suggestion.campaign):
+        set_in_party(suggestion.campaign, entity_id, True)
+        made["joined"].append(entity_id)
+
+
+def undo_effects(suggestion: Suggestion, gm: User | None) -> None:
+    campaign, made = suggestion.campaign, suggestion.made
+    for hook in Source.objects.of(campaign).filter(pk__any=made.get("hooks", [])):
+        if hook.version > 1:
+            raise Conflict(BUILT_ON)
+        delete_source(hook, user=gm)
+    for hook in hooks_of(campaign).filter(pk__any=made.get("resolved", [])):
+        set_resolved(hook, False)
+    Dataset.objects.of(campaign).filter(pk__any=made.get("joined", [])).update(in_party=False)
