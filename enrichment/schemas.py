@@ -76,6 +76,7 @@ class SuggestionOut(Schema):
     source_id: Id | None = None
     locked: bool | None = None
     label: str | None = None
+    phrase: str | None = None
     others: list[str] | None = None
     sets_status: str | None = None
     holder: str | None = None
@@ -191,6 +192,7 @@ def suggestion_out(card: Card, roster: Roster) -> SuggestionOut:
     elif card.tie:
         out.source, out.type, out.target = card.tie.source.name, card.tie.name, card.tie.target.name
         out.text, out.label, out.locked = card.tie.in_words, card.tie.own_words or None, card.locked
+        out.phrase = None if roster.tie(it).type else it.type_name
     elif card.kind == Kind.ENTITY:
         out.name, out.entity_kind, out.aliases = it.name, it.entity_kind, it.aliases
         out.entity = out.alias_of = card.target.name if card.target else None

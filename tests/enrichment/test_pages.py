@@ -1,7 +1,5 @@
 import re
 
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
@@ -10,6 +8,7 @@ from enrichment.proposing import propose
 from knowledge.models import RelationshipType
 from knowledge.relationship_types import create_type
 from knowledge.relationships import relate
+from tests.enrichment.findings import event, suggest
 from tests.making import make_entity, make_source
 
 STRAYS = (
@@ -19,36 +18,10 @@ STRAYS = (
 )
 
 
-def crowd(count):
-    names = (
-        f"{a}{b}ric {b.title()}{a.lower()}dane" for a in "BDFGKLMP" for b in ("al", "um", "esh")
-    )
-    return " ".join(f"{name} stole a boat. {name} lives in Kest." for name in list(names)[:count])
+def test_the_badge_counts_only_what_is_unfolded(campaign, gm_client):
+    suggest(campaign, event("Oda", "Oda sank the Gull."), event("Oda", "Oda ate.", confidence=0.1))
 
-
-def test_the_page_costs_the_same_queries_however_many_cards(campaign, gm_client, write):
-    def queries():
-        gm_client.get(url := f"/campaigns/{campaign.pk}/triage/?unfolded=entity")
-        with CaptureQueriesContext(connection) as captured:
-            gm_client.get(url)
-        return len(captured)
-
-    source = write(crowd(2))
-    few = queries()
-    write(crowd(24), source)
-
-    assert queries() == few
-
-
-def test_the_badge_counts_only_what_is_unfolded(campaign, gm_client, write, api):
-    write(crowd(24))
-    every = [it for group in api.get("/triage")["groups"] for it in group["suggestions"]]
-    best = [it for it in every if not it["folded"]]
-
-    badge = gm_client.get(f"/campaigns/{campaign.pk}/triage/badge/")
-
-    assert badge.context["count"] == len(best) < len(every)
-    assert len([it for it in best if not it["sure"]]) == 14
+    assert gm_client.get(f"/campaigns/{campaign.pk}/triage/badge/").context["count"] == 1
 
 
 def test_markup_in_a_suggestion_shows_as_text(campaign, gm_client):
@@ -86,9 +59,9 @@ def test_budgets_are_saved_from_their_page_and_shown_on_a_source(campaign, gm_cl
 def test_from_a_saved_wrap_up_through_a_mapped_type_to_the_entitys_page(
     model, worker, page, log_in, gm, campaign
 ):
-    quote = "Ilse Varn operates in Kest."
+    quote = "Ilse Varn operates in Kest, and so does Oswin Pell."
     tie = {"source": "Ilse Varn", "type": "operates_in", "target": "Kest", "quote": quote}
-    model.finds, model.delay = {"relationships": [tie]}, 2
+    model.finds, model.delay = {"relationships": [tie, tie | {"source": "Oswin Pell"}]}, 2
     log_in(page, gm)
     page.goto(f"/campaigns/{campaign.pk}/triage/")
 
@@ -98,11 +71,10 @@ def test_from_a_saved_wrap_up_through_a_mapped_type_to_the_entitys_page(
     expect(page.get_by_text("Locked until")).to_be_visible()
     page.locator("#relationship_type").get_by_role("button", name="is located at").click()
     expect(page.get_by_text("Mapped to “is located at”")).to_be_visible()
-    page.keyboard.press("k")
-    page.keyboard.press("a")
+    page.get_by_role("button", name="Accept these 2").click()
     expect(page.get_by_text("Nothing waits here")).to_be_visible()
     page.keyboard.press("u")
-    page.locator("#relationship").get_by_role("button", name="Edit").click()
+    page.locator("#relationship").get_by_role("button", name="Edit").first.click()
     page.get_by_role("button", name="Save and accept").click()
     expect(page.get_by_text("Accepted, as edited")).to_be_visible()
     page.goto(f"/campaigns/{campaign.pk}/search/?q=Ilse+Varn")

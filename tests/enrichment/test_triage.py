@@ -7,6 +7,8 @@ from knowledge.directory import directory_of
 from knowledge.entities import current_fact, set_description
 from knowledge.models import Fact, RelationshipType
 from shards.models import Evidence, Shard
+from tests.enrichment.findings import suggest
+from tests.enrichment.findings import tie as found_tie
 from tests.making import found_texts, make_entity, make_source, reveal
 
 NOTES = (
@@ -204,9 +206,9 @@ def test_relationships_are_locked_until_a_new_type_is_mapped(api, campaign, wait
     assert waiting("relationship_type")[0]["uses"] == 2
 
 
-def test_a_type_that_a_sub_agent_needs_waits_only_as_long_as_its_use(write, waiting):
-    source = write("Ilse Varn is the sister of Oswin Pell.")
-    assert [(it["name"], it["uses"]) for it in waiting("relationship_type")] == [("sibling_of", 1)]
+def test_a_type_that_a_sub_agent_needs_waits_only_as_long_as_its_uses(campaign, write, waiting):
+    source = suggest(campaign, *(found_tie(it, "sibling_of", "Pell") for it in ("Ilse", "Maud")))
+    assert [(it["name"], it["uses"]) for it in waiting("relationship_type")] == [("sibling_of", 2)]
 
     write("It rained.", source)
 
@@ -246,11 +248,11 @@ def test_an_imported_relationship_shows_once_its_ends_are_canon(api, campaign, w
     ends = [(make_entity(campaign, n, status="staging").pk, n) for n in ("Bram", "Ilse")]
     note = make_source(campaign, "")
     propose_ties(campaign, [ImportedTie(ends[0], "has mentor", ends[1], note, "mentor: Ilse")])
-    assert waiting("relationship_type") == []
+    assert waiting("relationship") == []
 
     api.post("/autorag/approve", shardIds=[it["id"] for it in api.get("/autorag/staged")["shards"]])
 
-    assert [it["name"] for it in waiting("relationship_type")] == ["has_mentor"]
+    assert [it["label"] for it in waiting("relationship")] == ["has mentor"]
 
 
 @pytest.mark.parametrize(

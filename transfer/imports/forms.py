@@ -130,7 +130,7 @@ class ChoicesForm(forms.Form):
     def _meaning(self, label: findings.Label) -> forms.BoundField:
         options = [(DETAIL, "A detail"), (IGNORE, "Not a fact")]
         usual = usual_meaning(label.example, label.subject)
-        found = "A detail" if usual == DETAIL else "A new type, for triage"
+        found = "A detail" if usual == DETAIL else "A relationship, for triage"
         if label.example.targets:
             wordings = {t.inverse_name: t.inverse_label for t in self.types.types}
             wordings |= {t.name: t.label for t in self.types.types}
