@@ -17,18 +17,24 @@ SHORTEST_STATEMENT_WORDS = 3
 
 
 def capture_orders(message: Message, earlier: Sequence[Message]) -> str:
-    """Obey "remember this" and "let's go with idea 3". Returns why nothing was staged, if so."""
+    """Obey "remember this" and "let's go with idea 3". Returns why nothing was staged, if so.
+
+    This runs under the campaign's lock, so it never waits for the parser.
+    """
     trigger = find_trigger(message.text)
     idea = _idea(trigger.text if trigger else message.text, earlier, is_order=bool(trigger))
     if trigger is None:
         return stage(message, idea).reason if idea else ""
-    text = idea.text if idea else trigger.text or _previous_text(earlier)
+    text = trigger.text or _previous_text(earlier)
+    if idea:
+        # The words that pick the idea give way to it, and the rest of the order stays.
+        text = "\n\n".join(filter(None, [idea.text, _without_references(text)]))
     if not text:
         recalled = earlier and any(
             it["kind"] in ("quote", "cited") for it in earlier[-1].reply_parts
         )
         return ALREADY[Status.APPROVED] if recalled else NOTHING_TO_SAVE
-    kind = idea.context_type if idea else likeliest_type(text)
+    kind = idea.context_type if idea else likeliest_type(text, message.campaign.language)
     requested = Candidate(kind, title_for(kind, text), text, DECIDED, is_requested=True)
     return stage(message, requested).reason
 
@@ -37,14 +43,13 @@ def unordered_text(message: Message, earlier: Sequence[Message]) -> str:
     """The part of a message that `capture_orders` has not dealt with."""
     trigger = find_trigger(message.text)
     text = trigger.rest if trigger else message.text
-    if _idea(text, earlier):
-        return " ".join(it for it in sentences(text) if not REFERENCE.search(it))
-    return text
+    return _without_references(text) if _idea(text, earlier) else text
 
 
 def capture_by_rules(message: Message, text: str, *, least: float = 0) -> str:
     """Returns why nothing was staged, if there was something to stage."""
-    outcomes = [stage(message, it) for it in find_candidates(text) if it.confidence >= least]
+    found = find_candidates(text, message.campaign.language)
+    outcomes = [stage(message, it) for it in found if it.confidence >= least]
     return outcomes[0].reason if outcomes and not any(it.shard for it in outcomes) else ""
 
 
@@ -57,7 +62,13 @@ def own_words(message: Message, kinds: Sequence[str] = ("invented", "cited")) ->
 def _idea(text: str, earlier: Sequence[Message], *, is_order: bool = False) -> Candidate | None:
     replies = [own_words(message) for message in reversed(earlier)]
     # "Remember that: idea 3" chooses as surely as "let's go with" does.
-    return chosen_idea(f"Let's go with {text}" if is_order and len(text) < 40 else text, replies)
+    if is_order and len(REFERENCE.sub("", text).strip(" .!").split()) <= 1:
+        return chosen_idea(f"Let's go with {text}", replies)
+    return chosen_idea(text, replies)
+
+
+def _without_references(text: str) -> str:
+    return " ".join(it for it in sentences(text) if not REFERENCE.search(it))
 
 
 def _previous_text(earlier: Sequence[Message]) -> str:
@@ -70,7 +81,7 @@ def _previous_text(earlier: Sequence[Message]) -> str:
         text = trigger.text if trigger else previous.text
         if idea := _idea(text, earlier[:at]):
             return idea.text
-        said = [sentence for sentence in sentences(text) if not asks(sentence)]
+        said = [sentence for sentence in sentences(text) if not asks(sentence, may_parse=False)]
         is_statement = len(said) == len(sentences(text))
         invented = own_words(previous, ["invented"])
         if invented and not (is_statement and len(text.split()) >= SHORTEST_STATEMENT_WORDS):

@@ -6,21 +6,20 @@ from pydantic import BaseModel, Field
 
 from ai.tools import Tool
 from assistant.answers.grounding import REFERENCE
-from assistant.capture import cues
+from assistant.capture.acts import ADOPTING, Act
 from assistant.capture.by_code import own_words, unordered_text
 from assistant.capture.candidates import DECIDED, Candidate, ContextType, title_for
-from assistant.capture.choices import CHOOSING, LIKING, REFUSING
-from assistant.capture.rules import asserts, is_small_talk
+from assistant.capture.rules import SURE, asserts, is_question
 from assistant.capture.staging import stage
+from assistant.capture.verdicts import model_for, verdict_on
 from assistant.models import Message
 from campaigns.limits import NAME_CHARACTERS
 from prose.sentences import sentences
 from prose.stems import stems
 
-AGREEING = cues.any_of(r"^(?:yes|yep|yeah|agreed|perfect|exactly|deal)|do (?:it|that)|love it")
-SAVING = cues.any_of(r"save|note|jot|write \w+ down|record|store|keep|add|make \w+ canon")
 # The share of a capture's words that the GM must have said, or adopted.
 SAID = 0.4
+BESIDE_THE_POINT = (Act.LIFE, Act.COURTESY, Act.REMARK)
 RECENT_MESSAGES = 6
 MOST_CAPTURES = 8
 NOT_DECIDED = "Not saved: the GM has not said or adopted this, or it is saved already."
@@ -49,8 +48,8 @@ class CaptureTools:
         self._open_text = unordered_text(message, earlier).replace("’", "'")
         recent = earlier[-RECENT_MESSAGES:]
         self._recent_text = " ".join(f"{it.text} {own_words(it)}" for it in recent)
-        # The cues are English. In other languages the model's judgement has to do.
-        self._trusts_model = message.campaign.language != "en"
+        # Only the English heads are sure enough to overrule a chat model.
+        self._trusts_model = message.campaign.language != "en" or model_for("en") is None
 
     @property
     def tools(self) -> list[Tool]:
@@ -71,7 +70,7 @@ class CaptureTools:
 
     def _save(self, found: Saved) -> str:
         is_requested = self._trusts_model or any(
-            (word := SAVING.search(sentence)) and not REFUSING.search(sentence[: word.start()])
+            verdict_on(sentence).is_likely(Act.SAVE, Act.DICTATION)
             for sentence in sentences(self._open_text)
         )
         return self._stage(found, DECIDED, is_requested=is_requested)
@@ -90,16 +89,14 @@ class CaptureTools:
         return "Staged for the GM's review." if outcome.shard else f"Not saved. {outcome.reason}"
 
     def _was_said(self, text: str, is_requested: bool) -> bool:
-        asserted = [sentence for sentence in sentences(self._open_text) if asserts(sentence)]
-        adopts = any(self._trusts_model or _adopts(sentence) for sentence in asserted)
-        meant = [sentence for sentence in asserted if not is_small_talk(sentence)]
+        meant = [it for it in sentences(self._open_text) if not is_question(it)]
+        adopts = bool(meant)
+        if not self._trusts_model:
+            asserted = list(filter(asserts, meant))
+            adopts = any(verdict_on(it).is_likely(Act.DECIDED, *ADOPTING) for it in asserted)
+            meant = [it for it in asserted if verdict_on(it).chance(*BESIDE_THE_POINT) < SURE]
         said = " ".join([self._open_text] if is_requested else meant)
         if is_requested or adopts:
             said += f" {self._recent_text}"
         words = stems(text)
         return bool(words) and len(words & stems(said)) >= SAID * len(words)
-
-
-def _adopts(sentence: str) -> bool:
-    cue = any(it.search(sentence) for it in (cues.DECISION, CHOOSING, LIKING, AGREEING))
-    return cue and not REFUSING.search(sentence)

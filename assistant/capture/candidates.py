@@ -21,7 +21,8 @@ LABELS: dict[ContextType, str] = {
 PREAMBLE = re.compile(
     r"^(?:(?:ok(?:ay)?|so|well|yeah|right|also|and|(?:house|new) rule|from now on|for the record"
     r"|(?:in|at) (?:my|this|our) \w+|I(?: have|'ve) decided(?: that| on| to)?"
-    r"|I(?:'m| am) (?:planning|running)|I (?:want|prefer)|let'?s go with)\b\W*)+",
+    r"|I(?:'m| am) (?:planning|running)|I (?:want|prefer)|let'?s go with"
+    r"|it'?s canon(?: now| that)?)\b\W*)+",
     re.I,
 )
 # An idea often has a name of its own: "The Salt Road: a caravan vanishes".

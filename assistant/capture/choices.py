@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from assistant.capture import cues
+from assistant.capture.acts import ADOPTING, Act
 from assistant.capture.candidates import DECIDED, IMPLIED, Candidate, title_for
-from assistant.capture.rules import is_statement
+from assistant.capture.rules import is_question
+from assistant.capture.verdicts import verdict_on
 from prose.sentences import sentences
+from prose.words import negates
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -17,9 +19,6 @@ REFERENCE = re.compile(
     rf"|\b(?P<ordinal>{'|'.join(ORDINALS)}|last) (?:one|{NOUN})\b",
     re.I,
 )
-CHOOSING = cues.any_of(r"go(?:ing)? with|(?:I|we)(?:'ll)? (?:take|pick|choose|use|want)|it is|^use")
-LIKING = cues.any_of(r"I (?:really )?(?:like|love|prefer)|(?:sounds|is) (?:good|great|perfect)")
-REFUSING = cues.any_of(r"not|don'?t|never|except|scrap|drop|skip")
 ITEM = re.compile(
     rf"^[>#* ]{{0,6}}(?:{NOUN}\s*#?(?P<named>\d\d?)\b|(?P<bare>\d\d?)[.):])[.):*\s—–-]*",
     re.I | re.M,
@@ -31,20 +30,34 @@ def chosen_idea(message: str, replies: Iterable[str]) -> Candidate | None:
     """The idea that a message picks by number, from the latest reply that lists any."""
     for sentence in sentences(message.replace("’", "'")):
         reference = REFERENCE.search(sentence)
-        if not reference or REFUSING.search(sentence[: reference.start()]):
-            continue
-        is_decided = cues.DECISION.search(sentence) or CHOOSING.search(sentence)
-        # The words that name an idea would otherwise count as talk about the chat.
-        if not is_statement(REFERENCE.sub("it", sentence).replace("your", "the")):
-            continue
-        if is_decided or LIKING.search(sentence):
+        if reference and (confidence := _how_surely_picked(sentence, reference)):
             ideas: dict[int, str] = next(filter(None, map(numbered_ideas, replies)), {})
             if text := ideas.get(_number(reference, max(ideas, default=0))):
-                confidence = DECIDED if is_decided else IMPLIED
                 return Candidate(
                     "plot_decision", title_for("plot_decision", text), text, confidence
                 )
     return None
+
+
+def picks_an_idea(message: str) -> bool:
+    """Whether or not there is one of that number."""
+    references = ((it, REFERENCE.search(it)) for it in sentences(message))
+    return any(found and _how_surely_picked(it, found) for it, found in references)
+
+
+def _how_surely_picked(sentence: str, reference: re.Match[str]) -> float:
+    if is_question(sentence) or negates(sentence[: reference.start()]):
+        return 0
+    # What follows the number mostly retells the idea, and so reads as a statement.
+    whole, opening = (
+        verdict_on(it, may_parse=False) for it in (sentence, sentence[: reference.end()])
+    )
+    if whole.is_likely(Act.MAYBE, Act.REMARK, Act.REQUEST, Act.QUESTION):
+        return 0
+    verdict = opening if len(sentence[: reference.start()].split()) > 1 else whole
+    if not verdict.is_likely(*ADOPTING):
+        return 0
+    return DECIDED if verdict.likeliest(*ADOPTING) == Act.CHOICE else IMPLIED
 
 
 def numbered_ideas(reply: str) -> dict[int, str]:

@@ -1,9 +1,9 @@
-"""Capture with no model. It prefers missing a statement to staging chatter."""
+"""Capture with no chat model. It prefers missing a statement to staging chatter."""
 
 import re
 from dataclasses import replace
 
-from assistant.capture import cues
+from assistant.capture.acts import ASKING, STATING, Act
 from assistant.capture.candidates import (
     DECIDED,
     IMPLIED,
@@ -12,111 +12,105 @@ from assistant.capture.candidates import (
     ContextType,
     title_for,
 )
+from assistant.capture.verdicts import topic_of, verdict_on
 from prose.sentences import sentences
+from prose.words import CONJUNCTIONS, PRONOUNS, words_of
 
-FEWEST_WORDS = 4
-# "Let's go with that" decides something, but does not say what.
-POINTER = re.compile(
-    r"\b(?:with|do|use|on|like|love|picked|chose) (?:that|this|it|those|them|both"
-    r"|(?:the )?(?:plot )?(?:\w+ one|(?:idea|option|number) ?#?\w+|#?\d+))(?: one| idea)?\W*$",
-    re.I,
-)
+FEWEST_WORDS = 3
+UNMARKED_QUESTION = re.compile(r"(?:who|whose|what|which|where|why|how)\b[^.!]*$", re.I)
+# A possible statement may carry on another. A sure one is not flagged for that reason.
+POSSIBLE, WORTH_STAGING, SURE = 0.3, 0.55, 0.7
+CONFIDENCES = {
+    Act.DECIDED: DECIDED,
+    Act.DICTATION: DECIDED,
+    Act.IMPLIED: IMPLIED,
+    Act.INFERRED: INFERRED,
+}
+CONTEXT_TYPES: dict[str, ContextType] = {
+    "plot": "plot_decision",
+    "played": "plot_decision",
+    "theme": "theme_preference",
+    "world": "world_building",
+    "rule": "house_rule",
+}
 
 
-def find_candidates(message: str) -> list[Candidate]:
+def find_candidates(message: str, language: str = "en") -> list[Candidate]:
     """Each clear statement in a GM's message, with the sentences that carry it on."""
     found: list[Candidate] = []
     follows_one = False
     for sentence in sentences(message):
-        plain = _plain(sentence)
-        verdict = classify(sentence)
-        carries_on = cues.CONTINUATION.match(plain) and is_statement(sentence)
-        if follows_one and (carries_on or (verdict and verdict[0] == found[-1].context_type)):
+        verdict = classify(sentence, language)
+        carries_on = follows_one and _carries_on(sentence, language)
+        if carries_on or (follows_one and verdict and verdict[0] == found[-1].context_type):
             found[-1] = replace(found[-1], text=f"{found[-1].text} {sentence}")
         elif verdict:
             context_type, confidence = verdict
             found.append(
                 Candidate(context_type, title_for(context_type, sentence), sentence, confidence)
             )
-        follows_one = bool(verdict or (follows_one and carries_on))
+        follows_one = bool(verdict or carries_on)
     return found
 
 
-def asks(sentence: str) -> bool:
-    """Whether it is a question or a request, which wants a reply."""
-    plain = _plain(sentence)
-    is_question = plain.rstrip("\"'”)!. ").endswith(("?", "？")) or cues.QUESTION.match(plain)
-    return bool(is_question or cues.REQUEST.match(plain))
-
-
-def asserts(sentence: str) -> bool:
-    """Whether it is neither a question, a request nor a maybe."""
-    return not (asks(sentence) or cues.HEDGE.search(_plain(sentence)))
-
-
-def is_statement(sentence: str) -> bool:
-    """Whether it asserts something, and not about the chat or daily life."""
-    plain = _plain(sentence)
-    if not asserts(sentence) or cues.CONDITIONAL.search(plain):
-        return False
-    if cues.HOUSE_RULE.search(plain) or cues.MY_WORLD.search(plain):
-        return True
-    return not (cues.OUT_OF_GAME.search(plain) or cues.ABOUT_THE_CHAT.search(plain))
-
-
-def is_pleasantry(text: str) -> bool:
-    """Whether it is all greetings, thanks and praise."""
-    rest, found = cues.PLEASANTRY.subn("", text.replace("’", "'"))
-    return bool(found) and not any(character.isalnum() for character in rest)
-
-
-def is_small_talk(sentence: str) -> bool:
-    """Whether it plainly has nothing to do with the campaign."""
-    plain = _plain(sentence)
-    in_game = (cues.DECISION, cues.HOUSE_RULE, cues.AT_THE_TABLE, cues.MY_WORLD, cues.TASTE)
-    is_in_game = any(cue.search(plain) for cue in (*in_game, cues.PLOT, cues.WORLD))
-    return is_pleasantry(sentence) or bool(cues.DAILY_LIFE.search(plain) and not is_in_game)
-
-
-def classify(sentence: str) -> tuple[ContextType, float] | None:
-    plain = _plain(sentence)
-    if len(plain.split()) < FEWEST_WORDS or not is_statement(sentence) or POINTER.search(plain):
+def classify(sentence: str, language: str = "en") -> tuple[ContextType, float] | None:
+    if len(sentence.split()) < FEWEST_WORDS or is_question(sentence):
         return None
-    is_mechanical = cues.MECHANICS.search(plain)
-    is_decision = cues.DECISION.search(plain)
-    at_the_table = cues.AT_THE_TABLE.search(plain)
-    is_impersonal = not (cues.SPEAKER.search(plain) or cues.REMARK.search(plain))
-
-    if cues.HOUSE_RULE.search(plain) or (is_mechanical and (at_the_table or is_decision)):
-        return "house_rule", DECIDED
-    if cues.MY_WORLD.search(plain):
-        return "world_building", IMPLIED
-    if cues.GENRE.search(plain) and cues.TASTE.search(plain):
-        return "theme_preference", DECIDED
-    if cues.TONE.search(plain):
-        return "theme_preference", DECIDED if is_decision else IMPLIED
-    if is_decision:
-        return "plot_decision", DECIDED
-    if at_the_table:
-        return "world_building" if cues.WORLD.search(plain) else "house_rule", IMPLIED
-    if is_mechanical and is_impersonal:
-        return "house_rule", INFERRED
-    if cues.PLOT.search(plain) and (cues.TASTE.search(plain) or not cues.SPEAKER.search(plain)):
-        return "plot_decision", IMPLIED
-    if is_impersonal and (cues.WORLD.search(plain) or cues.NAME.search(plain)):
-        return "world_building", INFERRED
-    return None
+    verdict = verdict_on(sentence, language)
+    chance = verdict.chance(*STATING)
+    if chance < WORTH_STAGING:
+        return None
+    confidence = CONFIDENCES[verdict.likeliest(*STATING)] if chance >= SURE else INFERRED
+    return CONTEXT_TYPES[topic_of(sentence, language)], confidence
 
 
-def likeliest_type(text: str) -> ContextType:
+def likeliest_type(text: str, language: str = "en") -> ContextType:
     """For text that is saved whatever it says."""
-    verdicts = (classify(sentence) for sentence in sentences(text))
-    if verdict := next(filter(None, verdicts), None):
-        return verdict[0]
-    if cues.MECHANICS.search(text):
-        return "house_rule"
-    return "plot_decision" if cues.PLOT.search(text) else "world_building"
+    return CONTEXT_TYPES[topic_of(text, language)]
 
 
-def _plain(sentence: str) -> str:
-    return cues.FILLER.sub("", " ".join(sentence.replace("’", "'").split()).lstrip("-*•> "))
+def is_question(sentence: str) -> bool:
+    """By its form alone, whatever a head makes of what it is about."""
+    return sentence.rstrip(")!. ").endswith(("?", "？")) or bool(UNMARKED_QUESTION.match(sentence))
+
+
+def asks(sentence: str, language: str = "en", *, may_parse: bool = True) -> bool:
+    """Whether it is a question or a request, which wants a reply."""
+    if is_question(sentence):
+        return True
+    verdict = verdict_on(sentence, language, may_parse=may_parse)
+    # Looking something up costs nothing, so a doubtful sentence need not be mostly a question.
+    return verdict.chance(*ASKING) > max(POSSIBLE, verdict.chance(*STATING))
+
+
+def asserts(sentence: str, language: str = "en") -> bool:
+    """Whether it is neither a question, a request nor a maybe."""
+    if is_question(sentence):
+        return False
+    return not verdict_on(sentence, language).is_likely(*ASKING, Act.MAYBE)
+
+
+def is_pleasantry(text: str, language: str = "en") -> bool:
+    """Whether it is all greetings, thanks and praise."""
+    said = sentences(text)
+    return bool(said) and all(
+        verdict_on(it, language, may_parse=False).is_likely(Act.COURTESY) for it in said
+    )
+
+
+def is_small_talk(sentence: str, language: str = "en") -> bool:
+    """Whether it plainly has nothing to do with the campaign."""
+    return verdict_on(sentence, language).chance(Act.LIFE, Act.COURTESY) >= SURE
+
+
+def is_statement(sentence: str, language: str = "en") -> bool:
+    """Whether it may assert something, and not about the chat or daily life."""
+    if is_question(sentence):
+        return False
+    return verdict_on(sentence, language).chance(*STATING) >= POSSIBLE
+
+
+def _carries_on(sentence: str, language: str) -> bool:
+    first = "".join(words_of(sentence)[:1]).lower().partition("'")[0]
+    leans_back = first in PRONOUNS | CONJUNCTIONS and first not in ("i", "my", "we", "our")
+    return leans_back and is_statement(sentence, language)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from assistant.capture import cues
 from assistant.capture.candidates import LOWEST_KEPT, Candidate, ContextType
+from assistant.capture.verdicts import topic_of
 from assistant.models import Capture, Message
 from campaigns.canon_lock import changing_canon
 from campaigns.models import Standing
@@ -47,7 +47,7 @@ def _draft(message: Message, candidate: Candidate) -> NewShard:
         text=candidate.text,
         source=message.conversation,
         position=Capture.objects.of(message.campaign).count(),
-        standing=_standing(candidate),
+        standing=_standing(candidate, message.campaign.language),
         entity_type=ENTITY_TYPES.get(candidate.context_type, "lore"),
         context_type=candidate.context_type,
         confidence=candidate.confidence,
@@ -55,10 +55,11 @@ def _draft(message: Message, candidate: Candidate) -> NewShard:
     )
 
 
-def _standing(candidate: Candidate) -> str:
+def _standing(candidate: Candidate, language: str) -> str:
     if candidate.context_type != "plot_decision":
         return Standing.LORE
-    return Standing.HAPPENED if cues.PLAYED.search(candidate.text) else Standing.PLANNED
+    was_played = topic_of(candidate.text, language) == "played"
+    return Standing.HAPPENED if was_played else Standing.PLANNED
 
 
 def _confirm(shard: Shard, candidate: Candidate) -> bool:

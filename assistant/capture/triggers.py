@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from assistant.capture import cues
+from assistant.capture.acts import ASKING, Act
 from assistant.capture.candidates import capitalised
-from assistant.capture.rules import asks
+from assistant.capture.rules import is_question
+from assistant.capture.verdicts import verdict_on
 from prose.sentences import sentence_spans, sentences
 
 PHRASE = re.compile(
@@ -27,11 +28,6 @@ LEAD_IN = re.compile(
 )
 TAG = re.compile(
     r"(?:,? please|, (?:ok(?:ay)?|will you|yeah|thanks))\W*$|^ (?:too|for me)\W*$", re.I
-)
-APPROVAL = cues.any_of(
-    r"""(?:I )?(?:really )?(?:love|like) (?:it|that|this|those)|thanks|thank you
-    (?:that|this|it)(?:'s| is) (?:\w+ )?(?:great|good|perfect|brilliant|excellent|it|important)""",
-    at_start=True,
 )
 LONGEST_LEAD_IN = 80
 
@@ -62,8 +58,8 @@ def _only_reminisces(phrase: str, lead_in: re.Match[str], after: str) -> bool:
         return False
     if lead_in["after_and"] is not None:  # "Elves live long and remember that war."
         return bool(after.strip(" .!"))
-    is_question = TAG.sub("", after).endswith("?") and not after.startswith(":")
-    return is_question and not lead_in["polite"]
+    is_asked = TAG.sub("", after).endswith("?") and not after.startswith(":")
+    return is_asked and not lead_in["polite"]
 
 
 def _split(before: str, after: str, is_polite: bool) -> Trigger:
@@ -71,11 +67,13 @@ def _split(before: str, after: str, is_polite: bool) -> Trigger:
     ends_sentence = bool(re.match(r"[.!?]", TAG.sub(".", after.partition("\n")[0][:20])))
     after = after.lstrip(" \t\n:,;.!?—–").removeprefix("- ") if not is_quoted else after
     after = after.strip().removeprefix(":").strip()
-    spans = sentence_spans(after)
-    # What the GM goes on to ask is for the assistant to answer, not to save.
-    first_optional = 0 if ends_sentence else 1
-    questions = [start for start, end in spans[first_optional:] if asks(after[start:end])]
-    cut = questions[0] if questions and not (is_quoted and "\n" in after) else len(after)
+    cut = len(after)
+    if not (is_quoted and "\n" in after):
+        # All that follows is saved, but for the questions at its end, which want an answer.
+        for start, end in reversed(sentence_spans(after)[0 if ends_sentence else 1 :]):
+            if not after[start:end].endswith("?"):
+                break
+            cut = start
     text, rest = TAG.sub("", after[:cut]).strip(), after[cut:]
     if is_polite and not is_quoted:
         text = text.removesuffix("?")
@@ -86,5 +84,7 @@ def _split(before: str, after: str, is_polite: bool) -> Trigger:
 
 
 def _says_something(sentence: str) -> bool:
-    plain = cues.FILLER.sub("", sentence.replace("’", "'"))
-    return len(plain.split()) >= 3 and not APPROVAL.match(plain) and not asks(sentence)
+    if len(sentence.split()) < 3 or is_question(sentence):
+        return False
+    verdict = verdict_on(sentence, may_parse=False)
+    return not verdict.is_likely(*ASKING, Act.LIKING, Act.COURTESY)

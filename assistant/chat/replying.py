@@ -18,8 +18,9 @@ from assistant.capture import cues
 from assistant.capture.by_code import capture_by_rules, unordered_text
 from assistant.capture.by_model import CaptureTools
 from assistant.capture.candidates import IMPLIED
-from assistant.capture.choices import REFERENCE
+from assistant.capture.choices import picks_an_idea
 from assistant.capture.rules import asks, is_pleasantry
+from assistant.capture.verdicts import model_for
 from assistant.chat.conversations import add_message, messages_before, reopen_reply
 from assistant.chat.small_talk import with_small_talk_unmarked
 from assistant.chat.talking import talk
@@ -32,11 +33,16 @@ from campaigns.models import Campaign, Job, Source
 from campaigns.usage.chat import chat_model_for
 from campaigns.usage.settings import chat_config
 from campaigns.viewpoints import gm_viewpoint
+from enrichment.language.pipelines import ask_for_models
 from knowledge.directory import directory_of
 from prose.sentences import sentences
 from shards.models import Shard
 
 NOTHING_DECIDED = "Nothing there read as a decision. To save it anyway, say “remember that”."
+NOT_LISTENING = (
+    "The model that notices decisions is not on this machine yet. "
+    "To save that, say “remember that”."
+)
 NO_IDEAS = "With no model set, I can quote canon and capture decisions, but not make things up."
 NO_SUCH_IDEA = "No idea here has that number. Say it in full, after “remember that”."
 AT_YOUR_SERVICE = "Ask about your campaign, or tell me what you have decided."
@@ -74,11 +80,13 @@ def retry_reply(message: Message) -> None:
 def write_reply(message: Message, *, use_model: bool = True) -> None:
     """Never raises for a model's sake: the quoted answer and the rules stand in for it."""
     earlier = messages_before(message)
-    text = unordered_text(message, earlier)
-    questions = " ".join(sentence for sentence in sentences(text) if asks(sentence))
+    text, language = unordered_text(message, earlier), message.campaign.language
+    if language == "en":  # Another language's model comes with its search.
+        ask_for_models(message.campaign)
+    questions = " ".join(sentence for sentence in sentences(text) if asks(sentence, language))
     retrieved = retrieve(gm_viewpoint(message.campaign), _query(questions or message.text, earlier))
     is_short = 0 < len(text.split()) <= LOOK_UP_WORDS
-    is_look_up = bool(questions) or (is_short and not is_pleasantry(text))
+    is_look_up = bool(questions) or (is_short and not is_pleasantry(text, language))
     quoted = quoted_answer(retrieved) if is_look_up else Answer()
     if not questions and not quoted.answered:
         quoted = Answer()
@@ -146,10 +154,12 @@ def _explained(answer: Answer, message: Message, questions: str) -> Answer:
     has_captured = Capture.objects.of(message.campaign).filter(message=message).exists()
     if answer.parts or has_captured or message.capture_note:
         return answer
-    if is_pleasantry(message.text):
+    language = message.campaign.language
+    if is_pleasantry(message.text, language):
         return Answer([Part("remark", AT_YOUR_SERVICE)])
-    is_choice = REFERENCE.search(message.text) and cues.DECISION.search(message.text)
-    return Answer([Part("remark", NO_SUCH_IDEA if is_choice else NOTHING_DECIDED)])
+    if picks_an_idea(message.text):
+        return Answer([Part("remark", NO_SUCH_IDEA)])
+    return Answer([Part("remark", NOTHING_DECIDED if model_for(language) else NOT_LISTENING)])
 
 
 def _query(text: str, earlier: Sequence[Message]) -> str:

@@ -3,7 +3,8 @@
 import pytest
 from django.core.files.storage import default_storage
 
-from campaigns.models import Notification
+from campaigns.models import Job, Notification
+from enrichment.language.pipelines import fetch_reading_models
 from shards.models import Status
 from tests.api import Api
 from tests.assistant.test_capture_rules import IDEAS, MANOR
@@ -223,6 +224,33 @@ def test_an_eager_model_cannot_capture_small_talk(api, scripted_model, message, 
     scripted_model.reply(capturing(message), "Noted.")
 
     assert len(say(api, message)["captured"]) == captures
+
+
+@pytest.mark.parametrize(
+    ("order", "text"),
+    [
+        ("idea 3", MANOR),
+        ("I'll take idea 3. The heir is a girl.", f"{MANOR}\n\nThe heir is a girl."),
+        ("The first one to enter dies", "The first one to enter dies"),
+    ],
+)
+def test_an_order_that_may_name_an_idea_loses_no_words(api, scripted_model, order, text):
+    scripted_model.reply(IDEAS, "Noted.")
+    say(api, "Any ideas?")
+
+    assert [it["text"] for it in say(api, f"Remember this: {order}")["captured"]] == [text]
+
+
+def test_what_was_played_has_happened(api):
+    [shard] = say(api, "Last night the party drowned the bell and fled by boat.")["captured"]
+
+    assert shard["metadata"]["standing"] == "happened"
+
+
+def test_before_the_models_arrive_orders_work_and_the_reply_says_so(api, campaign, no_models):
+    assert "not on this machine yet" in say(api, "The village of Eddle floats on rafts.")["reply"]
+    assert len(say(api, "Remember that")["captured"]) == 1
+    assert Job.objects.filter(campaign=campaign, kind=fetch_reading_models.kind).count() == 1
 
 
 def test_a_reminder_is_saved_as_a_whole_sentence(api):

@@ -24,6 +24,10 @@ MANOR = "Ravencrest Manor: a gothic haunting.\n   - The heir never left the atti
         ("I want a pulpy jungle campaign.", "theme_preference", 0.95),
         ("In my world, rivers run uphill at night.", "world_building", 0.9),
         ("The village of Eddle floats on rafts.", "world_building", 0.75),
+        ("I've decided the cult attacks the harbour tonight", "plot_decision", 0.95),
+        ("It's canon now: the duke has a twin.", "world_building", 0.95),
+        ("The noodle shop is next to the computer shop.", "world_building", 0.75),
+        ("In my world, the noodle shop sits above a computer shop", "world_building", 0.9),
         ("At our table, shields give advantage on shoves.", "house_rule", 0.95),
     ],
 )
@@ -42,11 +46,33 @@ def test_confidence_follows_how_plainly_it_was_said(message, context_type, confi
         "Let's go with that one.",
         "Let's go with idea 3",
         "My dog ate the map of the city.",
+        "who guards the salt gate",
+        "reward for the lost goat",
         "",
     ],
 )
 def test_questions_maybes_and_chatter_are_left_alone(message):
     assert find_candidates(message) == []
+
+
+def test_without_the_parser_the_wording_is_still_read(no_parser):
+    assert find_candidates("The noodle shop is next to the computer shop.")
+    assert not find_candidates("My train is late again.")
+
+
+@pytest.mark.parametrize(
+    ("message", "language", "kinds"),
+    [
+        ("I've decided that the abbot poisons the well.", "en", ["plot_decision"]),
+        ("In my games, shields splinter.", "en", ["house_rule"]),
+        ("Maybe in my world magic is forbidden.", "en", []),
+        ("The village of Eddle floats on rafts.", "en", []),
+        ("Le village est sous Eddle.", "fr", ["world_building"]),
+        ("Le village est sous Eddle ?", "fr", []),
+    ],
+)
+def test_with_no_models_only_plain_signs_count(no_models, message, language, kinds):
+    assert [it.context_type for it in find_candidates(message, language)] == kinds
 
 
 def test_a_statement_keeps_its_sequel_and_loses_the_question():
@@ -80,6 +106,18 @@ def test_a_statement_keeps_its_sequel_and_loses_the_question():
 )
 def test_an_order_to_remember_yields_what_is_to_be_remembered(message):
     assert find_trigger(message).text.rstrip(".") == "The mayor lies"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The vault has three locks. Find the keys in the crypt. Any guard can be bribed.",
+        "The sphinx has a riddle. What has roots but no leaves? A mountain.",
+        'The door has one question. It asks "who goes there?"',
+    ],
+)
+def test_an_order_to_remember_takes_all_that_follows(said):
+    assert find_trigger(f"Remember that {said}").text == said
 
 
 @pytest.mark.parametrize(
