@@ -53,6 +53,8 @@ MOVED = {
     "enrichment.text.sentences:plain_text": "enrichment.text.sentences:said_in",
     "knowledge.wiki.graph": "knowledge.graph",
     "enrichment.triage.patches:Difference": "prose.differences:Piece",
+    "enrichment.triage.showing:Section": "enrichment.former:Section",
+    "enrichment.triage.showing:sections_of": "enrichment.former:sections_of",
     "enrichment.triage.patches:changes": "prose.former:changes",
     "knowledge.desk.differences:differences": "prose.former:runs",
     "knowledge.scenes.playing:current_session_number": "campaigns.sessions:next_session_number",

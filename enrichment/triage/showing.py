@@ -162,7 +162,7 @@ class Gathered:
 
 
 @dataclass
-class Section:
+class GroupShown:
     group: Group
     best: list[Gathered]
     rest: list[Gathered]
@@ -191,9 +191,9 @@ class Section:
         return len(self.group.cards) - len(self.shown) if self.is_unfolded else 0
 
 
-def sections_of(
+def groups_shown(
     triage: Triage, unfolded: Collection[str], within: TriageSet | None = None
-) -> list[Section]:
+) -> list[GroupShown]:
     groups = triage.groups_of(within)
     best = _best_ids(triage, [card for group in groups for card in group.cards])
     sections = [_section(triage, group, best, group.kind in unfolded) for group in groups]
@@ -203,7 +203,7 @@ def sections_of(
     return sections
 
 
-def gather_across_groups(sections: list[Section]) -> list[int]:
+def gather_across_groups(sections: list[GroupShown]) -> list[int]:
     """Once conflicts are marked. Returns all that one press may accept."""
     every = [it for section in sections for it in (*section.best, *section.rest)]
     about = defaultdict(list)
@@ -231,12 +231,12 @@ def _best_ids(triage: Triage, cards: list[Card]) -> set[int]:
     return {*types, *(it.id for card in best_cards(ranked, BEST - len(types)) for it in card)}
 
 
-def _section(triage: Triage, group: Group, best: set[int], is_unfolded: bool) -> Section:
+def _section(triage: Triage, group: Group, best: set[int], is_unfolded: bool) -> GroupShown:
     def show(cards: list[Card]) -> list[Gathered]:
         return [_gathered(triage, together) for together in gathered(cards, triage.roster)]
 
     rest = [card for card in group.cards if card.id not in best]
-    return Section(
+    return GroupShown(
         group,
         best=show([card for card in group.cards if card.id in best]),
         rest=show(rest[:CARDS_PER_GROUP] if is_unfolded else []),

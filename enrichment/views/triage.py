@@ -23,7 +23,7 @@ from enrichment.triage.cards import Triage
 from enrichment.triage.choosing import EVERYTHING, chosen_set, tabs_for, waiting_sets
 from enrichment.triage.conflicts import mark_conflicts
 from enrichment.triage.dismissed import dismissed_cards, reopen_suggestions
-from enrichment.triage.showing import Shown, gather_across_groups, sections_of
+from enrichment.triage.showing import Shown, gather_across_groups, groups_shown
 from knowledge.models.types import GENERAL
 from knowledge.relationship_types import TypeBook
 
@@ -171,7 +171,7 @@ def _board(visit: Visit, editing: int = 0, form: EditForm | None = None) -> dict
     if form is None and editing in waiting.cards:
         form = EditForm(waiting.cards[editing], types)
     latest = pending_suggestions(visit.campaign).order_by("-id").values_list("id", flat=True)
-    sections = sections_of(waiting, unfolded, within)
+    sections = groups_shown(waiting, unfolded, within)
     dismissed = dismissed_cards(waiting.roster, within)
     listed = dismissed[:MOST_DISMISSED] if "dismissed" in unfolded else []
     return {

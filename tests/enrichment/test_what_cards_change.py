@@ -1,9 +1,11 @@
 import pytest
+from django.urls import reverse
 
 from campaigns.models import Source
 from campaigns.viewpoints import gm_viewpoint, party_of, party_viewpoint
 from enrichment.findings import PARTY, Named
 from knowledge.directory import directory_of
+from knowledge.facts import add_log_entry
 from knowledge.models import Fact, RelationshipType
 from knowledge.relationships import relate
 from knowledge.scenes.cast import set_in_party
@@ -179,9 +181,10 @@ def test_what_an_entry_changes_can_be_edited_away_or_in(api, campaign, waiting, 
     api.post(path, status=400, holder="Pell")
     api.post(path, status=404, resolves=str(note.pk))
 
-    api.post(path, others=["Oda"])
+    api.client.post(api.base + path, {"status": "", "others": ["Oda"]}, "application/json")
 
     assert names(gm_viewpoint(campaign)) == ["Oda", "Pell"]
+    assert page_of("Pell")["status"] is None
 
 
 def test_a_label_shows_on_both_pages_and_in_search_and_can_be_corrected(
@@ -199,6 +202,20 @@ def test_a_label_shows_on_both_pages_and_in_search_and_can_be_corrected(
         assert "(his pony)" in gm_client.get(known.get_absolute_url()).text
     api.patch(f"/relationships/{stored['id']}", label="his [[Secret Plan|mule]]")
     assert "Torvald owns Biscuit (his mule)." in found_texts(campaign, "mule")
+
+
+def test_a_label_and_an_entrys_others_are_edited_on_the_page(campaign, gm_client, page_of):
+    oda, pell = (make_entity(campaign, name).pk for name in ("Oda", "Pell"))
+    facts = relate(campaign, oda, "knows", pell)[0], add_log_entry(campaign, oda, "She sang.")
+    tie_form, entry_form = (reverse("fact-edit", args=[campaign.pk, it.pk]) for it in facts)
+
+    gm_client.post(tie_form, {"label": "from school"})
+    refused = gm_client.post(entry_form, {"value": "She sang.", "others": "Nobody"})
+    gm_client.post(entry_form, {"value": "She sang.", "others": "pell;"})
+
+    assert "No page is called Nobody." in refused.text
+    assert texts(page_of("Pell")["relationships"]) == ["Oda knows Pell (from school)."]
+    assert texts(page_of("Pell")["log"]) == ["She sang."]
 
 
 def test_a_phrase_is_a_label_until_it_recurs_and_then_may_become_a_type(

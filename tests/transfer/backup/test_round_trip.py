@@ -95,6 +95,25 @@ def test_ids_outside_foreign_keys_follow_their_rows(api, campaign, gm):
     assert directory_of(party_viewpoint(campaign)).named("Grett")
 
 
+def test_whom_an_entry_concerns_and_what_its_card_made_follow_their_rows(api, campaign, gm):
+    pell = make_entity(campaign, "Pell").pk
+    entry = {"kind": "log_entry", "entity": "Oda", "others": [str(pell)]}
+    for text, opens_hook in (("Oda paid him.", False), ("Who is he?", True)):
+        proposed = api.post("/suggestions", **entry, text=text, opensHook=opens_hook)
+        api.post(f"/suggestions/{proposed['id']}/accept")
+
+    restored = restore_campaign(backup_of(campaign, gm), user=gm)
+
+    (again,) = directory_of(gm_viewpoint(restored)).named("Pell")
+    log = Api(gm, restored).get(f"/entities/{again.id}")["log"]
+    assert [it["text"] for it in log] == ["Oda paid him."]
+    hook = rows_of(Suggestion, restored).get(opens_hook=True)
+    assert hook.others == [["Pell", "character", again.id]]
+    undo_decision(restored, hook.batch, gm=gm)
+    hooks = [rows_of(Source, it).filter(note_type="plot_hook") for it in (campaign, restored)]
+    assert [it.count() for it in hooks] == [1, 0]
+
+
 def test_people_are_remembered_but_get_no_access(client, campaign, gm, player):
     hero, known = make_entity(campaign, "Wren"), make_shard(campaign, status=Status.STAGING)
     approve_shards(campaign, [known.pk], gm=gm)

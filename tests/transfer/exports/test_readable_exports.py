@@ -13,10 +13,13 @@ from campaigns.jobs.running import claim
 from campaigns.lifecycle import create_campaign
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import directory_of
+from knowledge.facts import add_log_entry
 from knowledge.models import Fact
 from knowledge.portraits import set_portrait
+from knowledge.relationships import relate
 from shards.models import Shard, Status
 from shards.placements import datasets_named, reveal_source
+from shards.readers.markdown import split_secrets
 from tests.api import Api
 from tests.desk.pictures import picture
 from tests.making import make_entity, make_shard, make_source, reveal
@@ -181,3 +184,22 @@ def test_the_wiki_is_searched_offline_and_its_text_stays_text(
         expect(page.get_by_role("article")).to_contain_text(f"She rings the bell. {HOSTILE}")
         assert (page.title(), problems) == ("Saltmarch", [])
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_label_and_a_shared_entry_are_on_every_page_that_may_have_them(campaign, gm):
+    oda, pony, mayor = (known_entity(campaign, name).pk for name in ("Oda", "Biscuit", "Orrin"))
+    tie, _ = relate(campaign, oda, "owns", pony, label="her pony")
+    entry = add_log_entry(campaign, oda, "A masked man fed Biscuit.", other_ids=[pony, mayor])
+    reveal(campaign, [tie.pk, entry.pk])
+
+    theirs = {name: text.decode() for name, text in vault(campaign, gm).items()}
+    own = vault(campaign, gm, "gm")["Characters/Orrin.md"].decode()
+
+    assert "[[Biscuit]] (her pony)" in theirs["Characters/Oda.md"]
+    assert all(it in theirs["Characters/Biscuit.md"] for it in ("(her pony)", entry.value))
+    assert entry.value not in theirs["Characters/Orrin.md"]
+    assert entry.value in split_secrets(own)[1]
+    again = create_campaign(gm, name="Again")
+    import_with(again, gm, theirs, approve=True)
+    (read_back,) = Fact.objects.canon(gm_viewpoint(again)).filter(kind="relationship")
+    assert read_back.shard.text == "Oda owns Biscuit."
