@@ -13,10 +13,12 @@ from campaigns.errors import BadInput, Conflict, NotFound
 from campaigns.limits import checked_line, checked_text, parse_id
 from campaigns.models import Campaign, Source, Standing
 from campaigns.moments import end_of
+from campaigns.viewpoints import gm_viewpoint
+from knowledge.directory import directory_of
 from knowledge.models import EntityKind, Fact, FactKind, RelationshipType
 from knowledge.models.facts import NAMING, Entity
 from knowledge.wording import names_said, worded
-from prose.plain import plain_line
+from prose.plain import plain_line, plain_text
 from shards.editing import SHARD_CHARACTERS
 from shards.evidence import record_name_uses, replace_name_uses
 from shards.models import Shard, ShardRole, Status
@@ -147,6 +149,8 @@ def edit_fact(fact: Fact, *, user: User | None = None, **changes: Any) -> Fact:
     """Correct a fact in place, keeping who knows it. For a name, use `update_entity`."""
     campaign = fact.campaign
     with changing_canon(campaign):
+        if fact.other_ids and "value" in changes and "other_ids" not in changes:
+            changes["other_ids"] = _others_after_edit(fact, changes["value"])
         draft, *secrets = _without_secrets(replace(draft_of(fact), **changes))
         if draft.secret and not fact.shard.secret:
             # Nothing open is left, and whoever knew the old text must not get the secret one.
@@ -219,6 +223,17 @@ def draft_of(fact: Fact) -> NewFact:
         source=shard.source,
         position=shard.position,
     )
+
+
+def _others_after_edit(entry: Fact, text: str) -> list[int]:
+    """One whose name is taken out of a log entry gives way to whoever is named instead."""
+    directory = directory_of(gm_viewpoint(entry.campaign))
+    old, new = (
+        {mention.entity for mention in directory.mentions(plain_text(it))}
+        for it in (entry.value, text)
+    )
+    kept = [pk for pk in entry.other_ids if directory.get(pk) not in old - new]
+    return kept if kept == entry.other_ids else [*kept, *sorted(it.id for it in new - old)]
 
 
 def _name_facts(campaign: Campaign, entity_ids: set[int]) -> dict[int, Fact]:

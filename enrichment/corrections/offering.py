@@ -101,7 +101,10 @@ def _is_the_same(card: Suggestion, other: Suggestion) -> bool:
 def _correct_words(card: Suggestion, fact: Fact, change: Change, roster: Roster) -> bool:
     subject = roster.end("", "", fact.entity_id)
     set_subject(card, subject)
-    if fact.kind in (*NAMING, FactKind.STATUS):
+    if fact.kind == FactKind.STATUS and fact.value.casefold() not in change.old.casefold():
+        # Read from words such as "drowned", which may be the ones that are gone.
+        correction = None if change.only_adds else Correction(fact.value, "")
+    elif fact.kind in (*NAMING, FactKind.STATUS):
         correction = _of_name(fact, change, roster)
     elif not (other := _in_place_of(subject, change, roster)):
         correction = change.correction_of(fact.value, subject.names)

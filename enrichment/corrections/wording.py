@@ -51,6 +51,13 @@ class Change:
         old, new = (sentences_of([PassageText(0, it)]) for it in (self.old, self.new))
         return not unread_sentences(new, [it.words for it in old])
 
+    @property
+    def only_adds(self) -> bool:
+        """Whether the new words still say all that the old ones did."""
+        added = (word for hunk in self._hunks for word in words_of("".join(hunk.added)))
+        keeps_all = all(hunk.start == hunk.end for hunk in self._hunks)
+        return self.is_slight or (keeps_all and not any(map(is_negation, added)))
+
     def applied_to(self, text: str) -> str | None:
         """The text with the same words changed. None if it has them in another form."""
         tokens = _TOKEN.findall(text)

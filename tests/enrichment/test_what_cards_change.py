@@ -83,6 +83,30 @@ def test_an_entry_outlives_its_subject_and_a_dismissed_bystander(
     assert texts(page_of("Pell")["log"]) == [entry.text]
 
 
+def test_a_corrected_entry_moves_to_the_log_of_whom_it_names_now(api, campaign, accept, page_of):
+    make_entity(campaign, "Nib")
+    source = suggest(campaign, event("Oda", "Oda bribed Pell.", others=(PELL,)))
+    accept("log_entry")
+    api.patch(f"/sources/{source.pk}", text="Oda bribed Nib.")
+
+    decided = accept("log_entry")
+
+    assert (page_of("Pell")["log"], texts(page_of("Nib")["log"])) == ([], ["Oda bribed Nib."])
+    api.post("/triage/undo", batch=decided["batch"])
+    assert (page_of("Nib")["log"], texts(page_of("Pell")["log"])) == ([], ["Oda bribed Pell."])
+
+
+def test_rewriting_a_death_offers_to_take_the_status_back(api, campaign, accept, page_of):
+    make_entity(campaign, "Pell")
+    source = suggest(campaign, event("Pell", "Pell drowned at dusk.", status="dead"), session=1)
+    accept("log_entry")
+    api.patch(f"/sources/{source.pk}", text="Pell escaped at dusk.")
+
+    accept("description")
+
+    assert page_of("Pell")["status"] is None
+
+
 def test_a_bystander_follows_their_corrected_name(api, campaign, waiting):
     entry = event("Oda", "Oda bribed Pell.", others=(PELL,))
     suggest(campaign, entry, found("entity", PELL, "", quote=entry.text))

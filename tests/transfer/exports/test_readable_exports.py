@@ -196,9 +196,9 @@ def test_a_label_and_a_shared_entry_are_on_every_page_that_may_have_them(campaig
     own = vault(campaign, gm, "gm")["Characters/Orrin.md"].decode()
 
     assert "[[Biscuit]] (her pony)" in theirs["Characters/Oda.md"]
-    assert all(it in theirs["Characters/Biscuit.md"] for it in ("(her pony)", entry.value))
-    assert entry.value not in theirs["Characters/Orrin.md"]
-    assert entry.value in split_secrets(own)[1]
+    assert all(it in theirs["Characters/Biscuit.md"] for it in ("(her pony)", "A masked man"))
+    assert "A masked man" not in theirs["Characters/Orrin.md"]
+    assert "A masked man" in split_secrets(own)[1]
     again = create_campaign(gm, name="Again")
     import_with(again, gm, theirs, approve=True)
     (read_back,) = Fact.objects.canon(gm_viewpoint(again)).filter(kind="relationship")
