@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.pdf_import import longest_pdf
 from benchmarks.scratch import p95, seconds
-from benchmarks.search_quality import read_fairytales
+from benchmarks.search_quality import read_fairytales, tales_as_markdown
 from config.services.process import wait_until
 from tests.config.instance import PATIENCE, Api, Instance
 from tests.scripted_model import Say, ScriptedModel
@@ -68,7 +68,7 @@ def work_beside_import(api: Api, path: Path, queries: list[str]) -> None:
     )
 
 
-def main(samples: Path) -> None:
+def main(samples: Path, *, with_import: bool) -> None:
     sections, questions = read_fairytales(samples)
     queries = [question["question"] for question in questions]
     with (
@@ -79,15 +79,17 @@ def main(samples: Path) -> None:
         instance.serve()
         api = Api(instance.url, instance.output("create_token", "gm")).new_campaign("Crowd")
         api.call("PATCH", "/enrichment/settings", {"enabled": False})
-        tales = "".join(f"# {section['id']}\n\n{section['text']}\n\n" for section in sections)
-        api.upload("tales.md", tales.encode(), approve="true")
+        api.upload("tales.md", tales_as_markdown(sections).encode(), approve="true")
         wait_until(api.is_idle, 10 * PATIENCE, every=0.5)
         api.search(queries[0])
         search_beside_streams(api, model, queries)
-        work_beside_import(api, longest_pdf(samples, Path(home)), queries)
+        if with_import:
+            work_beside_import(api, longest_pdf(samples, Path(home)), queries)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("samples", type=Path)
-    main(parser.parse_args().samples)
+    parser.add_argument("--no-import", action="store_true", help="stop after the twenty people")
+    arguments = parser.parse_args()
+    main(arguments.samples, with_import=not arguments.no_import)

@@ -8,7 +8,7 @@ from benchmarks.scale import USUAL
 from benchmarks.scratch import p95, scratch_canonkeep, seconds
 
 
-def main(samples: Path, every: int) -> None:
+def main(samples: Path, every: int, shards: int) -> None:
     from assistant.answers.asking import final_answer
     from assistant.answers.retrieval import retrieve
     from assistant.search.finding import find
@@ -20,7 +20,7 @@ def main(samples: Path, every: int) -> None:
         final_answer(retrieve(viewpoint, question))
 
     corpus = read_corpus(samples)
-    large = build(corpus, "Large", shards=USUAL * 10, entities=USUAL)
+    large = build(corpus, "Large", shards=shards, entities=shards // 10)
     reranker_for("en").download()
     import_module("config.wsgi")  # from here on, this process is set up as the web server is
     questions = [it["question"] for it in corpus.questions[::every]]
@@ -39,6 +39,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("samples", type=Path)
     parser.add_argument("--every", type=int, default=10, help="ask every Nth question")
+    parser.add_argument("--shards", type=int, default=USUAL * 10)
     arguments = parser.parse_args()
     with scratch_canonkeep():
-        main(arguments.samples, arguments.every)
+        main(arguments.samples, arguments.every, arguments.shards)

@@ -23,6 +23,10 @@ def read_fairytales(samples: Path) -> tuple[list[dict[str, Any]], list[dict[str,
     return sections, questions
 
 
+def tales_as_markdown(sections: Sequence[dict[str, Any]]) -> str:
+    return "".join(f"# {section['id']}\n\n{section['text']}\n\n" for section in sections)
+
+
 def quality(
     questions: Sequence[dict[str, Any]], ranked: Callable[[str], Sequence[str | None]]
 ) -> tuple[float, float]:
