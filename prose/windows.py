@@ -13,8 +13,8 @@ WINDOW_CHARACTERS = 260
 MOST_SENTENCES = 2
 LONGEST_SENTENCE = 600
 LONGEST_LABEL = 60
-# A line this short was ended on purpose, not wrapped.
-SHORT_LINE = 50
+# A line shorter or longer than these was ended on purpose, not wrapped.
+SHORT_LINE, WIDEST_WRAP = 50, 130
 BETWEEN = " · "
 
 _LINE = re.compile(
@@ -127,9 +127,11 @@ def _blocks(text: str) -> list[_Block]:
 
 def _continue(text: str, block: _Block, start: int, end: int) -> None:
     last_start, last_end = block.lines[-1]
-    is_short = last_end - text.rfind("\n", 0, last_end) < SHORT_LINE
-    was_ended = text.startswith(("  ", "\\"), last_end) or text[start] in "*_" or is_short
-    if was_ended and not text[start].islower():
+    length, line = last_end - text.rfind("\n", 0, last_end), text[start:end]
+    # Wrapping would have moved the next word up if it fitted.
+    is_wrapped = max(SHORT_LINE, len(line) - len(line.split()[0])) <= length <= WIDEST_WRAP
+    is_marked = text.startswith(("  ", "\\"), last_end) or line.startswith(("*", "_", "[["))
+    if (is_marked or not is_wrapped) and not line[0].islower():
         block.lines.append((start, end))
     else:
         block.lines[-1] = (last_start, end)

@@ -39,6 +39,10 @@ class Passage:
     page_name: str = ""
 
     @property
+    def path(self) -> str:
+        return " › ".join(filter(None, dict.fromkeys([self.page_name, self.title])))
+
+    @property
     def place(self) -> str:
         source = self.source_name or self.page_name
         source = "" if source.endswith(self.title) else source

@@ -16,7 +16,9 @@ from prose.names import name_key
 from shards.models import Shard, ShardRole
 
 ONLY_WHO = re.compile(
-    r"(?:(?:who|what)(?:'s|’s| is| are| was| were)|tell me about|describe) (.+)", re.I
+    r"(?:(?:who|what)(?:'s|’s| is| are| was| were)|tell me about|describe"
+    r"|wer ist|qui est|¿?qui[eé]n es|quem é|chi è|wie is|kto to|кто так(?:ой|ая)) (.+)",
+    re.I,
 )
 OPENING_PASSAGES = 2
 

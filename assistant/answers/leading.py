@@ -15,6 +15,11 @@ MOST_QUOTES, CONSIDERED = 3, 12
 # Canon answers if one of the best excerpts reaches this. Its logit gains for having the detail that
 # is asked for, and loses if the question has a name, since a name alone pleases the reranker.
 ENOUGH, DETAIL_BONUS, NAME_COST = -2.5, 3, 3
+# With the name and no word of the detail, the reranker must be sure: "son of" tells who someone's
+# dad is, but it also scores fairly for their wife.
+ONLY_NAME_COST = 7
+# Once canon has answered, a little less will do for the other quotes.
+WORTH_QUOTING = ENOUGH - 1
 # How far below the first another logit may be, and the share of its words that must be new.
 RUNNER_UP, NEW_WORDS = 6, 0.35
 # The heading is left out of the text of a quote that is longer than this with it.
@@ -24,17 +29,20 @@ FIRST_LINE = 280
 def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
     fitting = [it for it in retrieved.excerpts[:CONSIDERED] if not asked.is_about_someone_else(it)]
     best = _telling([it for it in fitting if not _is_another_row(it, fitting[0], asked)])
-    is_answered = not asked.names_a_stranger and any(
-        it.score + DETAIL_BONUS * asked.detail_in(it) - NAME_COST * bool(asked.names) >= ENOUGH
-        for it in best
-    )
+    is_answered = not asked.names_a_stranger and any(_strength(it, asked) >= ENOUGH for it in best)
     if retrieved.card:
         return card_answer(retrieved, retrieved.card, best if is_answered else [])
     if not is_answered:
         return _silence(retrieved, asked)
     answer = Answer()
-    _quote(answer, retrieved, best)
+    _quote(answer, retrieved, [it for it in best if _strength(it, asked) >= WORTH_QUOTING])
     return answer
+
+
+def _strength(excerpt: Excerpt, asked: Asked) -> float:
+    detail = asked.detail_in(excerpt)
+    cost = (NAME_COST if detail else ONLY_NAME_COST) if asked.names else 0
+    return excerpt.score + DETAIL_BONUS * detail - cost
 
 
 def card_answer(retrieved: Retrieved, card: Card, others: Sequence[Excerpt]) -> Answer:

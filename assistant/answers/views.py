@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
-from assistant.answers.answer import Answer
+from assistant.answers.answer import Answer, Passage
 from assistant.answers.asking import answers
 from assistant.answers.retelling import backed_text, in_prose
-from assistant.answers.retrieval import retrieve
+from assistant.answers.retrieval import Retrieved, retrieve
 from campaigns.pages import Visit, gm_page, member_page, stream_renders
 from campaigns.viewpoints import Viewpoint, party_viewpoint
 from knowledge.directory import Known, directory_of
@@ -27,10 +27,18 @@ def ask(request: HttpRequest, visit: Visit) -> HttpResponse:
         retrieved = retrieve(visit.viewpoint, question)
         context |= {
             "answer": next(answers(retrieved)),
-            "nearest": retrieved.passages[:NEAREST_SHOWN],
+            "nearest": _nearest(retrieved),
             "characters": _characters_in(question, visit.viewpoint),
         }
     return render(request, "assistant/ask.html", context)
+
+
+def _nearest(retrieved: Retrieved) -> list[Passage]:
+    """The best under each name, since all of someone's facts would read as the same link."""
+    by_path: dict[str, Passage] = {}
+    for passage in retrieved.passages:
+        by_path.setdefault(passage.path, passage)
+    return list(by_path.values())[:NEAREST_SHOWN]
 
 
 def _characters_in(question: str, viewpoint: Viewpoint) -> list[Known]:
@@ -43,7 +51,7 @@ def _characters_in(question: str, viewpoint: Viewpoint) -> list[Known]:
 @member_page
 def stream_answer(request: HttpRequest, visit: Visit) -> StreamingHttpResponse:
     retrieved = retrieve(visit.viewpoint, request.POST.get("q", ""))
-    nearest = retrieved.passages[:NEAREST_SHOWN]
+    nearest = _nearest(retrieved)
     states = ({"answer": answer, "nearest": nearest} for answer in answers(retrieved))
     return stream_renders(request, "assistant/_asked.html", states)
 

@@ -83,12 +83,16 @@ class Asked:
 
     @cached_property
     def names(self) -> set[int]:
-        """The places of the words that canon writes only with a capital, however typed."""
+        """The places of the words that canon writes only with a capital."""
         spellings = [(word, at) for word, places in self._places_of.items() for at in places]
         ordinary = {at for word, at in spellings if not word[0].isupper()}
         named = {at for word, at in spellings if word in self._mid_sentence} - ordinary
         if self._language == "de":  # where every noun has one
             return {at for at in named if any(at in self._places_in[it] for it in self._pages)}
+        typed = [word.typed for word in self.words]
+        if any(is_written_as_a_name(word, self.query, self._language) for word in typed):
+            # Whoever asks for "Odo's brother" does not mean Brother Anselm.
+            return {at for at in named if not typed[at].islower()}
         return named
 
     def detail_in(self, excerpt: Excerpt) -> float:

@@ -23,7 +23,7 @@ def odo(api, campaign):
     return odo
 
 
-@pytest.mark.parametrize("question", ["Who is Odo Farrow?", "magpie", "odo?"])
+@pytest.mark.parametrize("question", ["Who is Odo Farrow?", "magpie", "odo?", "Wer ist Odo?"])
 def test_a_name_gets_its_card(api, odo, question):
     answer = ask(api, question)
 

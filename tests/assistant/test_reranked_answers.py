@@ -1,11 +1,18 @@
 """With the real reranker, so each test asks only a few questions of a small campaign."""
 
+from io import StringIO
+
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from assistant.answers.answer import NOTHING_IN_CANON
 from assistant.answers.asking import UNRANKED
+from assistant.mcp.tools import Tools
+from assistant.search.ranking import rank
+from campaigns.accounts import create_token
 from campaigns.models import Job
+from campaigns.viewpoints import gm_viewpoint
 from knowledge.changes.changing import set_status
 from knowledge.relationships import relate
 from shards.search_models import fetch_reranker
@@ -79,6 +86,30 @@ def test_silence_is_said_and_offers_the_page_of_someone_known(api, town):
     assert (about_mira["answered"], about_mira["citations"]) == (False, [])
     assert about_mira["card"]["name"] == "Mira Vane"
     assert (about_nobody["answer"], about_nobody["answered"]) == (NOTHING_IN_CANON, False)
+
+
+def test_a_word_typed_without_the_capital_of_a_name_is_a_detail(campaign, town):
+    make_shard(campaign, "Torvald once rowed Brother Anselm across.")
+
+    asked = rank(gm_viewpoint(campaign), "Who is Torvald's brother?").asked
+
+    assert [asked.words[at].typed for at in asked.names] == ["Torvald"]
+
+
+def test_silence_links_each_near_page_once(gm_client, campaign, town):
+    page = gm_client.get(reverse("ask", args=[campaign.pk]), {"q": "Who is Torvald's wife?"}).text
+
+    assert page.partition("Nearest passages")[2].count(">Torvald</a>") == 1
+
+
+def test_the_command_and_mcp_lead_with_the_same_passage(campaign, gm, town):
+    question, out = "How much is a private room at the Singing Kettle?", StringIO()
+
+    call_command("ask", campaign.name, question, "--user=gm", stdout=out)
+    best = Tools(create_token(gm, name="Client")).search(question)["results"][0]
+
+    assert out.getvalue().startswith("The Singing Kettle › Selling: “A private room is 9 gp")
+    assert (best["page"], best["title"]) == ("The Singing Kettle", "Selling")
 
 
 def test_the_page_and_chat_mark_the_telling_words_and_escape_the_rest(

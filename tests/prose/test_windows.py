@@ -33,6 +33,14 @@ def test_short_lines_do_not_run_together_but_wrapped_ones_do():
     assert cut(wrapped) == [("", wrapped.replace("\n", " "))]
 
 
+def test_long_lines_that_nothing_wrapped_stay_apart():
+    ana = "Ana - the mayor of the town, who hired the party to find the bell"
+    bo = "Bo - her father, a frail old man who has not left his house since the great flood"
+
+    assert cut(f"{ana}\n{bo}")[0][1] == f"{ana} · {bo}"
+    assert cut(f"{bo}\n[[Cy]] - a dwarf")[0][1] == f"{bo} · Cy - a dwarf"
+
+
 def test_a_row_keeps_its_column_heads():
     table = "> | Landing | Fare |\n> |---|---|\n> | [[Gull Rock\\|the Rock]] | 2 cp |"
 

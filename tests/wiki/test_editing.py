@@ -91,6 +91,8 @@ def test_a_portrait_reaches_a_player_only_once_revealed(campaign, gm_client, pla
     fact = current_fact(campaign, ada.id, "portrait")
     image = image_url_in(fact.value)
     reveal(campaign, ada.shard_ids)
+    card = f"{url('ask')}?q=Ada"
+    assert image in gm_client.get(card).text and image not in player_client.get(card).text
     assert image not in player_client.get(page).text and player_client.get(image).status_code == 404
 
     reveal(campaign, [fact.pk])
