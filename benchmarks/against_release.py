@@ -1,7 +1,7 @@
 """Search and the palette against a release's: python -m benchmarks.against_release RELEASE SAMPLES
 
-RELEASE is a checkout with its `.venv`. Each of two real `serve`s gets the sample vault and the fairy
-tales, and they are asked in turn, so that whatever else slows the machine slows both.
+RELEASE is a checkout with its `.venv`. Each of two real `serve`s gets the sample vault and the
+fairy tales. They are asked in turn, so that whatever else slows the machine slows both.
 """
 
 import argparse

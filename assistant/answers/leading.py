@@ -14,10 +14,9 @@ from prose.stems import stems
 MOST_QUOTES, CONSIDERED = 3, 12
 # Canon answers if one of the best excerpts reaches this. Its logit gains for having the detail that
 # is asked for, and loses if the question has a name, since a name alone pleases the reranker.
-ENOUGH, DETAIL_BONUS, NAME_COST = -2.5, 3, 3
-# With the name and no word of the detail, the reranker must be sure: "son of" tells who someone's
-# dad is, but it also scores fairly for their wife.
-ONLY_NAME_COST = 7
+ENOUGH, DETAIL_BONUS, NAME_COST = -2.5, 3, 4
+# For "Odo's dad" in other words, the reranker must be sure: "son of" scores fairly for a wife too.
+OTHER_WORDS_COST = 3
 # Once canon has answered, a little less will do for the other quotes.
 WORTH_QUOTING = ENOUGH - 1
 # How far below the first another logit may be, and the share of its words that must be new.
@@ -41,7 +40,7 @@ def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
 
 def _strength(excerpt: Excerpt, asked: Asked) -> float:
     detail = asked.detail_in(excerpt)
-    cost = (NAME_COST if detail else ONLY_NAME_COST) if asked.names else 0
+    cost = NAME_COST * bool(asked.names) + OTHER_WORDS_COST * (asked.is_possessive and not detail)
     return excerpt.score + DETAIL_BONUS * detail - cost
 
 

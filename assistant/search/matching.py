@@ -95,6 +95,11 @@ class Asked:
             return {at for at in named if not typed[at].islower()}
         return named
 
+    @property
+    def is_possessive(self) -> bool:
+        """Whether it asks for something of someone's, as "Odo's wife" does."""
+        return any(re.search(rf"{self.words[at].typed}['’]s\b", self.query) for at in self.names)
+
     def detail_in(self, excerpt: Excerpt) -> float:
         """Its share of the words that are no names. One that canon lacks weighs as the rarest."""
         rarest = max((word.rarity for word in self.words), default=0) or 1
