@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection, connections
@@ -48,6 +50,19 @@ def no_automatic_enrichment(monkeypatch):
     monkeypatch.setattr("enrichment.receivers.enrich_once_settled", lambda source: None)
     monkeypatch.setattr("enrichment.conflicts.receivers.check_soon", lambda *_: None)
     monkeypatch.setattr("enrichment.conflicts.receivers.judge_unasked", lambda *_, **__: None)
+
+
+@pytest.fixture(autouse=True)
+def read_in_this_process(request, monkeypatch):
+    """A child takes a second to start. The readers' own tests, and every server, do use one."""
+
+    def run_here(read, *arguments, on_progress=None):
+        reports = {"on_progress": on_progress} if on_progress else {}
+        return pickle.loads(pickle.dumps(read(*arguments, **reports)))
+
+    if request.path.parent.name != "readers":
+        for module in ("shards.cutting.files", "shards.file_versions", "transfer.imports.applying"):
+            monkeypatch.setattr(f"{module}.run_isolated", run_here)
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ from tests.api import Api
 from tests.making import finish_jobs, make_source
 from tests.transfer.formats.exports import zipped
 from tests.transfer.imports.campaign_state import canon_text, entities, import_with
-from tests.transfer.imports.conftest import only_import_jobs, read_in_this_process  # noqa: F401
+from tests.transfer.imports.conftest import only_import_jobs  # noqa: F401
 from transfer.imports.previews import start_preview
 
 OPEN, DOUBTFUL = "Odo mends nets.", "**Private truth:** Odo reports to the smugglers."
