@@ -12,13 +12,13 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from campaigns import callouts
+from prose.addresses import FOLLOWABLE, with_links_unwrapped
 from prose.parsing import new_parser
 from prose.wikilinks import LINK_OR_EMBED, Wikilink
 
 _HIGHLIGHT = re.compile(r"==([^=\s](?:[^=\n]{0,500}[^=\s])?)==")
 _OWN_IMAGE = re.compile(r"/images/[0-9a-f]{32}")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
-_FOLLOWABLE = re.compile(r"https?://|mailto:|/(?![/\\])", re.I)
 
 
 class Linker(Protocol):
@@ -32,7 +32,7 @@ class Linker(Protocol):
 
 
 def render_markdown(text: str, linker: Linker | None = None) -> SafeString:
-    return mark_safe(_parser.render(text, {"linker": linker}))
+    return mark_safe(_parser.render(with_links_unwrapped(text), {"linker": linker}))
 
 
 def _read_wikilink(state: StateInline, silent: bool) -> bool:
@@ -93,7 +93,7 @@ def _settle_links(tokens: Iterable[Token]) -> None:
     opened = None
     for token in tokens:
         if token.type == "link_open":
-            opened, token.hidden = token, not _FOLLOWABLE.match(str(token.attrs["href"]))
+            opened, token.hidden = token, not FOLLOWABLE.match(str(token.attrs["href"]))
             token.attrs["rel"] = "noreferrer"
         elif token.type == "link_close" and opened:
             token.hidden, opened = opened.hidden, None

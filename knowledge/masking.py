@@ -6,8 +6,8 @@ from functools import cached_property
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, directory_of
+from prose.addresses import with_links_unwrapped, without_addresses_of_files
 from prose.names import name_key
-from prose.plain import LINK
 from prose.spellings import spellings_of, without_article
 from prose.wikilinks import Wikilink, fit_to_line, replace_wikilinks, write_wikilink
 from shards.models import Shard, ShardRole
@@ -27,19 +27,20 @@ class LinkMask:
     def __call__(self, text: str) -> str:
         if self.viewpoint.is_gm or "[" not in text:
             return text
-        return "\n".join(self._line(line) if "[" in line else line for line in text.split("\n"))
+        lines = with_links_unwrapped(text).split("\n")
+        return "\n".join(self._line(line) if "[" in line else line for line in lines)
 
     def _line(self, line: str) -> str:
         masked = replace_wikilinks(line, lambda link: fit_to_line(self._link(link), line))
-        return LINK.sub(_without_a_notes_address, masked)
+        return without_addresses_of_files(masked)
 
     def _link(self, link: Wikilink) -> str:
         """A link that stays loses its folder and section, which no page shows either."""
         if link.embed:
             is_readable = name_key(link.name) in self._readable_titles
             return write_wikilink(link.name, embed=True) if is_readable else ""
-        if link.name and (not link.label or self._knows_the_tie(link)):
-            return write_wikilink(link.name, link.label)
+        if link.name and (not link.own_label or self._knows_the_tie(link)):
+            return write_wikilink(link.name, link.own_label)
         return link.shown
 
     def _knows_the_tie(self, link: Wikilink) -> bool:
@@ -70,9 +71,3 @@ def _is_part_of(label: str, name: str, language: str) -> bool:
     forms |= {word + ending for word in words for ending in _PLURALS}
     said = without_article(name_key(label)).split()
     return bool(said) and forms.issuperset(said)
-
-
-def _without_a_notes_address(link: re.Match[str]) -> str:
-    """`[the masked man](Mayor.md)` is the same link in Markdown's own syntax, and leads nowhere."""
-    address = link[0][len(link[1]) + 3 :].lower()
-    return link[1] if ".md" in address and "://" not in address else link[0]

@@ -10,6 +10,9 @@ WIKILINK = re.compile(
 )
 LINK_OR_EMBED = re.compile(f"!?{WIKILINK.pattern}")
 
+# An import labels a link to a heading with the page's name, this, and the heading.
+BEFORE_SECTION = " › "
+
 
 class Wikilink(NamedTuple):
     address: str  # all that stands before the label
@@ -35,6 +38,11 @@ class Wikilink(NamedTuple):
         return self.target.rpartition("/")[2].strip()
 
     @property
+    def own_label(self) -> str:
+        """The label, unless it only spells out the address."""
+        return "" if self.label.startswith(self.name + BEFORE_SECTION) else self.label
+
+    @property
     def shown(self) -> str:
         """What a page shows for it."""
         return self.label or self.name or self.address.lstrip("#")
@@ -55,7 +63,9 @@ def replace_wikilinks(text: str, write: Callable[[Wikilink], str]) -> str:
 
 def as_shown(text: str) -> str:
     """With only the words of each link. An embed has none of its own."""
-    return replace_wikilinks(text, lambda link: "" if link.embed else link.shown)
+    return replace_wikilinks(
+        text, lambda link: "" if link.embed else link._replace(label=link.own_label).shown
+    )
 
 
 def write_wikilink(address: str, label: str = "", *, embed: bool = False) -> str:

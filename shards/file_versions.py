@@ -1,7 +1,7 @@
 """Telling a file's new version from a new file, by its content as well as its name.
 
-The same name with mostly the same content is a new version. Like content under another name is a
-new file, which is offered as a version of what it resembles.
+A corrected or longer copy under the same name is a new version. Any other like content is a new
+file, which is offered as a version of what it resembles.
 """
 
 import filecmp

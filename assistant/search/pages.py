@@ -12,6 +12,7 @@ from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
 from knowledge.models import Fact, FactKind
+from prose.addresses import words_of_title
 from shards.models import Shard, ShardRole
 from shards.search.terms import WORD, Word, analyse
 from shards.versions import AS_WRITTEN
@@ -88,4 +89,4 @@ def _openings(viewpoint: Viewpoint) -> dict[int, tuple[str, ...]]:
     firsts = passages.order_by("source_id", "position", "id").distinct("source_id")
     opened = Shard.objects.canon(viewpoint, among=list(firsts.values_list("id", flat=True)))
     rows = opened.values_list("source", "content__headings", "content__title")
-    return {source_id: ((headings or [title])[0],) for source_id, headings, title in rows}
+    return {pk: (words_of_title((headings or [title])[0]),) for pk, headings, title in rows}

@@ -14,6 +14,7 @@ from knowledge.scenes.lorebook import write_lorebook
 from knowledge.scenes.parts import SETTING
 from knowledge.scenes.story import main_character_shards
 from knowledge.scenes.writer import SceneWriter
+from prose.addresses import words_of_title
 from shards.cutting import cut_markdown
 from shards.models import ShardRole
 from shards.placements import withhold_shards
@@ -43,7 +44,8 @@ def route_scene(scene: Scene, user: User | None) -> None:
 
 
 def open_setting(scene: Scene) -> dict[str, str]:
-    return {field: split_secrets(getattr(scene, field))[0].strip() for field in SETTING}
+    written = {field: split_secrets(getattr(scene, field))[0] for field in SETTING}
+    return {field: words_of_title(text).strip() for field, text in written.items()}
 
 
 def _write_narrative(

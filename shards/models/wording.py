@@ -10,6 +10,7 @@ from django.db.models import Model, QuerySet
 from django.db.models.query import ModelIterable
 
 from campaigns.viewpoints import Viewpoint
+from prose.addresses import words_of_title
 
 M = TypeVar("M", bound=Model)
 Wording = Callable[[str], str]
@@ -50,6 +51,8 @@ def _reword(row: Model, wording: Wording, came_from: Model | None = None) -> Non
     loaded, field = vars(row), _MARKDOWN.get(type(row).__name__, "")
     if field in loaded:
         loaded[field] = wording(loaded[field])
+    if type(row).__name__ == "ShardText" and "title" in loaded:
+        loaded["title"] = words_of_title(loaded["title"])
     for related in row._state.fields_cache.values():
         if related is not None and related is not came_from:
             _reword(related, wording, row)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from prose.resemblance import LEAST_SHARE, resemblance
+from prose.resemblance import LEAST_SHARE, is_written_over, resemblance
 from shards.readers.document import UnreadableFile
 from shards.readers.sniffing import is_pdf, read_path
 
@@ -17,17 +17,22 @@ def document_text(path: Path, name: str) -> str:
 
         return bare_text(path)
     blocks = read_path(path, name).blocks
-    return "\n".join(f"# {block.text}" if block.level else block.text for block in blocks)
+    return "\n\n".join(f"# {block.text}" if block.level else block.text for block in blocks)
 
 
 def earlier_file(text_of: TextOf, name: str, new: Path, earlier: Sequence[Path]) -> int | None:
-    """The index of the likest file, if it has mostly the same content."""
+    """The index of the likest file of those that the new one clearly corrects or adds to."""
     text, shares = text_of(new, name), []
     if not text.strip():
         raise UnreadableFile("This file holds no text.")
     for path in earlier:
         try:
-            shares.append(resemblance(text_of(path, name), text, may_grow=True))
+            shares.append(_share_if_corrected(text_of(path, name), text))
         except UnreadableFile:
             shares.append(0)
     return shares.index(max(shares)) if max(shares) >= LEAST_SHARE else None
+
+
+def _share_if_corrected(old: str, new: str) -> float:
+    share = resemblance(old, new, may_grow=True)
+    return 0 if share < LEAST_SHARE or is_written_over(old, new) else share

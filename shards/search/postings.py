@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.db import connection
 
 from campaigns.models import Campaign
+from prose.addresses import with_links_unwrapped, without_addresses_of_files, words_of_title
 from prose.plain import plain_text
 from prose.wikilinks import as_shown, wikilinks
 from shards.models import Posting, ShardText
@@ -17,16 +18,14 @@ MOST_COUNT = 32_767
 def indexed_text(content: ShardText) -> str:
     """The title counts twice, and only the nearest heading above it counts at all."""
     above = [heading for heading in content.headings if heading != content.title][-1:]
-    return "\n".join([*above, content.title, content.title, plain_text(as_shown(content.text))])
+    title, text = words_of_title(content.title), as_shown(with_links_unwrapped(content.text))
+    return "\n".join([*above, title, title, plain_text(without_addresses_of_files(text))])
 
 
 def count_terms(contents: Sequence[ShardText], language: str) -> list[Counter[str]]:
     """A term that stands only in a link's address is marked, and counts for nothing in a length."""
     words_of = [Counter(WORD.findall(indexed_text(content))) for content in contents]
-    linked_by = [
-        {word for link in wikilinks(content.text) for word in WORD.findall(link.name)}
-        for content in contents
-    ]
+    linked_by = [_words_of_addresses(content) for content in contents]
     analysed = analyse(set().union(*words_of, *linked_by), language)
     terms_of = {
         word: found.terms if not found.is_stop or could_be_name(word) else ()
@@ -42,6 +41,11 @@ def count_terms(contents: Sequence[ShardText], language: str) -> list[Counter[st
             terms[LINKED + term] = 0
         counted.append(terms)
     return counted
+
+
+def _words_of_addresses(content: ShardText) -> set[str]:
+    links = wikilinks(f"{content.title}\n\n{with_links_unwrapped(content.text)}")
+    return {word for link in links for word in WORD.findall(link.name)}
 
 
 def write_postings(campaign: Campaign, terms_by_shard: dict[int, Counter[str]]) -> None:

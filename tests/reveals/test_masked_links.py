@@ -49,9 +49,14 @@ def test_a_link_stays_only_where_its_words_say_where_it_leads(campaign, mayor):
         "[[Villains/Mayor Vane#His crimes]]": "[[Mayor Vane]]",
         "| [[Mayor Vane\\|a fox]] | [[Mayor Vane\\|Vane]] |": "| a fox | [[Mayor Vane\\|Vane]] |",
         "[a thief](People/Mayor%20Vane.md)": "a thief",
+        "[a thug](Mayor%20Vane), [a shade](obsidian://open?file=Vane)": "a thug, a shade",
+        "![a hood](Vane.png)": "![a hood]()",
+        "[1]: Mayor-Vane.md": "",
+        "[[Plot|Plot › The murder]]": "[[Plot]]",
         "See: ![[Secret plan#Step 2|300]]": "See: ",
     }
     kept = [
+        *("[Ana]: Hello.", "![a map](/images/1)"),
         *("[[Mayor Vane|the mayor]]", "[[Mayor Vane|Vane’s]]", "[[Mayor Vane|Vanes]]"),
         *("[[Иван Грозный|Ивана]]", "[[Somebody]]", "[rules](https://example.org/rules.md)"),
     ]
@@ -84,6 +89,28 @@ def test_only_the_gm_finds_a_shard_by_an_address(campaign):
     for query in ("Quillfeather", "Quilfeather", "Poisoning"):
         assert found_texts(campaign, query)
         assert not found_texts(campaign, query, party_viewpoint(campaign))
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("Notes", "> We saw [[Quillfeather|the\n> hood]] at dusk."),
+        ("Notes", "We saw [the\nhood](Quillfeather) at dusk."),
+        ("Notes", "We saw the hood at dusk. See [[Plot|Plot › Quillfeather]]."),
+        ("[[Quillfeather|the hood]] again", "Seen at dusk."),
+        ("[the hood](Quillfeather.md) again", "Seen at dusk."),
+    ],
+)
+def test_an_address_is_in_nothing_that_the_party_reads_finds_or_exports(api, campaign, title, text):
+    api.post(f"/sources/{make_source(campaign, text, title=title).pk}/reveal", datasets=["main"])
+    party, vault = party_viewpoint(campaign), io.BytesIO()
+    write_vault(book_of(party), vault)
+
+    read = str(api.post("/autorag/search", query="dusk", viewpoint="party"))
+
+    assert ("the hood" in read, "Quill" in read) == (True, False)
+    assert "Quill" not in str(zipfile.ZipFile(vault).namelist())
+    assert not found_texts(campaign, "Quillfeather", party)
 
 
 def test_an_embed_shows_once_its_note_may_be_read(campaign):

@@ -51,7 +51,7 @@ def test_a_new_version_stages_only_what_changed(api):
     api.post("/autorag/approve", shardIds=[harbour, tower])
     api.post("/autorag/reject", shardIds=[marsh], reason="Too wet")
 
-    second = api.upload("Book.md", CRYPT + HARBOUR + MARSH)
+    second = api.upload("Book.md", CRYPT + HARBOUR + MARSH, versionOf=first["id"])
 
     assert (second["id"], second["version"]) == (first["id"], 2)
     assert staged_titles(api) == ["Crypt"]

@@ -18,4 +18,4 @@ def file_text(path: Path, name: str) -> str:
         # A lone note is often titled by its file's name, which is known to be the same.
         is_named = len(bundle.notes) > 1 or not note.text
         parts += [note.title] * is_named + [field.value for field in note.fields] + [note.text]
-    return "\n".join(parts)
+    return "\n\n".join(parts)

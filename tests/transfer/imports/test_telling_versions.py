@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
-from prose.resemblance import LEAST_SHARE, resemblance
+from prose.resemblance import LEAST_SHARE, is_written_over, resemblance
 from tests.files import make_pdf
 from tests.making import finish_jobs
 from tests.transfer.formats.exports import VAULT, zipped
@@ -95,6 +95,39 @@ def test_a_namesake_is_a_new_version_only_with_like_content(
     assert api.get(f"/resources/{other['id']}")["resembles"] is None
     assert "astronomer" in canon_text(campaign)
     assert "astronomer" not in canon_text(campaign, "party")
+
+
+RULES = "# Rules\n\n" + " ".join(f"Table {n} takes its break at {n} sharp." for n in range(40))
+WOLVES, DUKE = "We fought wolves on the north road.", "Next week a duke betrays them at dinner."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (f"{RULES}\n\n# Today\n\n{WOLVES}", f"{RULES}\n\n# Today\n\n{DUKE}", True),
+        (f"{RULES[:200]}\n\n{WOLVES}", f"{RULES[:200]}\n\n{DUKE}", True),
+        (f"{RULES} {WOLVES}", f"{RULES} {DUKE}", False),
+        (BOOK, CORRECTED + TOWER, False),
+        (BOOK + TOWER, CORRECTED, False),
+    ],
+    ids=["a section", "much of it", "one sentence of many", "added to", "shortened"],
+)
+def test_a_text_is_written_over_if_unlike_sentences_replace_enough_of_it(old, new, expected):
+    assert is_written_over(old, new) == expected
+
+
+def test_next_weeks_file_from_the_same_template_is_only_offered(api, campaign):
+    def upload(today):
+        return api.upload("notes.md", f"{BOOK}# Today\n\n{today}", approve=True)
+
+    first = upload(WOLVES)["id"]
+    api.post(f"/sources/{first}/reveal", datasets=["main"])
+
+    second = upload(DUKE)
+
+    assert second["resembles"]["id"] == first != second["id"]
+    assert WOLVES in canon_text(campaign, "party") and DUKE not in canon_text(campaign, "party")
+    assert upload(DUKE.replace("dinner", "supper"))["id"] == second["id"]
 
 
 def test_namesakes_that_arrive_together_are_both_read(api, campaign):

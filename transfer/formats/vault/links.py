@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from campaigns.placeholders import missing_picture
-from prose.wikilinks import WIKILINK, Wikilink, fit_to_line
+from prose.wikilinks import BEFORE_SECTION, WIKILINK, Wikilink, fit_to_line
 from shards.readers.comments import Line, lines_of
 from shards.readers.syntax import plain_words
 from transfer.formats.archive import is_picture
@@ -144,7 +144,7 @@ class LinkWriter:
         if section and fold(section) == fold(label):
             # `[Bakers](guilds.md#Bakers)` is about the bakers, not about all guilds.
             target = Target(clean_name(label), kind=target.kind)
-        link = wikilink(name, label or (f"{name} › {section}" if section else ""))
+        link = wikilink(name, label or (name + BEFORE_SECTION + section if section else ""))
         self.targets[link] = target
         return link
 
