@@ -90,8 +90,6 @@ class EditForm(forms.Form):
             )
         elif card.can_move:
             self._entity("entity", "About", card.subject.name)
-        if card.kind == Kind.LOG_ENTRY and not card.corrected:
-            self._entry(card)
         if not card.tie:
             label = {Kind.LOG_ENTRY: "What happened", Kind.DESCRIPTION: "New text"}
             self.fields["text"] = forms.CharField(
@@ -100,6 +98,9 @@ class EditForm(forms.Form):
                 required=False,
                 widget=forms.Textarea({"rows": 3}),
             )
+        if card.kind == Kind.LOG_ENTRY and not card.corrected:
+            self._entry(card)
+            self.order_fields(["text"])
         is_prose = card.kind in (Kind.DESCRIPTION, Kind.LOG_ENTRY)
         self.fields["text" if is_prose else next(iter(self.fields))].widget.attrs["autofocus"] = (
             True

@@ -104,7 +104,12 @@ class Roster:
 
     def end(self, name: str, kind: str = "other", entity_id: int | None = None) -> End:
         known = self.directory.get(entity_id) or next(iter(self.named(name)), None)
-        return End(known.name, known.kind, known) if known else End(name, kind)
+        if known:
+            return End(known.name, known.kind, known)
+        # Accepting a fact about a newcomer creates them as their own card describes them.
+        return End(
+            name, self._newcomers.get(loose_key(name), {}).get(SuggestionStatus.PENDING, kind)
+        )
 
     def subject(self, suggestion: Suggestion) -> End:
         return self.end(suggestion.name, suggestion.entity_kind, suggestion.entity_id)
@@ -119,7 +124,7 @@ class Roster:
         found = {}
         for name, kind, pk in suggestion.others:
             end = self.end(name, kind, pk)
-            statuses = self._newcomers.get(end.key, set())
+            statuses = self._newcomers.get(end.key, {})
             is_unwanted = pk or SuggestionStatus.DISMISSED in statuses
             if end.known or end.is_party or SuggestionStatus.PENDING in statuses or not is_unwanted:
                 found[end.key] = end
@@ -208,12 +213,12 @@ class Roster:
         return set(types.values_list("type_name", flat=True))
 
     @cached_property
-    def _newcomers(self) -> dict[str, set[str]]:
-        """The statuses in which each name has been suggested."""
+    def _newcomers(self) -> dict[str, dict[str, str]]:
+        """For each name, the statuses in which it has been suggested, and as what kind."""
         named = suggestions_of(self.campaign).filter(kind=SuggestionKind.ENTITY, target_name="")
-        found = defaultdict(set)
-        for name, status in named.values_list("name", "status"):
-            found[loose_key(name)].add(status)
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, status, kind in named.values_list("name", "status", "entity_kind"):
+            found[loose_key(name)][status] = kind
         return found
 
     @cached_property

@@ -288,6 +288,17 @@ def test_the_partys_page_is_added_once_and_lists_who_is_in_it(api, campaign, acc
     assert party_of(campaign) == [oda]
 
 
+def test_the_card_says_that_a_new_character_will_count_as_one_of_the_party(
+    api, campaign, gm_client
+):
+    api.post("/suggestions", kind="relationship", source="Nib", type="member_of", target="party")
+    api.post("/suggestions", kind="entity", name="Nib", entityKind="character")
+
+    page = gm_client.get(reverse("triage", args=[campaign.pk])).text
+
+    assert "Nib will count as one of the party" in page
+
+
 def test_an_alias_that_would_unmask_is_not_revealed_along_with_others(campaign, accept, page_of):
     mayor = Named(MAYOR.name, "character", id=make_entity(campaign, MAYOR.name).pk)
     reveal(campaign, page_of(MAYOR.name)["nameShardIds"])
