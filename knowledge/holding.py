@@ -24,8 +24,8 @@ def holders_of(item: Known, graph: Graph, book: TypeBook) -> dict[int, Known]:
     """Its holders now, by the id of the relationship that says so."""
     type_, turned = book.resolve(HOLDS) or (None, False)
     edges = (e for e in graph.edges_of(item) if type_ and e.type_id == type_.pk and not e.ended)
-    ends = ((e.id, *(e.source, e.target)[:: -1 if turned else 1]) for e in edges)
-    return {pk: holder for pk, holder, held in ends if held.id == item.id}
+    ends = {e.id: (e.target, e.source) if turned else (e.source, e.target) for e in edges}
+    return {pk: holder for pk, (holder, held) in ends.items() if held.id == item.id}
 
 
 def hand_over(
@@ -43,7 +43,8 @@ def hand_over(
         if former and len(former) == len(holders):
             old = former.pop()
             end = "target_id" if old.entity_id in item.member_ids else "entity_id"
-            added = [add_version(old, user=user, **details | {end: holder.id, "label": ""})]
+            moved: dict[str, Any] = {**details, end: holder.id, "label": ""}
+            added = [add_version(old, user=user, **moved)]
         else:
             wording, label = (HOLDS, "") if book.resolve(HOLDS) else (GENERAL, "holds")
             fact, is_new = relate(

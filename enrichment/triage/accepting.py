@@ -241,7 +241,7 @@ class Acceptance:
         return any(it.shard.moment == moment and same_words(it.value, text) for it in log)
 
     def _log(self, entity_id: int, other_ids: list[int]) -> None:
-        details = self._details | {"other_ids": other_ids}
+        details: dict[str, Any] = {**self._details, "other_ids": other_ids}
         source, number = self.suggestion.source, self.suggestion.session
         sessions = Session.objects.of(self.campaign)
         if session := source.session if source else sessions.filter(number__in=[number]).first():

@@ -24,8 +24,10 @@ from knowledge.models.types import GENERAL
 
 Kind = SuggestionKind
 NOBODY = End("", EntityKind.OTHER)
-REMEMBERED = ("name", "entity_id", "target_name", "target_id", "type_name", "text")
-REMEMBERED += ("label", "sets_status", "opens_hook", "resolves_id")
+REMEMBERED = (
+    *("name", "entity_id", "target_name", "target_id", "type_name", "text"),
+    *("label", "sets_status", "opens_hook", "resolves_id"),
+)
 
 
 @dataclass(kw_only=True)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from campaigns.viewpoints import party_viewpoint
 from knowledge.directory import Known
 from knowledge.models import EntityKind, Fact, FactKind
 from knowledge.wiki.article import Article
@@ -74,8 +73,7 @@ def _is_secret(book: Book, page: Page, entry: Entry) -> bool:
 
 def _names_page(book: Book, page: Page, fact: Fact) -> bool:
     """Whether the party too would find another's log entry on this page."""
-    viewpoint = party_viewpoint(book.viewpoint.campaign) if book.viewpoint.is_gm else book.viewpoint
-    return any(book.articles.get(known.id) is page for known in concerned_in(fact, viewpoint))
+    return any(book.articles.get(known.id) is page for known in concerned_in(fact, book.party))
 
 
 def _sort_aliases(book: Book, page: Page, article: Article) -> list[str]:

@@ -60,10 +60,10 @@ class Book:
         self._by_title: dict[str, set[Page]] = defaultdict(set)
         self._repeats: Counter[str] = Counter()
         self.party_knows: set[int] = set()
-        self.party_directory = self.directory
+        self.party, self.party_directory = viewpoint, self.directory
         self._knowers: dict[int, list[int]] = defaultdict(list)
         if viewpoint.is_gm:
-            party = party_viewpoint(viewpoint.campaign).at(viewpoint.moment)
+            self.party = party = party_viewpoint(viewpoint.campaign).at(viewpoint.moment)
             self.party_knows = set(Shard.objects.canon(party).values_list("id", flat=True))
             self.party_directory = directory_of(party)
             placed = Placement.objects.canon(viewpoint).filter(innate=False).order_by("dataset_id")
