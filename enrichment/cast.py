@@ -1,57 +1,73 @@
 """Everyone and everything that a source names: the campaign's entities, and the newcomers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
-from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
 from enrichment.findings import Named
-from enrichment.language.lexicon import TITLES, kind_of_noun
-from enrichment.language.names import Candidate, find_candidates
+from enrichment.language.candidates import Candidate, Use, skips_capitals
+from enrichment.language.grammar.tidying import Span
+from enrichment.language.marks import Link, links_in
+from enrichment.language.mentions import MentionFinder
+from enrichment.language.names import as_a_title, find_candidates
+from enrichment.language.namesakes import MIN_NICKNAME, MIN_UNMISTAKABLE, only_one, words_in
+from enrichment.language.register import Register
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
-from prose.names import NameFinder, loose_key
-from prose.spellings import without_article
-from prose.words import FUNCTION_WORDS, is_everyday
+from prose.names import loose_key
+from prose.words import FUNCTION_WORDS, PRONOUNS, is_word
 
-MIN_NICKNAME = 4
+# That a link's label such as "the mayor" is wanted as an alias, which would link every mayor.
+COMMON_LABEL_CHANCE = 0.4
 
 
 class Cast:
-    """Every sub-agent works out the same cast from the same text, so none waits for another."""
+    """Every sub-agent works out the same cast from the same text, so none waits for another.
 
-    def __init__(self, known: Iterable[Named], sentences: Sequence[Sentence] = ()) -> None:
-        self._by_key: dict[str, list[Named]] = defaultdict(list)
-        self._by_word: dict[str, list[Named]] = defaultdict(list)
-        self._forms_by_start: dict[str, list[tuple[str, Named]]] = defaultdict(list)
-        self._spellings: list[tuple[str, Named]] = []
+    `is_note` tells whether a title is that of a note, which a link may lead to as well.
+    """
+
+    def __init__(
+        self,
+        known: Iterable[Named],
+        sentences: Sequence[Sentence] = (),
+        language: str = "en",
+        is_note: Callable[[str], object] = lambda _: False,
+    ) -> None:
+        self.language, self.is_terse = language, is_terse(sentences)
         self.newcomers: dict[Named, Candidate] = {}
         self.new_aliases: list[tuple[Candidate, Named]] = []
-        for named in known:
-            self._add(named)
-        self._known_keys = set(self._by_key)
-        candidates = find_candidates(sentences, [n for n, _ in self._spellings], self.is_known)
-        # Full names and frequent spellings first, so that the others can attach to them.
-        candidates.sort(
-            key=lambda c: (-len(_bare_words(c.name)), -c.name.count(" "), -len(c.sentences))
-        )
+        self._sentences, known = sentences, list(known)
+        self._register = Register(known)
+        spellings = [name for name, _ in self._register.spellings]
+        self._known_keys = set(map(loose_key, spellings))
+        candidates = find_candidates(sentences, spellings, self.is_known, language, is_note)
+        # Links, full names and frequent spellings first, so that the others can attach to them.
+        candidates.sort(key=lambda it: (not it.linked, -len(words_in(it.name)), -len(it.uses)))
         for candidate in candidates:
             self._admit(candidate)
-        self._settle_aliases()
-        spellings = [*self._spellings, *self._short_forms()]
-        self._finder = NameFinder((without_article(name), named) for name, named in spellings)
-        self.is_terse = is_terse(sentences)
-        self.mention_counts = Counter(
-            named.name for sentence in sentences for named in self.named_in([sentence])
-        )
+        links = [(it, link) for it in sentences if not it.heading for link in links_in(it)]
+        for sentence, link in links:
+            self._admit_label(sentence, link)
+        self._settle_aliases(known)
+        self._settled = self._settled_mentions(candidates, links)
+        self._found: dict[str, list[Span]] = {}
+        self._finder = MentionFinder(self._register, language, is_hurried=skips_capitals(sentences))
+
+    @cached_property
+    def mention_counts(self) -> Counter[str]:
+        return Counter(named.name for it in self._sentences for named in self.named_in([it]))
 
     def is_known(self, name: str) -> bool:
         return loose_key(name) in self._known_keys
 
-    def mentions(self, text: str) -> Iterator[tuple[int, int, Named]]:
-        return iter(self._finder.find(text))
+    def mentions(self, text: str) -> Iterator[Span]:
+        if text not in self._found:
+            self._found[text] = self._finder.find(text, self._settled.get(text, []))
+        return iter(self._found[text])
 
     def named_in(self, sentences: Iterable[Sentence]) -> list[Named]:
         found = (named for sentence in sentences for *_, named in self.mentions(sentence.text))
@@ -59,126 +75,110 @@ class Cast:
 
     def resolve(self, name: str, *, mistyped: bool = True) -> Named | None:
         """Who a name means, if only one: exactly, by a part of their name, or slightly mistyped."""
-        key = loose_key(name)
-        if mistyped and key not in self._by_key and len(key) > MIN_NICKNAME:
-            near = process.extract(
-                key, list(self._by_key), scorer=DamerauLevenshtein.distance, score_cutoff=1
-            )
-            key = near[0][0] if len(near) == 1 else key
-        matches = self._by_key.get(key) or self.namesakes(name, "character")
-        return matches[0] if len(set(matches)) == 1 else None
+        key, matches = loose_key(name), self._register.called(name)
+        if mistyped and not matches and len(key) > MIN_NICKNAME:
+            matches = [
+                named
+                for spelling, named in self._register.spellings
+                if DamerauLevenshtein.distance(key, loose_key(spelling), score_cutoff=1) == 1
+            ]
+        return only_one(matches or self.namesakes(name, "character"))
 
     def namesakes(self, name: str, kind: str) -> list[Named]:
         """Those of whose name this is a shorter or a fuller form."""
-        words = _bare_words(name)
-        sharing = dict.fromkeys(n for word in words for n in self._by_word.get(_stub(word), []))
-        return [named for named in sharing if _is_other_form(words, kind, named)]
-
-    def _short_forms(self) -> Iterator[tuple[str, Named]]:
-        """A character also goes by one of their names, even where nobody has recorded that."""
-        for members in self._by_word.values():
-            for named in members:
-                for word in _bare_words(named.name) if named.kind == "character" else []:
-                    if len(word) > 2 and not is_everyday(word) and not self._by_key.get(word):
-                        yield word.capitalize(), named
-
-    def _add(self, named: Named) -> None:
-        for spelling in (named.name, *named.aliases):
-            self._spell(spelling, named)
-        for word in _bare_words(named.name):
-            self._by_word[_stub(word)].append(named)
-        for form in _forms(named.name):
-            self._forms_by_start[form[:1]].append((form, named))
-
-    def _spell(self, spelling: str, named: Named) -> None:
-        self._by_key[loose_key(spelling)].append(named)
-        self._spellings.append((spelling, named))
+        return self._register.namesakes(name, kind)
 
     def _admit(self, candidate: Candidate) -> None:
-        if meant := self._misspelt(candidate):
-            self._spell(candidate.name, meant)
+        if not candidate.linked and (meant := self._misspelt(candidate)):
+            self._register.spell(candidate.name, meant)
             return
         namesakes = self.namesakes(candidate.name, candidate.kind)
+        if candidate.linked:  # Its own page, unless it is only short for someone's name.
+            is_short = len(namesakes) == 1 and {*words_in(candidate.name)} < {
+                *words_in(namesakes[0].name)
+            }
+            namesakes = namesakes if is_short and namesakes[0] not in self.newcomers else []
         if len(namesakes) == 1:
-            self._spell(candidate.name, namesakes[0])
+            self._register.spell(candidate.name, namesakes[0])
             self.new_aliases.append((candidate, namesakes[0]))
-        elif not namesakes and not self._is_fragment(candidate):
+        elif not namesakes and (candidate.linked or not self._is_fragment(candidate)):
             named = Named(candidate.name, candidate.kind)
             self.newcomers[named] = candidate
-            self._add(named)
+            self._register.add(named)
 
     def _misspelt(self, candidate: Candidate) -> Named | None:
-        """A name seen once that drops or swaps a letter of another. Mara is not Mira, though."""
-        key = loose_key(candidate.name)
-        if len(candidate.sentences) > 1 or len(key) < MIN_NICKNAME:
+        """Not if the two stand side by side, and a short name not if it is spelt so every time."""
+        meant = self._register.misspelt_as(candidate.name)
+        if not meant or (len(candidate.uses) > 1 and len(candidate.name) < MIN_UNMISTAKABLE):
             return None
-        for form, named in self._forms_by_start[key[:1]]:
-            if DamerauLevenshtein.distance(form, key, score_cutoff=1) != 1:
-                continue
-            if sorted(form) == sorted(key) or (len(form) > len(key) and form[-1] == key[-1]):
-                return named
-        return None
+        right = words_in(meant.name)
+        beside = (
+            it.sentence.text[: it.start] + it.sentence.text[it.end :] for it in candidate.uses
+        )
+        return None if any(right[0] in words_in(text) for text in beside) else meant
 
     def _is_fragment(self, candidate: Candidate) -> bool:
-        """A word of a longer name that shows no life of its own."""
+        """ "The Horn", where there is a Horn of Kest."""
         key = loose_key(candidate.name)
-        longer = [n for n in self._by_word.get(_stub(key), []) if key in _bare_words(n.name)]
-        return bool(longer) and len(candidate.sentences) == 1
+        return self.language == "en" and is_word(key) and bool(self._register.sharing(key))
 
-    def _settle_aliases(self) -> None:
+    def _admit_label(self, sentence: Sentence, link: Link) -> None:
+        label, target = link.label.removesuffix("'s"), only_one(self._register.called(link.name))
+        words = loose_key(label).split()
+        if not (words and target) or self._register.called(label):
+            return
+        if words[0] in PRONOUNS | FUNCTION_WORDS or len(words) > len(words_in(link.name)) + 2:
+            return
+        is_part = {*words} <= {*loose_key(link.name).split()}
+        alias = Candidate(label, [Use(sentence, link.start, link.end)], kind=target.kind)
+        if is_part or not label.islower() or not all(map(is_word, words)):
+            alias.name = as_a_title(label)
+            self._register.spell(alias.name, target)
+        elif any(loose_key(it.name) == loose_key(label) for it, _ in self.new_aliases):
+            return
+        else:
+            alias.chance = COMMON_LABEL_CHANCE
+        self.new_aliases.append((alias, target))
+
+    def _settle_aliases(self, known: list[Named]) -> None:
         """A newcomer brings its other names with it; only a known entity is offered them."""
-        aliases = defaultdict(list)
-        for candidate, named in self.new_aliases:
-            if named in self.newcomers:
-                aliases[named].append(candidate)
-        self.new_aliases = [pair for pair in self.new_aliases if pair[1] not in aliases]
+        brought, offered = defaultdict(list), []
+        for alias, named in self.new_aliases:
+            if named in self.newcomers and alias.chance > COMMON_LABEL_CHANCE:
+                brought[named].append(alias)
+            else:
+                offered.append((alias, named))
         settled = {}
-        for named, others in aliases.items():
+        for named, others in brought.items():
             candidate = self.newcomers.pop(named)
-            for other in others:
-                candidate.sentences += other.sentences
-                candidate.votes += other.votes
-                candidate.acts |= other.acts
-            candidate.sentences.sort(key=lambda sentence: sentence.position)
-            names = tuple(other.name for other in others)
-            settled[named] = replace(named, kind=candidate.kind, aliases=names)
-            self.newcomers[settled[named]] = candidate
-        self._spellings = [(name, settled.get(named, named)) for name, named in self._spellings]
-        for table in (self._by_key, self._by_word):
-            for members in table.values():
-                members[:] = [settled.get(named, named) for named in members]
+            uses = candidate.uses + [use for other in others for use in other.uses]
+            settled[named] = replace(named, aliases=tuple(other.name for other in others))
+            self.newcomers[settled[named]] = replace(
+                candidate,
+                uses=sorted(uses, key=lambda use: use.sentence.position),
+                chance=max(it.chance for it in (candidate, *others)),
+            )
+        self.new_aliases = [(alias, settled.get(named, named)) for alias, named in offered]
+        if settled:
+            spellings, self._register = (
+                self._register.spellings,
+                Register([*known, *self.newcomers]),
+            )
+            for name, named in spellings:
+                if not self._register.called(name):
+                    self._register.spell(name, settled.get(named, named))
 
-
-def _bare_words(name: str) -> list[str]:
-    words = loose_key(name).split()
-    return [word for word in words if word not in TITLES | FUNCTION_WORDS] or words
-
-
-def _forms(name: str) -> list[str]:
-    return [" ".join(_bare_words(name)), *_bare_words(name)]
-
-
-def _stub(word: str) -> str:
-    return word[:MIN_NICKNAME]
-
-
-def _is_other_form(words: list[str], kind: str, named: Named) -> bool:
-    theirs = _bare_words(named.name)
-    if words == theirs and len(words) > 1:
-        return True
-    if named.kind == "faction" and len(words) == 1:
-        return words[0] == f"{theirs[0]}s"  # "the Harrows", of the Harrow Family
-    if len(words) == len(theirs) >= 3 and kind == named.kind and words[:-1] == theirs[:-1]:
-        return words[-1] in theirs[-1] or theirs[-1] in words[-1]  # "… Hall" and "… Guildhall"
-    if named.kind not in ("character", "creature") or kind not in (
-        named.kind,
-        "character",
-        "other",
-    ):
-        return False
-    if set(words) <= set(theirs):
-        return not all(kind_of_noun(word) for word in words)
-    if set(theirs) < set(words):
-        return kind != "other" and theirs[0] in (words[0], words[-1])
-    is_nickname = len(words) == 1 < len(theirs) and len(words[0]) >= MIN_NICKNAME
-    return is_nickname and theirs[0].startswith(words[0]) and len(theirs[0]) > len(words[0]) + 2
+    def _settled_mentions(
+        self, candidates: list[Candidate], links: list[tuple[Sentence, Link]]
+    ) -> dict[str, list[Span]]:
+        """By a sentence's text: its links, and the places where a candidate was found."""
+        places = {(it.text, link.start, link.end): link.name for it, link in links}
+        for candidate in candidates:
+            for use in candidate.uses:
+                if not use.written.islower() or not is_word(use.written):
+                    places.setdefault((use.sentence.text, use.start, use.end), candidate.name)
+        settled = defaultdict(list)
+        for (text, start, end), name in places.items():
+            if named := only_one(self._register.called(name)):
+                settled[text].append((start, end, named))
+        return settled

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from enrichment.agents.base import SubAgent, grounded_text, name_in_notes
 from enrichment.briefing import Briefing
 from enrichment.findings import ENTITY_KINDS, Finding, Named
-from enrichment.language.lexicon import kind_of_noun
-from enrichment.rules.new_entities import find_entities
+from enrichment.language.meanings import kind_of_noun
+from enrichment.rules.new_entities import find_aliases, find_entities
 from enrichment.text.quotes import find_quote
 from prose.names import loose_key
 
@@ -17,7 +17,6 @@ TASK = """List the people, places, groups, things and events that have a proper 
 and are not among `known`. Leave out unnamed things, game terms, dates and the real players. Give \
 the fullest `name` that the notes use, and as `description` one short sentence on what the notes \
 say it is, or nothing if they do not say."""
-OTHER_WORDS = {"person": "character", "npc": "character", "place": "location", "group": "faction"}
 
 
 class Newcomer(BaseModel):
@@ -56,14 +55,14 @@ def check(reply: Newcomers, briefing: Briefing) -> Iterator[Finding]:
         text = "" if loose_key(text) == loose_key(name) else text
         yield Finding("entity", subject, sentence, text, confidence=0.9 if text else 0.7)
     # Code sees as well as any model that "Holmes" is short for "Sherlock Holmes".
-    yield from (finding for finding in find_entities(briefing) if finding.target)
+    yield from find_aliases(briefing)
 
 
 def _kind(word: str) -> str | None:
     word = word.strip().lower()
     if word == "other":
         return None
-    return word if word in ENTITY_KINDS else OTHER_WORDS.get(word) or kind_of_noun(word)
+    return word if word in ENTITY_KINDS else kind_of_noun(word)
 
 
 AGENT = SubAgent("entity", "New entities", TASK, Newcomers, choices, check, find_entities)

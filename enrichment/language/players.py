@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from enrichment.language.meanings import meaning_of
 from enrichment.text.sentences import Sentence
 from prose.names import loose_key
 
 NAME = r"[^\W\d_a-z][\w'-]{0,30}(?: [^\W\d_a-z][\w'-]{0,30}){0,2}"
-AT_THE_TABLE = re.compile(r"(?:players?(?: present)?|attendance|absent|[gd]m) ?(?::|$)", re.I)
-# These may as well list characters, so only a pair with a known character tells anything.
-EITHER = re.compile(r"(?:present|attending|(?:the )?party|pcs|characters) ?(?::|$)", re.I)
+# "Players:", "| DM |", or a heading.
+LABEL = re.compile(r"(?:\| )?([^\W\d_]+(?: [^\W\d_]+){0,2}) ?(?::|\||$)")
 SEAT = re.compile(rf"({NAME})(?:(?: \(| as | playing |: | [-–—] | ?/ ?)({NAME})\)?)?\.?")
 SAID_OUTRIGHT = re.compile(
     rf"played by ({NAME})|({NAME})'s (?:new |old )?(?:PC|character sheet)\b"
@@ -31,23 +31,25 @@ def players_in(sentences: Sequence[Sentence], is_known: Callable[[str], bool]) -
             names += [second for _, second in pairs]
         elif any(is_known(second) for _, second in pairs):
             names += [first for first, _ in pairs]
-        elif label.re is AT_THE_TABLE and not any(is_known(first) for first, _ in seats):
+        elif label == "table" and not any(is_known(first) for first, _ in seats):
             names += [first for first, _ in seats]
     return set(map(loose_key, names))
 
 
-def _rosters(
-    sentences: Sequence[Sentence],
-) -> Iterator[tuple[re.Match[str], list[tuple[str, str]]]]:
-    """Each label, with the names on its line or else in the lines under it."""
+def _rosters(sentences: Sequence[Sentence]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """What each label means, with the names on its line or else in the lines under it.
+
+    One that means `party` may as well list characters, so only a pair tells anything.
+    """
     for at, sentence in enumerate(sentences):
-        if label := AT_THE_TABLE.match(sentence.text) or EITHER.match(sentence.text):
-            seats = _seats(sentence.text[label.end() :])
+        if label := LABEL.match(sentence.text):
+            seats = _seats(sentence.text[label.end() :].strip(" |"))
             for below in [] if seats else sentences[at + 1 : at + 13]:
                 if below.heading or not (more := _seats(below.text)):
                     break
                 seats += more
-            yield label, seats
+            if seats and (meaning := meaning_of(label[1])) in ("table", "party"):
+                yield meaning, seats
 
 
 def _seats(line: str) -> list[tuple[str, str]]:

@@ -1,102 +1,172 @@
-"""The stretches of a sentence that are written like names."""
+"""The stretches of a sentence that may be names. `judging` says which of them are."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
-from enrichment.language.lexicon import KIND_OF_FOLDER, OPENERS, TITLES, kind_of_noun
-from enrichment.text.sentences import Sentence, said_in
-from prose.plain import LINK
-from prose.wikilinks import WIKILINK
-from prose.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, is_everyday, is_word, word_set
+from ai.parsing import Parse, Token
+from enrichment.language.grammar.words import NOUNS
+from enrichment.language.marks import MAX_NAME_WORDS
+from enrichment.language.meanings import PERSONS, THINGS, meaning_of
+from prose.words import FUNCTION_WORDS, IRREGULAR_PAST, NEGATIONS, is_everyday, is_word
 
-MAX_NAME_WORDS = 7
 TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
-EMPHASIS = re.compile(r"\*+([^*\n]{2,60})\*+")
-PARTICLES = word_set("de du da di del della van von der den al el bin ibn la le")
-LINKING_WORDS = PARTICLES | word_set("of the and to in on")
-NEVER_IN_A_NAME = (FUNCTION_WORDS | NEGATIONS | OPENERS) - {"will", "may"}
+CONTRACTION = re.compile(r"(?<=\w)'(?:s|d|ll|ve|re|m)$|(?<=[a-z]{3})-[a-z-]{4,}$")
 # Between the trades of "the Carpenters', Roofers', and Plaisterers' Guild".
 TRADE_LIST_GAP = re.compile(r"['-]?,? (?:and )?")
-
-
-class Marked(NamedTuple):
-    name: str
-    is_link: bool
-    kind: str | None  # What the folder that it links to implies.
-
-
-def marked_names(sentence: Sentence) -> Iterator[Marked]:
-    """Names that the author linked or emphasised."""
-    for markup in (WIKILINK, LINK, EMPHASIS):
-        for match in markup.finditer(sentence.raw):
-            name = said_in(match[1] if markup is EMPHASIS else match[0]).strip(' "“”.,:')
-            words = TOKEN.findall(name)
-            is_phrase = markup is EMPHASIS and (
-                len(words) < 2 or "," in name or sentence.text.startswith(name)
-            )
-            if is_phrase or not 0 < len(words) <= MAX_NAME_WORDS or re.search(r"[\d:/#?!(]", name):
-                continue
-            if name[0].isupper() and all(w[0].isupper() or w in LINKING_WORDS for w in words):
-                folders = re.findall(r"(\w+)/", match[0].lower())
-                kind = KIND_OF_FOLDER.get(folders[-1]) if folders else None
-                yield Marked(name, markup is not EMPHASIS, kind)
-
-
-def capitalised_spans(text: str) -> Iterator[tuple[int, int]]:
-    tokens = list(TOKEN.finditer(text))
-    index = 0
-    while index < len(tokens):
-        if not _is_capitalised(tokens[index][0]):
-            index += 1
-            continue
-        last = index
-        while step := _continuation(text, tokens, index, last):
-            last += step
-        if last - index < MAX_NAME_WORDS:
-            end = tokens[last].end() - (2 if tokens[last][0].endswith("'s") else 0)
-            yield tokens[index].start(), end
-        index = last + 1
+Bounds = tuple[int, int]
 
 
 def opens_clause(text: str, start: int) -> bool:
     """Whether any word would be capitalised here."""
     before = text[:start].rstrip()
-    return not before or before[-1] in '.!?:"“‘|—–-…' or not TOKEN.search(before)
+    return not before or before[-1] in '.!?:"“‘|—–-…>[(' or not TOKEN.search(before)
 
 
-def _is_capitalised(word: str) -> bool:
-    bare = word.partition("'")[0]
-    is_shouted = word.isupper()
-    return word[0].isupper() and not is_shouted and bare.lower() not in NEVER_IN_A_NAME | NUMBERS
+def capitalised_spans(
+    text: str, parse: Parse | None = None, stands_alone: Callable[[str], bool] = lambda _: False
+) -> Iterator[Bounds]:
+    """`stands_alone` tells whether some words are a whole name elsewhere."""
+    tags = {token.start: token.pos for token in parse.tokens} if parse else {}
+    words = [it for it in TOKEN.finditer(text) if _may_be_in_a_name(it, tags.get(it.start()))]
+    while words:
+        run = [words.pop(0)]
+        while words and _joins(text, run, words[0], tags, stands_alone):
+            run.append(words.pop(0))
+        if len(run) > 1 and _only_opens(text, run, tags.get(run[0].start()), stands_alone):
+            run.pop(0)
+        if len(run) <= MAX_NAME_WORDS:
+            yield run[0].start(), run[-1].start() + len(CONTRACTION.sub("", run[-1][0]))
 
 
-def _continuation(text: str, tokens: list[re.Match[str]], first: int, last: int) -> int:
-    """How many more tokens belong to the name that runs from `first` to `last`."""
-    word = tokens[last][0]
-    for step, following in enumerate(tokens[last + 1 : last + 4], start=1):
-        if _is_capitalised(following[0]):
-            gap = text[tokens[last].end() : following.start()]
-            return step if _joins(word, gap, following[0], alone=first == last) else 0
-    return 0
+def lower_case_spans(text: str, parse: Parse) -> Iterator[Bounds]:
+    """Runs of nouns and unheard-of words, for a writer who does without capitals."""
+    tags = {token.start: token for token in parse.tokens}
+    run: list[re.Match[str]] = []
+    for word in (*TOKEN.finditer(text), None):
+        is_part = word is not None and _is_nounlike(word[0], tags.get(word.start()))
+        is_next = is_part and word and run and text[run[-1].end() : word.start()] == " "
+        if run and (not is_next or run[-1][0].endswith("'s")):
+            yield from _names_among(run, tags)
+            run = []
+        if word and is_part:
+            run.append(word)
 
 
-def _joins(left: str, gap: str, right: str, *, alone: bool) -> bool:
-    is_title = left.lower() in TITLES
-    if gap == " ":
+def labelled_spans(parse: Parse) -> Iterator[tuple[int, int, str]]:
+    """The pipeline's own names with their labels, and the proper nouns that it passed over."""
+    taken: set[Token] = set()
+    for entity in parse.entities:
+        inside = [it for it in parse.tokens if entity.start <= it.start < entity.end]
+        while inside and (inside[0].pos in ("DET", "ADP") or not _is_titled(inside[0])):
+            inside.pop(0)
+        while inside and not _is_titled(inside[-1]):
+            inside.pop()
+        if any(it.pos in NOUNS for it in inside) and len(inside) <= MAX_NAME_WORDS:
+            taken.update(inside)
+            yield inside[0].start, inside[-1].end, entity.label
+    for is_name, group in groupby(
+        parse.tokens, lambda it: it.pos == "PROPN" and _is_titled(it) and it not in taken
+    ):
+        if is_name and len(run := list(group)) <= MAX_NAME_WORDS:
+            yield run[0].start, run[-1].end, ""
+
+
+def _is_titled(token: Token) -> bool:
+    return token.text[0].isalpha() and not token.text[0].islower()
+
+
+def _may_be_in_a_name(word: re.Match[str], tag: str | None) -> bool:
+    bare = CONTRACTION.sub("", word[0]).lower()
+    is_grammar = bare in FUNCTION_WORDS | NEGATIONS or bare.endswith("n't")
+    return word[0][0].isupper() and len(bare) > 1 and (not is_grammar or tag == "PROPN")
+
+
+def _joins(
+    text: str,
+    run: list[re.Match[str]],
+    word: re.Match[str],
+    tags: dict[int, str],
+    stands_alone: Callable[[str], bool],
+) -> bool:
+    left, gap = run[-1][0], text[run[-1].end() : word.start()]
+    right = CONTRACTION.sub("", word[0])
+    so_far = CONTRACTION.sub("", text[run[0].start() : run[-1].end()])
+    if (gap == " " and left.endswith("'s")) or (gap == "' " and left.endswith("s")):
         # "Helm's Hall" is one name, but "Rowen's Nibbles" is two.
-        return not left.endswith("'s") or is_word(right.removesuffix("'s"))
-    if gap == "' " and left.endswith("s"):
-        return kind_of_noun(right) is not None
-    if gap == ". ":
-        return len(left) <= 4 and (is_title or left in ("St", "Mt"))
-    if gap.strip() in PARTICLES:
+        is_sign = meaning_of(_run_at(text, word).split()[-1]) in ("location", "faction")
+        is_owner = stands_alone(so_far) and not text[: run[0].start()].lower().endswith("the ")
+        return is_word(right) and (is_sign or not is_owner)
+    if gap in (" ", " & "):
         return True
+    if gap == ". ":
+        return len(left) <= 4 and not is_everyday(left) and meaning_of(left) in ("role", "location")
     if gap in (" of ", " of the "):
-        is_common_noun = kind_of_noun(left) is not None or is_everyday(left)
-        return is_common_noun and not is_title and (alone or is_word(right))
+        if not is_word(left) or (stands_alone(so_far) and meaning_of(left) not in THINGS):
+            return False
+        # "Temple of Orm" and "Lady of Sorrows" are names, but "Mayor of Kest" is an office.
+        meaning = meaning_of(left)
+        if meaning in PERSONS or (left.endswith("s") and meaning not in THINGS):
+            is_someone = stands_alone(_run_at(text, word)) or meaning_of(right) == "role"
+            return is_word(right) and not is_someone
+        return is_word(right) or len(run) == 1
     if gap == " the ":
-        return alone and not is_everyday(left) and is_word(right.partition("-")[0])
+        is_epithet = is_word(right.partition("-")[0]) and not stands_alone(right)
+        return len(run) == 1 and not is_everyday(left) and is_epithet
+    if re.fullmatch(r" [a-z]{2,3} ", gap) and gap.strip() not in FUNCTION_WORDS:
+        return tags.get(run[-1].end() + 1) in ("PROPN", "X")  # "Anna de Witt"
     is_trade = left.endswith("r's") or gap[0] in "'-"
-    is_next_a_trade = is_word(right.removesuffix("'s").partition("-")[0]) or right.endswith("ers")
+    is_next_a_trade = right.endswith(("er", "ers")) or meaning_of(right) == "faction"
     return is_trade and is_next_a_trade and TRADE_LIST_GAP.fullmatch(gap) is not None
+
+
+def _run_at(text: str, word: re.Match[str]) -> str:
+    more = re.match(r"(?: [A-Z][\w-]*)*", text[word.end() :])
+    return word[0] + (more[0] if more else "")
+
+
+def _only_opens(
+    text: str, run: list[re.Match[str]], tag: str | None, stands_alone: Callable[[str], bool]
+) -> bool:
+    """As in "Visited Hlam" or "Suddenly Mirelle", but not "Captain Voss" or "Black Harbour"."""
+    first = run[0][0]
+    if not (opens_clause(text, run[0].start()) and is_word(first)):
+        return False
+    if (
+        stands_alone(text[run[0].start() : run[-1].end()])
+        or text[run[0].end() : run[1].start()] != " "
+    ):
+        return False
+    if tag is None:
+        return is_everyday(first)
+    if meaning_of(first) in PERSONS | THINGS | {"name"} and tag != "VERB":
+        return False
+    rest = CONTRACTION.sub("", text[run[1].start() : run[-1].end()])
+    return tag not in (*NOUNS, "ADJ") or stands_alone(rest) or _was_inflected(first)
+
+
+def _was_inflected(word: str) -> bool:
+    """A bullet drops its subject, and then the tagger takes the verb in "Met Oda" for a name."""
+    return word.lower() in IRREGULAR_PAST or (word.endswith("ed") and is_everyday(word))
+
+
+def _is_nounlike(word: str, token: Token | None) -> bool:
+    bare = CONTRACTION.sub("", word)
+    if token is None or len(bare) < 3 or bare.lower() in FUNCTION_WORDS:
+        return False
+    is_unheard_of = not all(map(is_word, bare.split("-")))
+    return is_unheard_of or token.pos in NOUNS or (not is_everyday(bare) and token.dep == "nsubj")
+
+
+def _names_among(run: list[re.Match[str]], tags: dict[int, Token]) -> Iterator[Bounds]:
+    """The tagger takes "pell attacks" for two nouns, so a name ends with its last telling word."""
+
+    def tells(word: re.Match[str]) -> bool:
+        bare = CONTRACTION.sub("", word[0])
+        is_proper = tags[word.start()].pos == "PROPN" and not bare.endswith("s")
+        return not is_word(bare) or is_proper or meaning_of(bare) in ("name", "location", "faction")
+
+    while len(run) > 1 and not tells(run[-1]):
+        run = run[:-1]
+    if len(run) <= 3:
+        yield run[0].start(), run[-1].start() + len(CONTRACTION.sub("", run[-1][0]))

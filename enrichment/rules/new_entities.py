@@ -1,13 +1,13 @@
-"""New entities, by their capital letters and the words around them."""
+"""New entities, each with the words that introduce it, and new names for those that are known."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding, Named
-from enrichment.language.names import Candidate
-from enrichment.rules.portraits import Portrait, portraits
-from enrichment.rules.reading import readings
+from enrichment.language.candidates import Candidate
+from enrichment.language.pipelines import can_read
+from enrichment.language.reading import read
+from enrichment.rules.portraits import Portrait, portraits_in
 from enrichment.text.sentences import Sentence
 
 
@@ -16,23 +16,39 @@ def find_entities(briefing: Briefing) -> Iterator[Finding]:
     for named, candidate in briefing.cast.newcomers.items():
         if first := _first_in(briefing, candidate):
             sentence, portrait = introduced.get(named, (first, None))
+            is_sure = portrait or candidate.linked
+            confidence = (
+                0.9 if is_sure else 0.5 if named.kind == "other" else 0.9 * candidate.chance
+            )
             text = portrait.text if portrait else ""
-            confidence = 0.5 if named.kind == "other" else 0.9 if text or candidate.acts else 0.7
             yield Finding("entity", named, sentence, text, confidence=confidence)
+    yield from find_aliases(briefing)
+
+
+def find_aliases(briefing: Briefing) -> Iterator[Finding]:
     for candidate, named in briefing.cast.new_aliases:
         if first := _first_in(briefing, candidate):
-            alias = replace(Named(candidate.name), kind=named.kind)
-            yield Finding("entity", alias, first, target=named, confidence=0.8)
+            alias = Named(candidate.name, named.kind)
+            yield Finding("entity", alias, first, target=named, confidence=0.8 * candidate.chance)
 
 
 def introductions(briefing: Briefing) -> dict[Named, tuple[Sentence, Portrait]]:
     """The words that each newcomer's first description is made of."""
     found: dict[Named, tuple[Sentence, Portrait]] = {}
-    for reading in readings(briefing):
-        for portrait in portraits(reading):
-            if portrait.introduces and portrait.subject in briefing.cast.newcomers:
-                found.setdefault(portrait.subject, (reading.sentence, portrait))
+    for sentence, portrait in sorted(portrayed(briefing), key=lambda it: not it[1].introduces):
+        if portrait.subject in briefing.cast.newcomers:
+            found.setdefault(portrait.subject, (sentence, portrait))
     return found
+
+
+def portrayed(briefing: Briefing) -> Iterator[tuple[Sentence, Portrait]]:
+    cast = briefing.cast
+    prose = [it for it in briefing.sentences if not it.heading and can_read(cast.language)]
+    for sentence, reading in zip(
+        prose, read([it.text for it in prose], cast.mentions, cast.language), strict=True
+    ):
+        if not sentence.to_do:
+            yield from ((sentence, portrait) for portrait in portraits_in(reading))
 
 
 def _first_in(briefing: Briefing, candidate: Candidate) -> Sentence | None:

@@ -4,46 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from enrichment.findings import Named
-from enrichment.language.lexicon import STATES, TRAIT_VERBS, is_past, is_verb
-from enrichment.language.phrases import (
-    ADVERBS,
-    ARTICLE,
-    as_sentence,
-    first_clause,
-    is_asserted,
-    noun_phrase,
-    phrase_kind,
-)
-from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading
-from prose.words import FUNCTION_WORDS, word_set, words_of
+from enrichment.findings import PARTY, Named
+from enrichment.language.epithets import Epithet, epithets_of
+from enrichment.language.grammar.clauses import Clause, Mood
+from enrichment.language.grammar.tidying import FIELD, FINITE
+from enrichment.language.grammar.words import NOUNS, Word
+from enrichment.language.meanings import kind_of_noun
+from enrichment.language.namesakes import LIVING
+from enrichment.language.phrases import as_sentence
+from enrichment.language.reading import Reading
+from enrichment.language.senses import LASTING
 
 MAX_WORDS = 28
-OWNED = rf"(?:{ARTICLE}|{SLOT}'s)"
-APPOSITIVE = re.compile(rf"(?P<who>{SLOTS})[\"”]?(?:,[\"”]? | \(| [-–—]+ |: )(?={OWNED} )")
-# "Ilse Varn, smuggler and poet", and "the harbour master, Ilse Varn,".
-BARE_APPOSITIVE = re.compile(rf"(?P<who>{SLOT}), (?P<what>[a-z]+(?:, [a-z]+)*,? and [a-z]+)[.,\"”]")
-ROLE_FIRST = re.compile(rf"{CLAUSE_START}(?P<what>[Tt]he (?:[a-z-]+ )?[a-z-]+), (?P<who>{SLOT}),")
-NAMED_AS = re.compile(
-    rf"\b(?P<what>[Aa]n? (?:[a-z'-]+,? ){{0,3}}[a-z'-]+) "
-    rf"(?:named|called|known as) \"?(?P<who>{THE_SLOT})"
-)
-DESCRIBED = re.compile(rf"\bdescribe[sd] (?P<who>{THE_SLOT}) as (?={ARTICLE} )")
-SAID_OF = re.compile(rf"{CLAUSE_START}(?P<who>{THE_SLOT}){ASIDE} (?=[a-z])")
-BEING = re.compile(
-    rf"{ADVERBS}(?:is|was|became|has become|has been|turned out to be|turns out to be) "
-    rf"(?P<denial>no longer |not )?{ADVERBS}"
-)
-LOOKS = re.compile(
-    r"(?:has|had|lost|is missing) (?:[\w'-]+,? ){0,4}"
-    r"(?:scars?|tattoos?|hair|beard|eyes?|limp|accent|voice|arm|leg|fingers?|teeth|grudge|debt)\b"
-    r"|(?:is|was) (?:wearing|dressed in)\b"
-)
-CHANGED = re.compile(
-    r"is now (?:under|without|closed|home to|known|wanted|at war|in (?:ruins|debt))\b"
-)
-CORRECTS = re.compile(r"\b(?:no longer|actually|really|in fact|turn(?:ed|s) out)\b|, not\b")
-PASSING_WORDS = word_set("you your i me my we our us here today tonight")
+# Between a name that opens a line and the writer's note on it: "Bram - the miller, owes us".
+GLOSS = re.compile(r"(?: *(?:[-–—=]+>?|:) +| ?[–—] ?|\. (?=(?:An?|The) ))(?=\w)")
+# These are clauses of their own, or only set the scene.
+BESIDE_THE_POINT = ("conj", "cc", "advcl", "parataxis", "dep", "mark", "punct", "intj", "npadvmod")
+CORRECTS = re.compile(r"\b(?:no longer|actually|really|in fact|turn(?:ed|s) out)\b|, not\b", re.I)
 
 
 class Portrait(NamedTuple):
@@ -55,65 +32,148 @@ class Portrait(NamedTuple):
     corrects: bool = False
 
 
-def portraits(reading: Reading) -> Iterator[Portrait]:
-    for start, portrait in (*_introductions(reading), *_statements(reading)):
-        words = [word.lower() for word in words_of(portrait.text)]
-        is_lasting = not PASSING_WORDS.intersection(words) and words[-1] not in FUNCTION_WORDS
-        if is_lasting and len(words) <= MAX_WORDS and is_asserted(reading.text, start):
-            yield portrait
+def portraits_in(reading: Reading) -> Iterator[Portrait]:
+    if not reading.words or any(it.mood == Mood.ASKED for it in reading.clauses):
+        return
+    found = list(_glosses(reading))
+    if not found and reading.language == "en":
+        found = [*_epithets(reading), *_statements(reading)]
+    yield from (it for it in found if it.subject != PARTY and len(it.text.split()) <= MAX_WORDS)
 
 
-def _introductions(reading: Reading) -> Iterator[tuple[int, Portrait]]:
-    text = reading.text
-    for match in (*APPOSITIVE.finditer(text), *DESCRIBED.finditer(text)):
-        phrase = noun_phrase(text[match.end() :])
-        subjects = reading.named(match["who"])
-        is_plural = len(subjects) > 1 and re.match(r"the \w+s of\b", phrase)
-        if is_plural:
-            phrase = re.sub(r"^the (\w+s) of", r"one of the \1 of", phrase)
-        for subject in subjects if is_plural else subjects[-1:]:
-            if is_plural or (_fits(phrase, subject) and not _is_more(phrase)):
-                yield match.start(), Portrait(subject, as_sentence(reading.spell(phrase)), True)
-    for match in (
-        m for form in (NAMED_AS, BARE_APPOSITIVE, ROLE_FIRST) for m in form.finditer(text)
+def _glosses(reading: Reading) -> Iterator[Portrait]:
+    name = next((it for it in reading.words[:2] if it.is_name), None)
+    opening = field.end() if (field := FIELD.match(reading.text)) else 0
+    if not (name and name.named) or reading.text[opening : name.start].lower() not in ("", "the "):
+        return
+    gloss = GLOSS.match(reading.text, name.end)
+    rest = [it for it in reading.words if gloss and it.start >= gloss.end()]
+    if not gloss or not rest or rest[0].quoted or rest[0].pos in ("PUNCT", "NUM", "PRON"):
+        return
+    # After a colon there may as well be what they say or do.
+    nouns = (it for it in rest[:5] if it.is_common_noun and it.dep != "nsubj")
+    is_said_what = reading.language == "en" and any(_fits(it, name.named) for it in nouns)
+    if is_said_what or (
+        ":" not in gloss[0] and rest[0].pos in ("ADJ", "DET", *NOUNS) and len(rest) > 2
     ):
-        (subject,) = reading.named(match["who"])
-        if _fits(match["what"], subject):
-            yield match.start(), Portrait(subject, as_sentence(match["what"]), True)
+        note = re.split(r"(?<=\w)[—–](?=\w)", reading.text[gloss.end() :].rstrip("]"))[0]
+        yield Portrait(name.named, as_sentence(note), True)
 
 
-def _statements(reading: Reading) -> Iterator[tuple[int, Portrait]]:
-    for match in SAID_OF.finditer(reading.text):
-        (subject,) = reading.named(match["who"])
-        rest = reading.text[match.end() :]
-        said = first_clause(re.sub(r" \([^()]*\)|, (?:the|he|she|they) .*", "", rest))
-        being = BEING.match(said)
-        what = said[being.end() :] if being else ""
-        is_identity = bool(re.match(rf"{OWNED} ", what)) and phrase_kind(what) is not None
-        is_state = (what.split() or [""])[0].strip(",") in STATES or CHANGED.match(said)
-        verb = re.sub(rf"^{ADVERBS}", "", said).partition(" ")[0]
-        is_trait = verb in TRAIT_VERBS and len(said.split()) > 2
-        corrects = CORRECTS.search(reading.text) is not None
-        if being and being["denial"] == "not " and not corrects:
+def _epithets(reading: Reading) -> Iterator[Portrait]:
+    for name in reading.words:
+        for epithet in epithets_of(name) if name.is_name and not name.quoted else ():
+            is_title = epithet.noun.index == name.index - 1 and epithet.noun.text.istitle()
+            is_circular = any(it.named == name.named for it in epithet.words)
+            if is_title or is_circular or not name.named:
+                continue
+            if _fits(epithet.noun, name.named) and _stands_alone(epithet.words):
+                yield Portrait(name.named, as_sentence(_introduced(epithet, name)), True)
+
+
+def _introduced(epithet: Epithet, name: Word) -> str:
+    """ "The dwarf Bram" is a dwarf, though not the only one."""
+    words = epithet.words
+    is_bare = not any(it.dep == "poss" for it in words) and epithet.noun.index < name.index
+    if not is_bare:
+        return _spelt(words)
+    phrase = _spelt([it for it in words if it.dep != "det"] or words)
+    return f"{'an' if phrase[0].lower() in 'aeiou' else 'a'} {phrase}"
+
+
+def _statements(reading: Reading) -> Iterator[Portrait]:
+    corrects = CORRECTS.search(reading.text) is not None
+    for clause in reading.clauses:
+        is_stated = clause.is_asserted or (clause.mood == Mood.NEGATED and corrects)
+        subject = _subject_of(clause)
+        if not (is_stated and subject and subject.named):
             continue
-        if is_identity or is_state or is_trait or LOOKS.match(said):
-            text = as_sentence(reading.spell(f"{match['who']} {said}"))
-            introduces = is_identity and not corrects and _fits(what, subject)
-            yield match.start(), Portrait(subject, text, introduces, corrects)
+        words = _predicate(clause, subject)
+        if not words or not _stands_alone(words):
+            continue
+        noun = clause.complement
+        noun = noun if noun and noun.is_common_noun and clause.verb in ("be", "become") else None
+        introduces = noun is not None and _fits(noun, subject.named)
+        if introduces or (noun and kind_of_noun(noun.lower)) or _lasts(clause, words):
+            text = as_sentence(f"{_called(subject)} {_spelt(words)}")
+            yield Portrait(subject.named, text, introduces and clause.is_asserted, corrects)
 
 
-def _fits(phrase: str, subject: Named) -> bool:
-    kind = phrase_kind(phrase)
-    living = {"character", "creature"}
-    return kind is not None and (subject.kind in (kind, "other") or {kind, subject.kind} <= living)
+def _subject_of(clause: Clause) -> Word | None:
+    """The one name that a main clause is about."""
+    verb, subjects = clause.word, clause.subjects
+    is_finite = verb.tag in FINITE and verb.text.isalpha()
+    if verb.dep not in ("ROOT", "conj", "ccomp") or not is_finite or len(subjects) != 1:
+        return None
+    (subject,) = subjects
+    return subject if subject.name() and len(subject.listed()) == 1 else None
 
 
-def _is_more(phrase: str) -> bool:
-    """A new clause ("Seeing Ilse, the guard left") or a list ("Ilse, the cook and a boy")."""
-    if re.match(r"\w+ \w+ and (?:an?|the|his|her|their) ", phrase):
-        return True
-    words = re.split(r" (?:who|that|which|whose) ", phrase)[0].split()
-    return any(
-        (is_verb(word) or is_past(word)) and phrase_kind(" ".join(words[:place])) is not None
-        for place, word in enumerate(words)
+def _predicate(clause: Clause, subject: Word) -> list[Word]:
+    verb, about = clause.word, set(subject.subtree())
+    parts = [it for it in verb.children if it.dep not in BESIDE_THE_POINT and it not in about]
+    if clause.complement:
+        parts = [it for it in parts if it.dep != "ccomp"]
+    kept = {verb, *(it for part in parts if part.index > subject.index for it in part.subtree())}
+    first, last = (ends(word.index for word in kept) for ends in (min, max))
+    words = [it for it in verb.subtree() if first <= it.index <= last]
+    return words if len(words) > 1 and not about & set(words) else []
+
+
+def _lasts(clause: Clause, words: list[Word]) -> bool:
+    verb = clause.word
+    if verb.first("aux", "ccomp", "xcomp") or (clause.is_past and verb.lemma != "be"):
+        return False
+    # Whoever is named here is the relationships' business.
+    if clause.whom:
+        return False
+    if verb.lemma == "have":
+        return bool(clause.what and LASTING.of(f"have {clause.what}"))
+    if verb.lemma != "be":
+        return bool(LASTING.of(verb.lemma))
+    state = [it.lower for it in words if it.index > verb.index and it.pos not in ("ADV", "PART")]
+    complement = clause.complement
+    phrase = complement.lower if complement else " ".join(state[:3])
+    return not (complement and complement.pos in NOUNS) and bool(LASTING.of(f"be {phrase}"))
+
+
+def _fits(noun: Word, subject: Named) -> bool:
+    if noun.tag == "NNS" and subject.kind in LIVING:
+        return False
+    if (kind := kind_of_noun(noun.lemma)) is None:
+        # Whatever the noun, "a …" tells something of one who has no page yet.
+        return subject.id is None and any(it.lower in ("a", "an") for it in noun.below("det"))
+    return subject.kind in (kind, "other") or {kind, subject.kind} <= set(LIVING)
+
+
+def _stands_alone(words: list[Word]) -> bool:
+    """Whether it can be read without the sentences around it."""
+    if not words or words[-1].pos in ("ADP", "DET", "CCONJ", "AUX", "SCONJ"):
+        return False
+    unclear = [it for it in words if it.pos == "PRON" and it.tag[0] != "W" and not it.name()]
+    return not any(
+        it.dep != "poss" or it is words[0] or "Person=3" not in it.morph for it in unclear
     )
+
+
+def _called(subject: Word) -> str:
+    assert subject.named is not None
+    if not subject.is_name or subject.text.islower():
+        return subject.named.name
+    return f"the {subject.text}" if subject.first("det") else subject.text
+
+
+def _spelt(words: list[Word]) -> str:
+    """As written, but with a name for an opening "her", and for one typed in lower case."""
+    text, done = "", words[0].start
+    for word in words:
+        spelling = word.text
+        if word.named and word.is_name and word.text.islower():
+            spelling = word.named.name
+        elif word.named and word.tag == "PRP$" and (word is words[0] or word.named == PARTY):
+            spelling = f"{'the party' if word.named == PARTY else word.named.name}'s"
+        elif word.named == PARTY and word.pos == "PRON":
+            spelling = "the party"
+        text += " " * (word.start > done) + spelling
+        done = word.end
+    return text

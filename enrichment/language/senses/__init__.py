@@ -41,9 +41,12 @@ class Sense:
     def features(self, phrase: str) -> np.ndarray:
         return vector_of(self.frame.format(phrase))
 
+    def chances(self, phrase: str) -> np.ndarray:
+        return self._head.chances(self.features(phrase))
+
     def weigh(self, phrase: str) -> tuple[str, float]:
         """The answer, which is empty if there is none, and its chance."""
-        chances = self._head.chances(self.features(phrase))
+        chances = self.chances(phrase)
         label, chance = self._head.labels[int(chances.argmax())], float(chances.max())
         return label if chance >= self.least and label != NOTHING else "", chance
 
@@ -58,4 +61,6 @@ HEDGE = Sense("hedge", 0.7)
 OCCASION = Sense("occasion", 0.55)
 NOUN = Sense("noun", 0.5, "the {}")
 HEADING = Sense("heading", 0.65)
-SENSES = (DEED, TIE, STANCE, HEDGE, OCCASION, NOUN, HEADING)
+MEANING = Sense("meaning", 0.5)
+LASTING = Sense("lasting", 0.7, "to {}")
+SENSES = (MEANING, LASTING, DEED, TIE, STANCE, HEDGE, OCCASION, NOUN, HEADING)

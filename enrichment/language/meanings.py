@@ -1,0 +1,23 @@
+"""What sort of thing a noun or a name stands for, as far as its own words tell."""
+
+from functools import lru_cache
+
+from enrichment.language.pipelines import meaning_model
+from enrichment.language.senses import MEANING
+
+PERSONS = frozenset({"role", "folk"})
+THINGS = frozenset({"location", "faction", "item", "creature", "document", "event"})
+
+
+def meaning_of(phrase: str) -> str:
+    """A label of `senses/meaning.toml`. Empty in doubt, and until the model is downloaded."""
+    return _meaning_of(phrase.lower()) if meaning_model().is_ready() else ""
+
+
+def kind_of_noun(noun: str) -> str | None:
+    """The kind of entity that "a ferryman" or "a swamp" is."""
+    meaning = meaning_of(noun)
+    return "character" if meaning in PERSONS else meaning if meaning in THINGS else None
+
+
+_meaning_of = lru_cache(maxsize=20_000)(MEANING.of)
