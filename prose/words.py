@@ -9,6 +9,16 @@ from spellchecker import SpellChecker
 WORD = re.compile(r"[+\-−]?\d+(?:[.,:/]\d+)*[^\W_]*|[^\W_]+(?:'[^\W_]+)*")
 # The dictionary also lists first names, nearly all of them less often than this.
 EVERYDAY_COUNT = 8000
+_RESPELLINGS = [
+    (re.compile(british), american)
+    for british, american in {
+        r"(?<=\w\w)our": "or",
+        r"is(?=(?:e[sd]?|ing|ations?)$)": "iz",
+        r"(?<=[bt])re(?=s?$)": "er",
+        r"ll(?=(?:ed|ers?|ing|ors?)$)": "l",
+        r"ence(?=s?$)": "ense",
+    }.items()
+]
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -78,11 +88,19 @@ def is_number(word: str) -> bool:
 
 
 def is_word(word: str) -> bool:
-    return _counts().get(word.lower(), 0) > 0
+    return _count(word) > 0
 
 
 def is_everyday(word: str) -> bool:
-    return _counts().get(word.lower(), 0) >= EVERYDAY_COUNT
+    return _count(word) >= EVERYDAY_COUNT
+
+
+def _count(word: str) -> int:
+    """The dictionary is American, but a harbour is a word too."""
+    counts, word = _counts(), word.lower()
+    if word in counts or len(word) < 6:
+        return counts.get(word, 0)
+    return max(counts.get(british.sub(american, word), 0) for british, american in _RESPELLINGS)
 
 
 @cache

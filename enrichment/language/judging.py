@@ -127,8 +127,7 @@ def _is_plainly_no_name(candidate: Candidate) -> bool:
     words = TOKEN.findall(candidate.name)
     if not all(is_word(word) or word.isupper() for word in words):
         return False
-    abbreviation = next((word for word in words if word.isupper()), None)
-    if abbreviation and MEANING.of(abbreviation.lower()) == "rule":
+    if any(word.isupper() and len(word) <= 3 and set(word) - set("IVX") for word in words):
         return True
     meaning, chance = MEANING.weigh(candidate.name.lower())
     is_term = meaning in NO_NAMES or (meaning == "role" and len(words) == 1)
