@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from campaigns.errors import BadInput
 from campaigns.forms import session_in
-from campaigns.limits import checked_line, parse_id
+from campaigns.limits import checked_line, checked_text, parse_id
 from campaigns.models import Campaign
 from campaigns.pages import Visit
 from campaigns.viewpoints import gm_viewpoint, party_of
@@ -16,6 +16,7 @@ from knowledge.entities import NewEntity, create_entity
 from knowledge.models import EntityKind, Scene
 from knowledge.models.facts import LIVING
 from knowledge.scenes.cast import OwnName, names_of, pinned_of
+from knowledge.scenes.doubts import Doubtful, staying_back
 from knowledge.scenes.finding import scenes_of
 from knowledge.scenes.parts import (
     SETTING,
@@ -137,6 +138,13 @@ def posted_lorebook(data: QueryDict) -> list[LorebookEntry]:
         for title, text, known_to, kind in entries
         if title.strip() or text.strip()
     ]
+
+
+def posted_doubts(campaign: Campaign, data: QueryDict) -> list[Doubtful]:
+    """What would stay back of the form as it stands. Nothing is saved."""
+    fields = ("narrative", "main_character_description", *SETTING)
+    texts = {field: checked_text(data.get(field, ""), what="A scene's text") for field in fields}
+    return staying_back(Scene(**texts), posted_lorebook(data), posted_cast(campaign, data))
 
 
 def posted_parts(visit: Visit, data: QueryDict) -> SceneParts:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from knowledge.facts import NewFact
 from knowledge.models import EntityKind, Fact, FactKind, SceneShard
 from knowledge.scenes.disguises import introduce, names_spelt
+from knowledge.scenes.doubts import split_for_players
 from knowledge.scenes.parts import LorebookEntry, lorebook_of
 from knowledge.scenes.writer import SceneWriter
 from prose.names import name_key
@@ -22,7 +23,8 @@ def write_lorebook(writer: SceneWriter) -> None:
 
 
 def _write(writer: SceneWriter, entry: LorebookEntry) -> None:
-    text, secret_text = (part.strip() for part in split_secrets(entry.text))
+    split = split_secrets if entry.secret else split_for_players
+    text, secret_text = map(str.strip, split(entry.text))
     is_open = bool(text) and not entry.secret
     name, disguised = _subject(writer, entry, is_open)
     draft = NewFact(entity_id=name.entity_id, kind=FactKind.DESCRIPTION, value=text)

@@ -1,15 +1,16 @@
-"""Which part of a scene goes to which dataset. Secret blocks, in any part, go to none."""
+"""Which part of a scene goes to which dataset. Secret and doubtful blocks go to none."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from django.contrib.auth.models import User
 
-from campaigns.viewpoints import gm_viewpoint
+from campaigns.viewpoints import gm_viewpoint, party_of
 from knowledge.facts import NewFact
 from knowledge.models import EntityKind, FactKind, Scene, SceneCharacter, SceneShard
 from knowledge.scenes.cast import OwnName, names_of
 from knowledge.scenes.disguises import Face, faces_of
+from knowledge.scenes.doubts import doubtful_in, split_for_players
 from knowledge.scenes.lorebook import write_lorebook
 from knowledge.scenes.parts import SETTING
 from knowledge.scenes.story import main_character_shards
@@ -36,15 +37,18 @@ def route_scene(scene: Scene, user: User | None) -> None:
     met = [faces[row.entity_id] for row in characters if row.present]
     writer.teach([face.name_id for face in met if face.name_id], writer.audience)
     _write_narrative(writer, characters, [face.name for face in met])
+    party = party_of(scene.campaign)
     for row in characters:
-        view = _drafts(scene, cut_markdown(row.view), ShardRole.STATEMENT)
-        writer.add(Part.VIEW, view, [row.entity_id])
-        _write_states(writer, row, names[row.entity_id], faces[row.entity_id])
+        is_played, passages = row.entity_id in party, cut_markdown(row.view)
+        view = _drafts(scene, passages, ShardRole.STATEMENT)
+        held = _doubtful_positions(row.view, passages) if is_played else ()
+        writer.add(Part.VIEW, view, [row.entity_id], holding_back=held)
+        _write_states(writer, row, names[row.entity_id], faces[row.entity_id], is_played)
     _write_main_character(writer)
 
 
 def open_setting(scene: Scene) -> dict[str, str]:
-    written = {field: split_secrets(getattr(scene, field))[0] for field in SETTING}
+    written = {field: split_for_players(getattr(scene, field))[0] for field in SETTING}
     return {field: words_of_title(text).strip() for field, text in written.items()}
 
 
@@ -55,8 +59,10 @@ def _write_narrative(
     scene = writer.scene
     viewers = [row.entity_id for row in characters if split_secrets(row.view)[0].strip()]
     readers = [pk for pk in {*writer.audience, *writer.present} if pk not in viewers]
-    drafts = _drafts(scene, _with_setting(scene, called), ShardRole.PASSAGE)
-    narrative = writer.add(Part.NARRATIVE, drafts, readers)
+    passages = _with_setting(scene, called)
+    drafts = _drafts(scene, passages, ShardRole.PASSAGE)
+    held = _doubtful_positions(scene.narrative, passages)
+    narrative = writer.add(Part.NARRATIVE, drafts, readers, holding_back=held)
     if scene.is_for_the_party:
         withhold_shards(writer.campaign, [shard.pk for shard in narrative], viewers)
 
@@ -67,11 +73,17 @@ def _with_setting(scene: Scene, present: Sequence[str]) -> list[Passage]:
     setting = [*open_setting(scene).values(), f"Present: {', '.join(present)}" if present else ""]
     if not (line := escape_inline(" · ".join(filter(None, setting)))):
         return passages
+    held = _doubtful_positions(scene.narrative, passages)
     for at, passage in enumerate(passages):
-        if not passage.secret:
+        if not (passage.secret or at in held):
             passages[at] = replace(passage, text=f"*{line}*\n\n{passage.text}")
             return passages
     return [Passage(f"*{line}*", ()), *passages]
+
+
+def _doubtful_positions(text: str, passages: Sequence[Passage]) -> set[int]:
+    doubtful = [it.passage for it in doubtful_in(text)]
+    return {at for at, passage in enumerate(passages) if passage in doubtful}
 
 
 def _drafts(scene: Scene, passages: Sequence[Passage], role: str) -> list[NewShard]:
@@ -90,10 +102,13 @@ def _drafts(scene: Scene, passages: Sequence[Passage], role: str) -> list[NewSha
     ]
 
 
-def _write_states(writer: SceneWriter, row: SceneCharacter, name: OwnName, face: Face) -> None:
+def _write_states(
+    writer: SceneWriter, row: SceneCharacter, name: OwnName, face: Face, is_played: bool
+) -> None:
     own, about = [row.entity_id], NewShard(title=name.value, text="", entity_type=name.entity_kind)
-    visible, secret = (part.strip() for part in split_secrets(row.visible_state))
-    private, private_secret = (part.strip() for part in split_secrets(row.private_state))
+    visible, secret = split_for_players(row.visible_state)
+    split = split_for_players if is_played else split_secrets
+    private, private_secret = (part.strip() for part in split(row.private_state))
     if visible:
         state = NewFact(entity_id=face.entity_id, kind=FactKind.STATE, value=visible)
         if face.name_id:
@@ -111,7 +126,7 @@ def _write_states(writer: SceneWriter, row: SceneCharacter, name: OwnName, face:
 
 
 def _write_main_character(writer: SceneWriter) -> None:
-    parts = split_secrets(writer.scene.main_character_description)
+    parts = split_for_players(writer.scene.main_character_description)
     for text, secret in zip(parts, (False, True), strict=True):
         if not text.strip():
             continue

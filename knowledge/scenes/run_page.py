@@ -22,8 +22,10 @@ from knowledge.desk.reading import SourceLinker, laid_out, passages_of, previewe
 from knowledge.models import Fact, FactKind, Scene
 from knowledge.scenes.cast import names_of, pinned_of, set_in_party, set_pinned
 from knowledge.scenes.commit import is_committing
+from knowledge.scenes.doubts import staying_back
 from knowledge.scenes.finding import last_committed, open_scenes, scenes_of, writing_jobs
 from knowledge.scenes.form import cast_of, form_context, row_named
+from knowledge.scenes.parts import lorebook_of
 from prose.plain import plain_text
 
 _AT_A_GLANCE = (FactKind.STATUS, FactKind.DESCRIPTION, FactKind.STATE, FactKind.PRIVATE_STATE)
@@ -101,6 +103,7 @@ def scene_card(scene: Scene) -> dict[str, Any]:
         "cast": cast,
         "present": [row.name for row in cast if row.present],
         "stretches": previewed(text, SourceLinker(gm_viewpoint(scene.campaign))),
+        "doubtful": [] if scene.is_committed else staying_back(scene, lorebook_of(scene), cast),
         "job": last_job if last_job and last_job.status != Job.Status.DONE else None,
         "is_writing": is_writing,
         "is_narrating": is_narrating,

@@ -11,6 +11,7 @@ urlpatterns = [
     path("scenes/start/", views.start, name="start-scene"),
     path("scenes/commit/", views.commit, name="commit-scenes"),
     path("scenes/cast-row/", views.cast_row, name="cast-row"),
+    path("scenes/doubts/", views.doubts, name="scene-doubts"),
     path("scenes/<int:scene_id>/", views.scene_page, name="scene"),
     path("scenes/<int:scene_id>/delete/", views.delete, name="delete-scene"),
     path("scenes/<int:scene_id>/stop/", views.stop, name="stop-narrator"),

@@ -16,7 +16,7 @@ from campaigns.viewpoints import party_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out, sees_the_desk
 from knowledge.scenes import playing
 from knowledge.scenes.finding import access_scene, last_committed, open_scenes, scenes_of
-from knowledge.scenes.form import form_context, posted_parts, row_keyed, row_named
+from knowledge.scenes.form import form_context, posted_doubts, posted_parts, row_keyed, row_named
 from knowledge.scenes.run_page import scene_card, wants_no_spoilers
 from knowledge.scenes.saved import saved_scene
 from knowledge.scenes.story import story_moments, story_of
@@ -47,6 +47,13 @@ def scene_page(request: HttpRequest, visit: Visit, scene_id: int) -> HttpRespons
     if not (scene.is_committed or card["is_writing"] or card["is_committing"]):
         context |= form_context(visit.campaign, scene, None)
     return render(request, "scenes/scene.html", context)
+
+
+@require_POST
+@gm_page
+def doubts(request: HttpRequest, visit: Visit) -> HttpResponse:
+    context = {"doubtful": posted_doubts(visit.campaign, request.POST)}
+    return render(request, "scenes/_staying_back.html", context)
 
 
 @require_GET

@@ -1,6 +1,6 @@
 """Writes one scene's shards, dated to it, and keeps the record by which it can be taken back."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -52,12 +52,21 @@ class SceneWriter:
             for pk in players or self.present
         ]
 
-    def add(self, part: str, drafts: Sequence[NewShard], to: Sequence[int] = ()) -> list[Shard]:
-        """Add shards, and place those that are not secret."""
+    def add(
+        self,
+        part: str,
+        drafts: Sequence[NewShard],
+        to: Sequence[int] = (),
+        *,
+        holding_back: Container[int] = (),
+    ) -> list[Shard]:
+        """Add shards, and place those that are neither secret nor at a held-back position."""
         drafts = [replace(draft, **self._stamp(part)) for draft in drafts]
         shards = add_shards(self.campaign, drafts, user=self.user)
         self.record(part, [shard.pk for shard in shards])
-        open_ids = [shard.pk for shard in shards if not shard.secret]
+        open_ids = [
+            shard.pk for shard in shards if not (shard.secret or shard.position in holding_back)
+        ]
         reveal_shards(self.campaign, open_ids, to, moment=self.moment)
         return shards
 

@@ -25,6 +25,8 @@ def test_three_scenes_are_remembered_by_those_who_were_there(
 ):
     log_in(page, gm)
     page.goto(reverse("run", args=[campaign.pk]))
+    page.get_by_label("Narrative", exact=True).fill("They land.\n\nDM: the key is a fake.")
+    expect(page.get_by_label("What stays back")).to_contain_text("the key is a fake")
     page.get_by_label("Location").fill("The quay")
     page.get_by_label("Add someone").fill("Mara")
     page.keyboard.press("Enter")
