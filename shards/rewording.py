@@ -6,6 +6,7 @@ from campaigns.errors import Conflict
 from campaigns.models import Campaign, Source
 from campaigns.sources import WRITTEN_KINDS, access_source
 from prose.sameness import cut_hash
+from shards.cutting.split_tables import with_split_tables_edited
 from shards.models import Shard, ShardRole
 from shards.quotes import follow_quotes
 from shards.reconciling.carrying import carry_to_versions
@@ -52,7 +53,7 @@ class Rewriter:
         if not is_written_passage(shard):
             return False
         source = self.source(shard.source_id or 0)
-        edited = with_passage_edited(self._texts[source.pk], shard.text, text, secret=shard.secret)
+        edited = _edited(self._texts[source.pk], shard, text)
         if edited is not None:
             self._texts[source.pk] = edited
         elif source.parent_id is None:
@@ -73,3 +74,14 @@ class Rewriter:
             if (text := self._texts[pk]) != source.text:
                 text = still_secret(text, source.text) if keeping_secrets else text
                 update_source(source, user=self.user, text=text)
+
+
+def _edited(written: str, passage: Shard, text: str) -> str | None:
+    old = passage.text
+    if not passage.secret:
+        if (rest := with_split_tables_edited(written, old, text)) is None:
+            return None
+        written, old, text = rest[0], rest[1].strip(), rest[2].strip()
+    if old == text:
+        return written
+    return with_passage_edited(written, old, text, secret=passage.secret) if old else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from shards.readers.document import Block
 from shards.readers.doubt import (
@@ -102,13 +103,15 @@ def _units(lines: list[str], start: re.Pattern[str]) -> Iterator[tuple[str, list
 
 def _table_pieces(lines: list[str]) -> Iterator[tuple[list[str], Doubt | None]]:
     """Doubtful columns keep the first column beside them, and doubtful rows the header."""
-    columns = [doubt_about_column(cell) for cell in cells_of(lines[0])]
-    open_columns = [at for at, doubt in enumerate(columns) if not doubt]
-    why = next(filter(None, columns), None)
-    if why and (columns[0] or len(open_columns) < 2):
+    why = next(filter(None, map(doubt_about_column, cells_of(lines[0]))), None)
+    open_columns, _ = halves_of(cells_of(lines[0])) or ([], [])
+    if why and not open_columns:
         yield lines, why
         return
     header, rule, *rows = _with_columns(lines, open_columns) if why else lines
+    # A name that has only doubtful cells beside it is doubtful too.
+    is_open = [not why or _says_more_than_a_name(row) for row in rows]
+    rows = list(compress(rows, is_open))
     judged = [(row, doubt_about_row(row)) for row in rows]
     if kept := [row for row, doubt in judged if not doubt]:
         yield [header, rule, *kept], None
@@ -116,7 +119,24 @@ def _table_pieces(lines: list[str]) -> Iterator[tuple[list[str], Doubt | None]]:
     if why:
         # Cells beyond the header's last must not get lost.
         width = max(len(cells_of(line)) for line in lines)
-        yield _with_columns(lines, [0, *(n for n in range(width) if n not in open_columns)]), why
+        columns = [0, *(n for n in range(width) if n not in open_columns)]
+        header, rule, *rows = _with_columns(lines, columns)
+        pairs = zip(rows, is_open, strict=True)
+        yield (
+            [header, rule, *(r for r, told in pairs if _says_more_than_a_name(r) or not told)],
+            why,
+        )
+
+
+def halves_of(header: list[str]) -> tuple[list[int], list[int]] | tuple[()]:
+    """The open columns and the doubtful ones, each with the first, if a table is cut in two."""
+    doubtful = [at for at, cell in enumerate(header) if doubt_about_column(cell)]
+    others = [at for at in range(len(header)) if at not in doubtful]
+    return (others, [0, *doubtful]) if doubtful and doubtful[0] and len(others) > 1 else ()
+
+
+def _says_more_than_a_name(row: str) -> bool:
+    return any(cell.strip() for cell in cells_of(row)[1:])
 
 
 def _with_columns(lines: list[str], columns: list[int]) -> list[str]:
