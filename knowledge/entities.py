@@ -11,6 +11,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.limits import checked_choice, checked_line
 from campaigns.models import Campaign, Dataset, Source, Standing
 from campaigns.viewpoints import gm_viewpoint
+from knowledge.descriptions import edit_in_all_versions
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.facts import (
     NewFact,
@@ -133,7 +134,7 @@ def set_description(
             elif part == old.value:
                 saved.append(old)
             else:
-                saved.append(edit_fact(old, user=user, value=part))
+                saved.append(edit_in_all_versions(old, user=user, value=part))
     return saved[0] if saved else None
 
 

@@ -5,8 +5,9 @@ from django.contrib.auth.models import User
 from campaigns.canon_lock import changing_canon
 from campaigns.errors import Conflict
 from campaigns.models import Campaign
+from knowledge.descriptions import edit_in_all_versions
 from knowledge.entities import update_entity
-from knowledge.facts import access_fact, edit_fact, facts_touching, reword
+from knowledge.facts import access_fact, facts_touching, reword
 from knowledge.models import FactKind
 from shards.editing import checked_changes, edit_text_shard
 from shards.models import Shard, ShardRole, Status
@@ -43,5 +44,5 @@ def edit_owning_fact(shard: Shard, changes: dict[str, str], user: User | None) -
     if fact.kind == FactKind.NAME and shard.status == Status.APPROVED:
         update_entity(campaign, fact.entity_id, user=user, name=changes["text"])
     else:
-        edit_fact(fact, user=user, value=changes["text"])
+        edit_in_all_versions(fact, user=user, value=changes["text"])
         reword(campaign, facts_touching(campaign, [fact.entity_id]))

@@ -9,9 +9,10 @@ from campaigns.errors import Conflict, NotFound
 from campaigns.limits import parse_id, storable
 from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint
+from knowledge.descriptions import edit_in_all_versions
 from knowledge.directory import access_entity, directory_of
 from knowledge.entities import current_fact, set_description, update_entity
-from knowledge.facts import delete_fact, edit_fact, facts_touching, reword
+from knowledge.facts import delete_fact, facts_touching, reword
 from knowledge.merging import undo_merge
 from knowledge.models import Fact, FactKind
 from knowledge.wiki.entries import facts_about, meaning_of, readable_facts
@@ -35,7 +36,7 @@ def correct_fact(fact: Fact, *, user: User | None = None, **changes: Any) -> Fac
         if fact.kind == FactKind.NAME and fact.entity_id == known.id:
             update_entity(campaign, known.id, user=user, name=changes.get("value"))
             return access_canon_fact(campaign, fact.pk)
-        corrected = [edit_fact(copy, user=user, **changes) for copy in _copies(fact)]
+        corrected = [edit_in_all_versions(copy, user=user, **changes) for copy in _copies(fact)]
         if fact.kind == FactKind.NAME:
             reword(campaign, facts_touching(campaign, [fact.entity_id]))
         return corrected[0]

@@ -99,3 +99,21 @@ def test_a_secret_part_stays_secret_and_goes_with_undo(api, campaign, ilse, kind
     api.post("/triage/undo", batch=decided["batch"])
     everything = Fact.objects.canon(gm_viewpoint(campaign), history=True)
     assert {fact.value for fact in everything} == {"Ilse", "A spy for the Duke."}
+
+
+@pytest.mark.parametrize("route", ["entities", "shards"])
+def test_a_told_sentence_follows_edits_of_the_description(api, campaign, ilse, route):
+    def rewrite(text):
+        if route == "entities":
+            api.patch(f"/entities/{ilse}", description=text)
+        else:
+            api.patch(f"/shards/{current_fact(campaign, ilse, 'description').pk}", text=text)
+        assert reads(gm_viewpoint(campaign)) == [text]
+        return reads(party_viewpoint(campaign))
+
+    text = f"A spy for the Duke. {NEWS}"
+    accept(api, [api.post("/suggestions", kind="description", entity="Ilse", text=text)])
+
+    edited = rewrite(f"{text.replace('deep', 'cold')} She serves the hag.")
+
+    assert (edited, rewrite("A spy for the Duke.")) == (["Ilse fears cold water."], [])
