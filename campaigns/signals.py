@@ -9,6 +9,7 @@ from django.dispatch import Signal
 campaign_created = Signal()  # campaign
 campaign_changed = Signal()  # campaign, language_changed
 source_changed = Signal()  # source, user, importing: the text came from a file
+source_moved = Signal()  # source, former: the session that it had, or None
 sources_imported = Signal()  # campaign, sources, user: instead of source_changed for each
 passages_replaced = Signal()  # source: a retraction or an undo changed its canon, not its text
 source_deleting = Signal()  # source, user: once, for it and the sources imported in it

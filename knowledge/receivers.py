@@ -8,7 +8,7 @@ from campaigns.models import Campaign, Session, Source
 from knowledge.changes.record import follow_heirs
 from knowledge.entities import delete_nameless_entities
 from knowledge.relationship_types import add_templates
-from knowledge.session_dates import redate_log_entries
+from knowledge.session_dates import move_log_entries, redate_log_entries
 from shards import signals as shard_signals
 
 
@@ -22,6 +22,11 @@ def follow_session_dates(
     session: Session, date: datetime.date | None, world_date: str, **_: Any
 ) -> None:
     redate_log_entries(session, date, world_date)
+
+
+@receiver(campaign_signals.source_moved)
+def follow_source_to_session(source: Source, former: Session | None, **_: Any) -> None:
+    move_log_entries(source, former)
 
 
 @receiver(campaign_signals.source_shards_deleted)

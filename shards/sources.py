@@ -94,6 +94,7 @@ def update_source(
         source = access_source(source.campaign, source.pk)
         if based_on is not None and based_on != source.version:
             raise StaleEdit("This was saved elsewhere since you opened it. Compare the two first.")
+        former = source.session
         before, was_doubtful = _content(source), doubt_about_source(source)
         if standing is None and note_type is not None and source.standing == _standing(source):
             standing = _STANDINGS.get(note_type or source.kind, Standing.LORE)
@@ -108,7 +109,10 @@ def update_source(
         if doubt_about_source(source) and not was_doubtful:
             passages = shards_for_review(source.campaign).filter(AS_WRITTEN, source=source)
             hold_back(source, list(passages.values_list("id", flat=True)))
-        return _save(source, user, importing=importing)
+        _save(source, user, importing=importing)
+        if source.session != former:
+            signals.source_moved.send(Source, source=source, former=former)
+        return source
 
 
 def delete_source(source: Source, *, user: User | None) -> None:

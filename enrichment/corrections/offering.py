@@ -14,7 +14,8 @@ from enrichment.corrections.wording import Change, Correction
 from enrichment.ends import set_subject, set_target
 from enrichment.models import Proposer, Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.proposing import changing_triage
-from enrichment.roster import End, Roster, suggestions_of
+from enrichment.roster import End, Roster, Tie, suggestions_of
+from enrichment.triage.withheld import is_kept_from_knowers
 from enrichment.unread import canon_passages
 from knowledge.facts import versions_of
 from knowledge.models import Fact, FactKind
@@ -86,11 +87,30 @@ def _offer(
         is_needed = _correct_tie(card, fact, change, roster, passage.text)
     elif is_needed := _correct_words(card, fact, change, roster):
         card.corrects_id = [it.pk for it in versions if card.replaces in it.value][-1]
+    holders = [it for it in versions if card.replaces in it.value]
+    if is_needed and is_kept_from_knowers(passage, [fact] if fact.type else holders):
+        is_needed = _only_remove(card, fact, roster)
     dismissed = (it for it in earlier if it.status == Status.DISMISSED)
     if not is_needed or any(_is_the_same(card, it) for it in dismissed):
         return None, False
     card.save()
     return card, waiting is None
+
+
+def _only_remove(card: Suggestion, fact: Fact, roster: Roster) -> bool:
+    """The new words are not for all who know the fact, but the old ones have lost their ground."""
+    card.text, card.secret = "", True
+    if fact.type:
+        _set_tie(card, roster.tie_of(fact))
+    else:
+        set_subject(card, roster.end("", "", fact.entity_id))
+    return fact.kind not in NAMING
+
+
+def _set_tie(card: Suggestion, tie: Tie) -> None:
+    set_subject(card, tie.source)
+    set_target(card, tie.target)
+    card.kind, card.type_name, card.label = Kind.RELATIONSHIP, tie.name, tie.own_words
 
 
 def _is_the_same(card: Suggestion, other: Suggestion) -> bool:
@@ -145,11 +165,7 @@ def _correct_tie(
         new = replace(old, source=source or old.source, target=target or old.target)
     if new and new.identity in roster.ties_in_canon:
         new = None
-    tie = new or old
-    set_subject(card, tie.source)
-    set_target(card, tie.target)
-    card.kind, card.type_name = Kind.RELATIONSHIP, tie.name
-    card.label = tie.own_words
+    _set_tie(card, new or old)
     card.replaces, card.text = old.in_words, new.in_words if new else ""
     return True
 

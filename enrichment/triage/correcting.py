@@ -8,6 +8,7 @@ from campaigns.errors import Conflict
 from enrichment.models import Suggestion
 from enrichment.triage.patches import corrected
 from enrichment.triage.revealing import noting_names
+from enrichment.triage.withheld import is_kept_from_knowers
 from knowledge.changes.record import changes_of, undo_change
 from knowledge.changes.retracting import retract_shard
 from knowledge.facts import edit_fact, facts_for_review, facts_touching, reword, versions_of
@@ -17,6 +18,10 @@ from shards.evidence import names_used_by
 from shards.placements import copy_placements
 
 BUILT_ON = "This has been changed or added to since. Edit it on the entity's page."
+WITHHELD = (
+    "This correction comes from a passage that is kept from some who know the fact. "
+    "Reveal that passage first, or dismiss the card and edit the fact on its own page."
+)
 _FIELDS = ("value", "entity_id", "target_id", "type_id", "label")
 
 Made = dict[str, list[Any]]
@@ -30,7 +35,10 @@ def correct(
     A description's versions share their sentences, and each version has its own readers.
     """
     holders = [it for it in versions_of(fact) if suggestion.replaces in it.value]
-    for version in [fact] if fact.target_id else holders:
+    versions, passage = [fact] if fact.target_id else holders, suggestion.passage
+    if suggestion.text and passage and is_kept_from_knowers(passage, versions):
+        raise Conflict(WITHHELD)
+    for version in versions:
         value = corrected(version.value, suggestion.text, suggestion.replaces)
         if not (suggestion.text if fact.target_id else value):
             made["changes"].append(retract_shard(fact.campaign, version.pk, user=gm).pk)

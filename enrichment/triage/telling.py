@@ -34,7 +34,7 @@ def tellings(description: Fact, datasets: Sequence[str]) -> list[Telling]:
     )
     found = []
     for dataset in sorted(readers, key=lambda it: (_WIDEST_FIRST.index(it.kind), it.pk)):
-        read = _read_with(campaign, dataset)
+        read = read_with(campaign, dataset)
         if read.isdisjoint(chosen):
             continue
         known = [
@@ -47,7 +47,7 @@ def tellings(description: Fact, datasets: Sequence[str]) -> list[Telling]:
     return found
 
 
-def _read_with(campaign: Campaign, dataset: Dataset) -> frozenset[int]:
+def read_with(campaign: Campaign, dataset: Dataset) -> frozenset[int]:
     if dataset.kind == Dataset.Kind.WORLD:
         return frozenset([dataset.pk])
     if dataset.kind == Dataset.Kind.MAIN:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from enrichment.corrections.wording import Change
 from knowledge.entities import current_fact
@@ -10,6 +11,7 @@ from knowledge.models import Fact
 from shards.models import Flag
 from tests.api import Api
 from tests.making import make_entity, reveal
+from tests.scenes.reading import shard_saying
 from tests.transfer.backup.comparing import backup_of
 from transfer.backup.restoring import restore_campaign
 
@@ -272,3 +274,44 @@ def test_a_correction_can_be_undone_in_a_restored_campaign(api, campaign, gm, wr
 
     entry = Fact.objects.canon(party_viewpoint(restored)).get(kind="log_entry")
     assert (entry.shard.title, entry.value) == ("Ilse", STOLE)
+
+
+@pytest.mark.parametrize("hidden", ["DM: {}", "%%{}%%", "## Prep\n\n{}"])
+def test_words_that_are_kept_from_those_who_know_a_fact_do_not_correct_it(
+    api, campaign, write, told, cards, hidden
+):
+    source = told(f"It rained all day.\n\n{STOLE}")
+
+    write("It rained all day.\n\n" + hidden.format(STOLE.replace("silver", "cursed")), source)
+    for card in corrections(cards):
+        api.post(f"/suggestions/{card['id']}/accept")
+
+    assert said(party_viewpoint(campaign)) == []
+
+
+def test_a_waiting_correction_is_refused_once_its_passage_is_concealed(
+    api, campaign, write, told, cards
+):
+    source, now = told(STOLE), STOLE.replace("silver", "cursed")
+    api.post(f"/sources/{source.pk}/reveal", datasets=["main"])
+    write(now, source)
+    (card,) = corrections(cards)
+    api.post(f"/shards/{shard_saying(campaign, now)}/conceal", datasets=["main"])
+
+    refusal = api.post(f"/suggestions/{card['id']}/accept", 409)
+
+    assert "Reveal that passage first" in refusal["error"]
+    assert "cursed" not in str(said(party_viewpoint(campaign)))
+
+
+def test_log_entries_and_their_reveals_move_with_their_wrap_up(api, campaign, write, cards, people):
+    source = write(STOLE, session=3)
+    api.post("/triage/accept", ids=[it["id"] for it in cards()], datasets=["main"])
+
+    for session in (2, 4):
+        api.patch(f"/sources/{source.pk}", session=session)
+        api.patch(f"/sessions/{session}", worldDate=f"Day {session}")
+        before, then = (party_viewpoint(campaign).at(end_of(n)) for n in (session - 1, session))
+
+        assert (said(before), said(then)) == ([], [STOLE])
+        assert Fact.objects.canon(then).get(kind="log_entry").world_date == f"Day {session}"
