@@ -34,6 +34,7 @@ _LINK_OR_IMAGE = re.compile(f"!?{LINK.pattern}")
 _LINE_OF_MARKS = re.compile(r"(?:`{3,}+[^`]*+|~{3,}+.*+|[ \t|:-]{3,}+|={2,}+[ \t]*+)$")
 _INLINE_SYNTAX = re.compile(r"[*_`\[\\<&~=]")
 _BLOCK_SYNTAX = re.compile(r"^(?:[ \t>#+|:`~=-]|\*[ \t]|\d{1,9}[.)])", re.M)
+_ROW = re.compile(r"^(\|.*)(\n?)", re.M)
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -50,6 +51,16 @@ def plain_line(markdown: str, *, pictures: bool = True) -> str:
     """A heading, a value or a sentence as one plain line. Nothing in it starts a block."""
     instead = {"tag": ""} if pictures else {"tag": "", "picture": ""}
     return " ".join(_plain_inline(markdown, instead).split())
+
+
+def with_plain_rows(markdown: str) -> str:
+    """For Markdown that is shown as it is written: a table's cells are parted by dots."""
+
+    def plain(row: re.Match[str]) -> str:
+        cells = CELL_BORDERS.sub(" · ", row[1]).strip(" ·")
+        return cells + row[2] if cells.strip(" ·:-") else ""
+
+    return _ROW.sub(plain, markdown)
 
 
 def _plain_blocks(markdown: str) -> str:

@@ -14,6 +14,8 @@ _APOSTROPHE = re.compile(r"(?<=[^\W\d])['’ʼ](?=\w)")
 _WORD = re.compile(
     r"(?:(?<=0) ?- ?|(?<!-)-)?(?:(?<![a0.])\.)?0++(?:[.,:/]0++)*+(?: ?%(?!%))?|a++|S"
 )
+# Words that are struck out, and a task that is not ticked, are there without being said.
+_UNASSERTED = re.compile(r"(?<!~)~~(?!~)[^~]{1,2000}~~|^[ \t>]*+[-*+] \[ \].*", re.M)
 _TIDIED = str.maketrans("−–‑‐", "----", " \u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 
 
@@ -71,6 +73,8 @@ def new_sentences(text: str, earlier: str) -> list[str]:
 
 def says_all_of(text: str, news: str) -> bool:
     """Whether `text` has each sentence of `news`, whole and in the same words."""
+    if not _UNASSERTED.search(news):
+        text = _UNASSERTED.sub("\n\n", text)
     return same_words(text, news) or (bool(sentences(news)) and not new_sentences(news, text))
 
 

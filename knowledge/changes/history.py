@@ -35,7 +35,7 @@ def differences_in(steps: list[ChangeStep]) -> list[tuple[ChangeStep, str]]:
     alike = {(step.effect, step.shard.text): step for step in seen}
     shown = list(alike.values())
     differing = [
-        (step, " ".join(found))
+        (step, "\n".join(found))
         for step in shown
         if (
             found := sentences_only_in(

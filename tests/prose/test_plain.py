@@ -3,7 +3,7 @@ import re
 import pytest
 
 from campaigns.markdown import render_markdown
-from prose.plain import plain_line, plain_text
+from prose.plain import plain_line, plain_text, with_plain_rows
 from prose.sentences import sentences
 
 
@@ -73,3 +73,8 @@ def test_a_long_quote_with_only_its_first_line_marked_stays_one_quote():
     html = render_markdown("> Read this\n" + "and this\n" * 40 + "\nAfter")
     inside, after = html.split("</blockquote>")
     assert inside.count("and this") == 40 and after.strip() == "<p>After</p>"
+
+
+def test_rows_lose_their_pipes_and_their_rule_and_nothing_else_changes():
+    table = "**Folk**\n\n| Who | Age |\n|:--|--:|\n| Odo | 40 |\n\nSee [[Odo|him]]."
+    assert with_plain_rows(table) == "**Folk**\n\nWho · Age\nOdo · 40\n\nSee [[Odo|him]]."

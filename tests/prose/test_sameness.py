@@ -1,6 +1,6 @@
 import pytest
 
-from prose.sameness import same_words, word_key
+from prose.sameness import same_words, says_all_of, word_key
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,17 @@ def test_case_spacing_punctuation_and_marks_make_no_difference(one, other):
 )
 def test_another_word_number_or_sign_makes_another_text(one, other):
     assert not same_words(one, other)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_said"),
+    [
+        ("It rains. ~~Wen is dead.~~", False),
+        ("~~It rains. Wen is dead. We left.~~", False),
+        ("- [ ] Wen is dead", False),
+        ("~~It rains.~~ Wen is dead.", True),
+    ],
+)
+def test_struck_words_and_open_tasks_are_not_said(text, is_said):
+    assert says_all_of(text, "Wen is dead") == is_said
+    assert says_all_of(text, text)
