@@ -18,6 +18,7 @@ from enrichment.language.register import Register
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
 from prose.names import loose_key
+from prose.spellings import spellings_of
 from prose.words import FUNCTION_WORDS, PRONOUNS, is_word
 
 # That a link's label such as "the mayor" is wanted as an alias, which would link every mayor.
@@ -47,6 +48,9 @@ class Cast:
         candidates = find_candidates(sentences, spellings, self.is_known, language, is_note)
         # Links, full names and frequent spellings first, so that the others can attach to them.
         candidates.sort(key=lambda it: (not it.linked, -len(words_in(it.name)), -len(it.uses)))
+        cases = {form for it in candidates for form in spellings_of(it.name, language)[1:]}
+        if language != "en":  # "Borins" is only Borin's.
+            candidates = [it for it in candidates if it.linked or it.name not in cases]
         for candidate in candidates:
             self._admit(candidate)
         links = [(it, link) for it in sentences if not it.heading for link in links_in(it)]

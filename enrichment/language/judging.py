@@ -18,12 +18,6 @@ from prose.words import is_everyday, is_word
 NAME = "name"
 LEAST_CHANCE = {"capitalised": 0.45, "lower_case": 0.6}
 NO_NAMES, PLAINLY = ("rule", "time", "folk", "table", "party"), 0.8
-# The pipelines of other languages each have their own labels.
-KIND_OF_LABEL = {
-    **dict.fromkeys(("PER", "PERSON", "PRS", "PS", "persName"), "character"),
-    **dict.fromkeys(("LOC", "GPE", "FAC", "GPE_LOC", "LC", "placeName", "geogName"), "location"),
-    **dict.fromkeys(("ORG", "GPE_ORG", "OG", "orgName"), "faction"),
-}
 
 
 @cache
@@ -54,7 +48,7 @@ def judge_by_heads(
         if candidate.chance >= LEAST_CHANCE[casing_of(candidate)]:
             names.append(candidate)
     for name, places in zip(names, places_of(names), strict=True):
-        name.kind = head("kind").labels[head("kind").scores(kind_evidence(name, places)).argmax()]
+        name.kind = _kind_of(name, places)
     return names
 
 
@@ -62,11 +56,11 @@ def judge_by_labels(candidates: Sequence[Candidate]) -> list[Candidate]:
     """In another language, the pipeline's word is taken."""
     for candidate in candidates:
         kinds = Counter(
-            KIND_OF_LABEL[label]
+            kind
             for use in candidate.uses
             if use.parse
-            for start, _, label in labelled_spans(use.parse)
-            if start == use.start and label in KIND_OF_LABEL
+            for start, _, kind in labelled_spans(use.parse)
+            if start == use.start and kind
         )
         candidate.kind = kinds.most_common(1)[0][0] if kinds else "other"
     return list(candidates)
@@ -80,7 +74,7 @@ def judge_by_capitals(candidates: Sequence[Candidate], language: str) -> list[Ca
         if language == "de":  # Where every noun has one.
             return len(words) > 1 and candidate.mid_sentence
         if language != "en":
-            return candidate.mid_sentence or len(words) > 1
+            return candidate.mid_sentence
         is_odd = not all(map(is_word, words)) and not any(map(str.isupper, words))
         return is_odd or (candidate.mid_sentence and not all(map(is_everyday, words)))
 
@@ -116,6 +110,17 @@ def places_of(names: Sequence[Candidate]) -> list[list[Word]]:
             if word.is_name and word.named:
                 places[word.named.name].append(word)
     return [places[name.name] for name in names]
+
+
+def _kind_of(name: Candidate, places: list[Word]) -> str:
+    """Too few events and documents were labelled for the head, so their own noun may decide."""
+    *others, noun = name.name.partition(" of ")[0].lower().split()
+    meaning, chance = MEANING.weigh(noun)
+    is_phrase = bool(others) or " of " in name.name
+    if meaning in ("event", "document") and chance >= PLAINLY and is_phrase and is_word(noun):
+        return meaning
+    judge = head("kind")
+    return judge.labels[judge.scores(kind_evidence(name, places)).argmax()]
 
 
 def _is_plainly_no_name(candidate: Candidate) -> bool:

@@ -14,6 +14,12 @@ TOKEN = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 CONTRACTION = re.compile(r"(?<=\w)'(?:s|d|ll|ve|re|m)$|(?<=[a-z]{3})-[a-z-]{4,}$")
 # Between the trades of "the Carpenters', Roofers', and Plaisterers' Guild".
 TRADE_LIST_GAP = re.compile(r"['-]?,? (?:and )?")
+# The pipelines of other languages each have their own labels.
+KIND_OF_LABEL = {
+    **dict.fromkeys(("PER", "PERSON", "PRS", "PS", "persName"), "character"),
+    **dict.fromkeys(("LOC", "GPE", "FAC", "GPE_LOC", "LC", "placeName", "geogName"), "location"),
+    **dict.fromkeys(("ORG", "GPE_ORG", "OG", "orgName", "ORGANIZATION"), "faction"),
+}
 Bounds = tuple[int, int]
 
 
@@ -54,7 +60,7 @@ def lower_case_spans(text: str, parse: Parse) -> Iterator[Bounds]:
 
 
 def labelled_spans(parse: Parse) -> Iterator[tuple[int, int, str]]:
-    """The pipeline's own names with their labels, and the proper nouns that it passed over."""
+    """The pipeline's own names with their kinds, and the proper nouns that it passed over."""
     taken: set[Token] = set()
     for entity in parse.entities:
         inside = [it for it in parse.tokens if entity.start <= it.start < entity.end]
@@ -62,9 +68,19 @@ def labelled_spans(parse: Parse) -> Iterator[tuple[int, int, str]]:
             inside.pop(0)
         while inside and not _is_titled(inside[-1]):
             inside.pop()
-        if any(it.pos in NOUNS for it in inside) and len(inside) <= MAX_NAME_WORDS:
+        for token in parse.tokens:  # A pipeline may stop halfway through a name.
+            is_next = bool(inside) and token.start == inside[-1].end + 1 and token.pos == "PROPN"
+            if (
+                is_next
+                and _is_titled(token)
+                and not any(it.start == token.start for it in parse.entities)
+            ):
+                inside.append(token)
+        kind = KIND_OF_LABEL.get(entity.label, "")
+        telling = NOUNS if kind else ("PROPN",)
+        if any(it.pos in telling for it in inside) and len(inside) <= MAX_NAME_WORDS:
             taken.update(inside)
-            yield inside[0].start, inside[-1].end, entity.label
+            yield inside[0].start, inside[-1].end, kind
     for is_name, group in groupby(
         parse.tokens, lambda it: it.pos == "PROPN" and _is_titled(it) and it not in taken
     ):
@@ -168,5 +184,10 @@ def _names_among(run: list[re.Match[str]], tags: dict[int, Token]) -> Iterator[B
 
     while len(run) > 1 and not tells(run[-1]):
         run = run[:-1]
+    is_a_person = not is_word(CONTRACTION.sub("", run[-1][0]))
+    while len(run) > 1 and is_a_person and is_word(run[0][0]):
+        if meaning_of(run[0][0]) in ("role", "name", "location"):
+            break
+        run = run[1:]
     if len(run) <= 3:
         yield run[0].start(), run[-1].start() + len(CONTRACTION.sub("", run[-1][0]))

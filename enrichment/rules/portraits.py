@@ -130,7 +130,9 @@ def _lasts(clause: Clause, words: list[Word]) -> bool:
     if verb.lemma == "have":
         return bool(clause.what and LASTING.of(f"have {clause.what}"))
     if verb.lemma != "be":
-        return bool(LASTING.of(verb.lemma))
+        # "Bram limps" is a trait, but "Bram limps out" is something that he does.
+        goes_somewhere = verb.first("prt") or (verb.first("prep") and not clause.objects)
+        return not goes_somewhere and bool(LASTING.of(verb.lemma))
     state = [it.lower for it in words if it.index > verb.index and it.pos not in ("ADV", "PART")]
     complement = clause.complement
     phrase = complement.lower if complement else " ".join(state[:3])

@@ -11,6 +11,8 @@ from django.utils import timezone
 from campaigns.jobs.queue import enqueue
 from campaigns.jobs.running import claim
 from campaigns.models import Job
+from config.doctor.findings import Verdict
+from config.doctor.services import check_parsers
 from config.services.valkey import Valkey
 from shards.mirror import sync_mirror
 from shards.models import Posting, Shard, Sketch, Status, Term, Upload, Vector
@@ -143,3 +145,12 @@ def test_a_chat_model_that_is_down_is_a_problem(shard, scripted_model):
 
     assert doctor()["problem"] == {"model"}
     assert scripted_model.requests == []
+
+
+def test_a_damaged_parser_is_a_problem_and_a_missing_one_is_not(campaign, settings, tmp_path):
+    settings.CANONKEEP_PIPELINES = {"en": str(tmp_path)}
+    (missing,) = check_parsers()
+    (tmp_path / "config.cfg").write_text("torn")
+    (damaged,) = check_parsers()
+
+    assert (missing.verdict, damaged.verdict) == (Verdict.NOTE, Verdict.PROBLEM)

@@ -154,9 +154,13 @@ def test_what_lasts_is_described_and_a_correction_replaces_its_sentence():
 
 def test_german_names_come_from_the_german_pipeline():
     parser_for("de").download()
-    text = "Die Gruppe traf Greta Eisenhut in Hamburg. Der Wirt gab ihnen ein Schwert."
+    text = (
+        "Die Gruppe traf Greta Eisenhut in Hamburg. Der Schmied Borin schlief. Borins Tochter kam."
+    )
 
-    assert offered(text, language="de") == {"Greta Eisenhut": "character", "Hamburg": "location"}
+    names = offered(text, language="de")
+
+    assert names == {"Greta Eisenhut": "character", "Hamburg": "location", "Borin": "character"}
 
 
 def test_without_the_parser_capitals_links_and_known_names_still_count(no_parser):
