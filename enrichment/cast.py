@@ -13,7 +13,7 @@ from enrichment.language.grammar.tidying import Span
 from enrichment.language.marks import Link, links_in
 from enrichment.language.mentions import MentionFinder
 from enrichment.language.names import as_a_title, find_candidates
-from enrichment.language.namesakes import MIN_NICKNAME, MIN_UNMISTAKABLE, only_one, words_in
+from enrichment.language.namesakes import LIVING, MIN_NICKNAME, MIN_UNMISTAKABLE, only_one, words_in
 from enrichment.language.register import Register
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
@@ -113,6 +113,8 @@ class Cast:
     def _misspelt(self, candidate: Candidate) -> Named | None:
         """Not if the two stand side by side, and a short name not if it is spelt so every time."""
         meant = self._register.misspelt_as(candidate.name)
+        if candidate.kind == "character":
+            meant = meant or self._register.possessing(candidate.name)
         if not meant or (len(candidate.uses) > 1 and len(candidate.name) < MIN_UNMISTAKABLE):
             return None
         right = words_in(meant.name)
@@ -156,7 +158,9 @@ class Cast:
         for named, others in brought.items():
             candidate = self.newcomers.pop(named)
             uses = candidate.uses + [use for other in others for use in other.uses]
-            settled[named] = replace(named, aliases=tuple(other.name for other in others))
+            is_someone = named.kind not in LIVING and any(it.kind == "character" for it in others)
+            kind = "character" if is_someone and named.kind != "faction" else named.kind
+            settled[named] = Named(named.name, kind, tuple(other.name for other in others))
             self.newcomers[settled[named]] = replace(
                 candidate,
                 uses=sorted(uses, key=lambda use: use.sentence.position),

@@ -45,7 +45,10 @@ def judge_by_heads(
             judge = head(casing_of(candidate))
             chances = judge.chances(name_evidence(candidate, small_words))
             candidate.chance = float(chances[judge.labels.index(NAME)])
-        if candidate.chance >= LEAST_CHANCE[casing_of(candidate)]:
+        may_be_shorthand = candidate.name.islower() and len(candidate.name) <= 3  # "abt", "lvl"
+        if candidate.chance >= (
+            PLAINLY if may_be_shorthand else LEAST_CHANCE[casing_of(candidate)]
+        ):
             names.append(candidate)
     for name, places in zip(names, places_of(names), strict=True):
         name.kind = _kind_of(name, places)

@@ -60,7 +60,10 @@ class MentionFinder:
             return only_one(register.short_for(word)) if is_capitalised else None
         if not is_word(written):
             meant = register.called(word) or register.short_for(word)
-            return only_one(meant) if meant else register.misspelt_as(word)
+            if meant:
+                return only_one(meant)
+            is_plural = text[:start].lower().endswith("the ")
+            return register.misspelt_as(word) or (None if is_plural else register.possessing(word))
         if register.called(word) or not (is_capitalised or may_be_small):
             return None
         named = only_one(register.short_for(word))

@@ -6,7 +6,7 @@ from itertools import takewhile
 from rapidfuzz.distance import DamerauLevenshtein
 
 from enrichment.findings import Named
-from enrichment.language.meanings import meaning_of
+from enrichment.language.meanings import THINGS, meaning_of
 from prose.names import loose_key
 from prose.words import FUNCTION_WORDS, is_word
 
@@ -40,8 +40,14 @@ def is_other_form(name: str, kind: str, named: Named) -> bool:
     if len(words) == len(theirs) >= 3 and kind == named.kind and words[:-1] == theirs[:-1]:
         return words[-1] in theirs[-1] or theirs[-1] in words[-1]  # "… Hall" and "… Guildhall"
     titles, their_titles = set(titles_of(name)), set(titles_of(named.name))
-    if named.kind not in LIVING or (titles and their_titles and not titles & their_titles):
+    if titles and their_titles and not titles & their_titles:
         return False
+    if named.kind not in LIVING:
+        # "Marlo" shows that Marlo Dray, whose kind was a guess, is someone.
+        first, *others = loose_key(named.name).split()
+        if named.id or kind != "character" or words != [first] or len(others) != 1:
+            return False
+        return not others[0].endswith("s") and meaning_of(others[0]) not in THINGS
     if kind not in (*LIVING, "other"):
         return len(theirs) > 1 and words == theirs[:1] and " of " not in named.name
     if set(words) <= set(theirs):
@@ -66,7 +72,8 @@ def is_slip(written: str, right: str) -> bool:
     if len(written) < MIN_NICKNAME or written[0] != right[0] or distance not in (1, 2):
         return False
     if written.startswith(right) or right.startswith(written):
-        return _undoubled(written) == _undoubled(right)
+        is_clipped = len(right) == len(written) + 1 > MIN_UNMISTAKABLE + 2
+        return is_clipped or _undoubled(written) == _undoubled(right)
     changed = [(a, b) for a, b in zip(written.split(), right.split(), strict=False) if a != b]
     if not all(map(str.isalpha, (word for pair in changed for word in pair))):
         return False

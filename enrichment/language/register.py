@@ -63,6 +63,11 @@ class Register:
         forms = self._by_initial.get(key[:1], [])
         return only_one([named for form, named in forms if is_slip(key, form)])
 
+    def possessing(self, word: str) -> Named | None:
+        """Whose "brams" is, with the apostrophe left out."""
+        owners = self.called(word[:-1]) if word.endswith("s") else []
+        return only_one([it for it in owners if it.kind in LIVING])
+
     def _near(self, words: list[str]) -> list[Named]:
         near = (named for word in words for named in self._by_stub.get(word[:STUB], []))
         return list(dict.fromkeys(near))

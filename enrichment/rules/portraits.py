@@ -63,7 +63,7 @@ def _glosses(reading: Reading) -> Iterator[Portrait]:
 def _epithets(reading: Reading) -> Iterator[Portrait]:
     for name in reading.words:
         for epithet in epithets_of(name) if name.is_name and not name.quoted else ():
-            is_title = epithet.noun.index == name.index - 1 and epithet.noun.text.istitle()
+            is_title = epithet.noun.text.istitle() and 0 < name.index - epithet.noun.index <= 2
             is_circular = any(it.named == name.named for it in epithet.words)
             if is_title or is_circular or not name.named:
                 continue
@@ -88,6 +88,8 @@ def _statements(reading: Reading) -> Iterator[Portrait]:
         subject = _subject_of(clause)
         if not (is_stated and subject and subject.named):
             continue
+        if not corrects and any(death.clause is clause for death in reading.deaths):
+            continue  # The log entry that sets their status says so.
         words = _predicate(clause, subject)
         if not words or not _stands_alone(words):
             continue
@@ -142,9 +144,11 @@ def _lasts(clause: Clause, words: list[Word]) -> bool:
 def _fits(noun: Word, subject: Named) -> bool:
     if noun.tag == "NNS" and subject.kind in LIVING:
         return False
+    # Whatever the noun, "a …" tells something of one who has no page yet.
+    if subject.id is None and any(it.lower in ("a", "an") for it in noun.below("det")):
+        return True
     if (kind := kind_of_noun(noun.lemma)) is None:
-        # Whatever the noun, "a …" tells something of one who has no page yet.
-        return subject.id is None and any(it.lower in ("a", "an") for it in noun.below("det"))
+        return False
     return subject.kind in (kind, "other") or {kind, subject.kind} <= set(LIVING)
 
 

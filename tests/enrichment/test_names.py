@@ -87,6 +87,7 @@ def test_a_name_typed_in_lower_case_is_found_and_given_its_capital():
     [
         ("oda killed him and we ran", ["Oda Finch"]),
         ("biscuit is torv's pony", ["Biscuit", "Torvald"]),
+        ("brams sister lives in gallowmer", ["Bram", "Gallowmere"]),
         ("hope stabbed the guard", ["Hope"]),
         ("ashen hand took kest", ["The Ashen Hand", "Kest"]),
         ("Ilse Vran met Torvlad in Galowmere.", ["Ilse Varn", "Torvald", "Gallowmere"]),
@@ -120,6 +121,12 @@ def test_a_new_page_brings_its_links_label_along():
     (finding,) = found("entity", "[[Wenna Thrupp|Thruppy]] sold us a boat.")
 
     assert (finding.subject.name, finding.subject.aliases) == ("Wenna Thrupp", ("Thruppy",))
+
+
+def test_a_first_name_shows_that_a_full_name_is_someones():
+    (marlo,) = found("entity", "we met a fence called marlo dray\nmarlo sells poisons")
+
+    assert marlo.subject == Named("Marlo Dray", "character", ("Marlo",))
 
 
 def test_a_lord_is_not_his_lady():
