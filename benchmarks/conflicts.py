@@ -1,4 +1,4 @@
-"""The contradiction rules: `python -m benchmarks.conflicts [VAULT]`.
+"""The contradiction rules: `python -m benchmarks.conflicts [--held-out] [VAULT]`.
 
 Prints precision and recall on the model-labelled pairs. With a folder, it imports that too, lists
 every alarm in it, and compares the check's CPU time with the import's.
@@ -12,6 +12,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import psutil
+
 from benchmarks.scratch import new_campaign, scratch_canonkeep, seconds
 
 if TYPE_CHECKING:
@@ -19,12 +21,29 @@ if TYPE_CHECKING:
     from enrichment.conflicts.statements import Statement
 
 PAIRS = Path(__file__).parent / "data" / "conflict_pairs.tsv"
+HELD_OUT = PAIRS.with_name("conflict_pairs_held_out.tsv")
 STAGED = 2_400
 CAST = {
-    "character": ["Aldric", "Mara", "Tobin", "Ilse"],
-    "item": ["The Tide Blade", "The Salt Crown"],
-    "location": ["Kest", "Vell", "The Gull"],
-    "faction": ["The Lamplighters", "The Reavers"],
+    "character": [
+        "Aldric",
+        "Mara",
+        "Tobin",
+        "Ilse",
+        "Okoro",
+        "Vasquez",
+        "Juno",
+        "Pike",
+        "Nadia Brandt",
+    ],
+    "item": [
+        "The Tide Blade",
+        "The Salt Crown",
+        "The Black Ledger",
+        "The Peacemaker",
+        "The Cipher Key",
+    ],
+    "location": ["Kest", "Vell", "The Gull", "Redwater", "Tycho", "The Last Chance"],
+    "faction": ["The Lamplighters", "The Reavers", "The Combine", "The Dust Rats"],
 }
 
 
@@ -74,20 +93,20 @@ def raises_alarm(canon: str, candidate: str, *, is_house_rule: bool = False) -> 
     return bool(contradictions_by_rule([statement(99, candidate)], small))
 
 
-def outcomes() -> Iterator[tuple[str, bool, bool, str]]:
+def outcomes(pairs: Path = PAIRS) -> Iterator[tuple[str, bool, bool, str]]:
     """Each pair's kind, its label, whether the rules raise an alarm, and its texts."""
-    for line in PAIRS.read_text("utf-8").splitlines():
+    for line in pairs.read_text("utf-8").splitlines():
         if not line.startswith("#"):
             kind, label, canon, candidate = line.split("\t")
             alarm = raises_alarm(canon, candidate, is_house_rule=kind == "rule")
             yield kind, label == "yes", alarm, f"{canon} | {candidate}"
 
 
-def score_pairs() -> None:
+def score_pairs(pairs: Path = PAIRS) -> None:
     tallies: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    for kind, label, alarm, texts in outcomes():
+    for kind, label, alarm, texts in outcomes(pairs):
         tallies[kind][label, alarm] += 1
-        if label != alarm:
+        if label != alarm and pairs != HELD_OUT:
             print(f"{'false alarm' if alarm else 'missed'}: {texts}")
     tallies["all"] = sum(tallies.values(), Counter())
     for kind, tally in tallies.items():
@@ -99,6 +118,13 @@ def score_pairs() -> None:
         )
 
 
+def cpu_seconds() -> float:
+    """This process's and the parser's."""
+    children = psutil.Process().children()
+    parsers = [it for it in children if any("parsing_child" in part for part in it.cmdline())]
+    return time.process_time() + sum(sum(it.cpu_times()[:2]) for it in parsers)
+
+
 def read_vault(folder: Path) -> None:
     from campaigns.accounts import instance_owner
     from campaigns.jobs.lanes import Lane
@@ -108,13 +134,13 @@ def read_vault(folder: Path) -> None:
     from enrichment.conflicts.finding import conflicts_in_canon
     from transfer.intake import receive_folder
 
-    campaign, began = new_campaign(folder.name), time.process_time()
+    campaign, began = new_campaign(folder.name), cpu_seconds()
     receive_folder(campaign, folder, user=instance_owner(), approve=True)
     while job := claim(Job.objects.filter(campaign=campaign, lane=Lane.FILES)):
         execute(job)
-    imported = time.process_time()
+    imported = cpu_seconds()
     found = conflicts_in_canon(campaign)
-    checked = time.process_time()
+    checked = cpu_seconds()
     for each in found:
         print(each.headline)
         for side in (each.old, each.new):
@@ -144,11 +170,16 @@ def time_staging(campaign: "Campaign") -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vault", nargs="?", type=Path)
-    vault = parser.parse_args().vault
+    parser.add_argument("--held-out", action="store_true", help="score the pairs kept for that")
+    options = parser.parse_args()
     with scratch_canonkeep():
-        score_pairs()
-        if vault:
-            read_vault(vault)
+        from enrichment.language.pipelines import models_for
+
+        for model in models_for("en"):
+            model.download()
+        if options.vault:  # First, so that its time includes starting the parser.
+            read_vault(options.vault)
+        score_pairs(HELD_OUT if options.held_out else PAIRS)
 
 
 if __name__ == "__main__":

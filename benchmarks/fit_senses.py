@@ -18,10 +18,10 @@ FOLDS = 10
 
 def main() -> None:
     from enrichment.language.pipelines import meaning_model
-    from enrichment.language.senses import NOTHING, SENSES
+    from enrichment.language.senses import NOTHING, SENSES, continuity
 
     meaning_model().download()
-    for sense in SENSES:
+    for sense in (*SENSES, *continuity.SENSES):
         pairs = [(label, it) for label, phrases in sense.examples.items() for it in phrases]
         labels = np.array([label for label, _ in pairs])
         features = np.array([sense.features(phrase) for _, phrase in pairs])

@@ -16,6 +16,7 @@ from campaigns.jobs.running import Run
 from campaigns.models import Campaign, Job
 from enrichment.conflicts.canon import checked_canon
 from enrichment.conflicts.finding import check_canon, contradictions_in_canon
+from enrichment.conflicts.rules.comparing import reads_sentences
 from enrichment.conflicts.statements import Contradiction, Kind, Side, statement_of
 
 MOST_SHARDS_AT_ONCE = 2_000
@@ -29,23 +30,24 @@ class Audit:
 
 @job("Checking all of canon", lane=Lane.FILES)
 def audit_canon(run: Run) -> None:
-    revision = current_revision(run.campaign)
+    revision, reads = current_revision(run.campaign), reads_sentences(run.campaign.language)
     found = [
         [each.kind, each.entity_id, _stored(each.new), _stored(each.old)]
         for each in check_canon(run.campaign)
     ]
     with run.finishing() as result:
-        result.update(revision=str(revision), found=found)
+        result.update(revision=str(revision), found=found, reads=reads)
         _audits(run.campaign).filter(status=Job.Status.DONE).delete()
 
 
 def latest_audit(campaign: Campaign) -> Audit:
-    """Asks for a new one if canon has changed since."""
+    """Asks for a new one if canon has changed since, or the models have arrived."""
     if not checked_canon(campaign)[MOST_SHARDS_AT_ONCE:].exists():
         return Audit(contradictions_in_canon(campaign))
     last = _audits(campaign).filter(status=Job.Status.DONE).last()
     found = list(_still_standing(campaign, last.result["found"])) if last else []
-    if last and last.result["revision"] == str(current_revision(campaign)):
+    now = str(current_revision(campaign)), reads_sentences(campaign.language)
+    if last and (last.result["revision"], last.result.get("reads")) == now:
         return Audit(found)
     return Audit(found, unfinished_audit(campaign) or enqueue(audit_canon, campaign))
 

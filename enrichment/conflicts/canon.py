@@ -30,7 +30,7 @@ class StoredCanon:
         return list(self._matching(Q()))
 
     def saying(self, cue: str, entity_ids: Collection[int]) -> Iterator[Statement]:
-        where, names = Q(content__text__iregex=cue), self._names(entity_ids)
+        where, names = Q(content__text__iregex=cue) if cue else Q(), self._names(entity_ids)
         if len(names) <= MOST_NAMES:
             pattern = "|".join(names)
             where &= Q(content__text__iregex=pattern) | Q(content__title__iregex=pattern)

@@ -10,7 +10,7 @@ from campaigns.models import Campaign, Source, Standing
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import gm_viewpoint
 from enrichment.conflicts.canon import StoredCanon, checked_canon
-from enrichment.conflicts.rules.comparing import contradictions_by_rule
+from enrichment.conflicts.rules.comparing import contradictions_by_rule, reads_sentences
 from enrichment.conflicts.sides import as_first_written
 from enrichment.conflicts.statements import (
     Contradiction,
@@ -86,7 +86,8 @@ def conflicts_in_canon(campaign: Campaign, *, kept: bool = False) -> list[Contra
 
 
 def contradictions_in_canon(campaign: Campaign) -> list[Contradiction]:
-    return _in_canon.get(gm_viewpoint(campaign), lambda: check_canon(campaign))
+    reads = reads_sentences(campaign.language)
+    return _in_canon.get(gm_viewpoint(campaign), lambda: check_canon(campaign), variant=reads)
 
 
 def check_canon(campaign: Campaign) -> list[Contradiction]:

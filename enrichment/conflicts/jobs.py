@@ -11,6 +11,7 @@ from campaigns.models import Campaign, Job, Source, Standing
 from campaigns.notifications import notify
 from campaigns.usage.chat import chat_model_for, model_errors_in_job
 from campaigns.usage.settings import chat_config
+from campaigns.viewpoints import gm_viewpoint
 from campaigns.wording import counted
 from enrichment.budgets import budgets_of
 from enrichment.conflicts.canon import checked_canon
@@ -18,13 +19,25 @@ from enrichment.conflicts.finding import conflicts_of_source
 from enrichment.conflicts.judging import batches, judge, unjudged_pairs
 from enrichment.conflicts.keeping import flag_conflicts
 from enrichment.conflicts.statements import statement_of
+from enrichment.language.pipelines import fetch_models, models_for
 from enrichment.models import ConflictNotice, Judgement
+from knowledge.directory import directory_of
+from shards.search_models import is_due
 from shards.staging import of_resource, shards_for_review, staging_shards
 
 
 @job("Checking continuity", lane=Lane.QUICK)
 def check_continuity(run: Run, *, source_id: int) -> None:
     _announce(run.campaign, source_id)
+    check_again_with_models(run.campaign, source_id)
+
+
+@job("Downloading the model that checks continuity", lane=Lane.VECTORS)
+def fetch_and_check(run: Run, *, source_id: int | None) -> None:
+    fetch_models(run)
+    flag_conflicts(run.campaign, list(staging_shards(run.campaign)))
+    if source_id:
+        _announce(run.campaign, source_id)
 
 
 @job("Checking continuity with the model", lane=Lane.MODEL)
@@ -51,6 +64,13 @@ def judge_continuity(run: Run, *, source_id: int, asked: bool = False) -> None:
 
 def check_soon(campaign: Campaign, source_id: int) -> None:
     enqueue(check_continuity, campaign, key=source_id, source_id=source_id)
+
+
+def check_again_with_models(campaign: Campaign, source_id: int | None = None) -> None:
+    """A check never waits for a download, so one that had to do without the models is repeated."""
+    is_wanting = campaign.language == "en" and any(map(is_due, models_for("en")))
+    if is_wanting and len(directory_of(gm_viewpoint(campaign))):
+        enqueue(fetch_and_check, campaign, key=source_id or 0, source_id=source_id)
 
 
 def judge_unasked(campaign: Campaign, source_id: int, *, delay: float = 0) -> None:

@@ -9,7 +9,7 @@ from campaigns.models import Campaign, Source, Standing
 from campaigns.signals import source_changed
 from campaigns.sources import WRITTEN_KINDS
 from enrichment.conflicts.finding import FLAGGED
-from enrichment.conflicts.jobs import check_soon, judge_unasked
+from enrichment.conflicts.jobs import check_again_with_models, check_soon, judge_unasked
 from enrichment.conflicts.keeping import flag_conflicts, keep_approved
 from enrichment.models import KeptConflict
 from enrichment.runs import seconds_to_settle
@@ -23,6 +23,7 @@ def check_candidates(campaign: Campaign, shard_ids: list[int], **_: Any) -> None
     KeptConflict.objects.of(campaign).filter(approved__any=shard_ids).delete()
     waiting = list(staging_shards(campaign).filter(id__any=shard_ids))
     flag_conflicts(campaign, waiting)
+    check_again_with_models(campaign)
     for source_id in {s.source_id for s in waiting if s.origin == Origin.CONVERSATION}:
         if source_id:
             judge_unasked(campaign, source_id)

@@ -12,6 +12,7 @@ from campaigns.models import Job, Standing
 from campaigns.pages import Visit, gm_page, page_of, with_toast
 from campaigns.usage.settings import chat_config
 from enrichment.conflicts import auditing, finding, jobs
+from enrichment.conflicts.rules.comparing import reads_sentences
 from enrichment.continuity import settling
 from knowledge.scenes.finding import access_scene
 from shards.staging import staging_shards
@@ -28,11 +29,13 @@ OUTCOMES = {
 @gm_page
 def continuity(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign, shows_kept = visit.campaign, "kept" in request.GET
+    jobs.check_again_with_models(campaign)
     audit = auditing.latest_audit(campaign)
     open_ones, kept = finding.split_by_kept(campaign, audit.found)
     context = {
         "page": page_of(request, kept if shows_kept else open_ones, PAGE),
         "job": audit.job,
+        "reads_sentences": reads_sentences(campaign.language),
         "shows_kept": shows_kept,
         "kept_count": len(kept),
         "in_review": staging_shards(campaign).filter(finding.FLAGGED).count(),

@@ -1,1 +1,1 @@
-"""The checks that need no model: pure functions, which prefer a miss to a false alarm."""
+"""The checks that need no chat model. They prefer a miss to a false alarm."""

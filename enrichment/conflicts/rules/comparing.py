@@ -1,20 +1,23 @@
 """Running every rule over some statements, reading no more of canon than they call for."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Protocol
 
+from ai.errors import ModelUnavailable
 from campaigns.models import Standing
 from enrichment.conflicts.rules import deaths, ties
 from enrichment.conflicts.rules.house_rules import NUMBER, HouseRules
-from enrichment.conflicts.rules.lines import Line, lines_of, subject_of
+from enrichment.conflicts.rules.leads import FATE, Lead, leads_in, subject_of
+from enrichment.conflicts.rules.lines import Line, line_of
 from enrichment.conflicts.statements import Contradiction, Kind, Statement
+from enrichment.language.pipelines import can_read
 from knowledge.directory import Directory
 
-TIE_CUE = re.compile(ties.CUE)
+ANYTHING = ""
 DEEPEST_NESTING = 5
+SURE_OF_DEATH = 0.85
 
 
 class Canon(Protocol):
@@ -29,10 +32,18 @@ class Canon(Protocol):
     def house_rules(self) -> Iterable[Statement]: ...
 
 
+def reads_sentences(language: str) -> bool:
+    """If not, only what Canonkeep words itself is compared, and house rules."""
+    return language == "en" and can_read(language)
+
+
 def contradictions_by_rule(statements: Sequence[Statement], canon: Canon) -> list[Contradiction]:
     checked = [each for each in statements if each.standing != Standing.REFERENCE]
-    found = [*_Comparison(checked, canon).of_entities(), *_of_house_rules(checked, canon)]
-    return [later_first(each) for each in found]
+    try:
+        found = _Comparison(checked, canon, reads_sentences(canon.directory.language)).of_entities()
+    except ModelUnavailable:  # A damaged model must not stop anything from being saved.
+        found = _Comparison(checked, canon, reads=False).of_entities()
+    return [later_first(each) for each in (*found, *_of_house_rules(checked, canon))]
 
 
 def _of_house_rules(statements: Sequence[Statement], canon: Canon) -> Iterator[Contradiction]:
@@ -57,38 +68,108 @@ def _is_earlier(one: Statement, other: Statement) -> bool:
 
 
 class _Comparison:
-    def __init__(self, statements: Sequence[Statement], canon: Canon) -> None:
-        self.canon, self.directory = canon, canon.directory
+    """A sentence is parsed only once another has been found that it could be at odds with."""
+
+    def __init__(self, statements: Sequence[Statement], canon: Canon, reads: bool) -> None:
+        self.canon, self.directory, self.reads = canon, canon.directory, reads
         self.named = {each: self._named_in(each) for each in statements if len(self.directory)}
-        self.lines = cache(self._lines)
+        self.leads = cache(self._leads)
+        self.line = cache(self._line)
         self.around = cache(self._around)
 
-    def of_entities(self) -> Iterator[Contradiction]:
-        yield from self._dead_acting()
-        yield from self._two_answers()
+    def of_entities(self) -> list[Contradiction]:
+        return [*self._dead_acting(), *self._two_answers()]
 
     def _dead_acting(self) -> Iterator[Contradiction]:
-        named = {pk for ids in self.named.values() for pk in ids}
-        mortal = {pk for pk in named if (k := self.directory.get(pk)) and k.kind in ties.ACTORS}
-        if not mortal:
-            return
-        obituaries = self.canon.saying(deaths.CUE, mortal)
-        dead = deaths.deaths_in(line for each in obituaries for line in self.lines(each))
+        naming = defaultdict(list)
         for statement, ids in self.named.items():
-            for line in self.lines(statement) if ids & dead.keys() else ():
-                yield from deaths.dead_acting(line, dead)
+            for known in filter(None, map(self.directory.get, ids)):
+                if known.kind in ("character", "creature"):
+                    naming[known.id].append(statement)
+        if not (naming and self.reads):
+            return
+        dead = deaths.left_dead(self._turns(naming))
+        for statement, ids in self.named.items():
+            gone = {
+                pk for pk in ids & dead.keys() if deaths.comes_after(statement, dead[pk].statement)
+            }
+            for lead in self.leads(statement) if gone else ():
+                if any(known.id in gone for known in lead.named) and (line := self.line(lead)):
+                    yield from deaths.dead_acting(line, dead)
+
+    def _turns(self, naming: dict[int, list[Statement]]) -> Iterator[deaths.Turn]:
+        """Of those who are named again after a sentence that may tell of their death."""
+        leads = self._in_canon(naming)
+        at_stake = {
+            known.id
+            for lead in leads
+            for known in lead.named
+            if any(deaths.comes_after(each, lead.statement) for each in naming.get(known.id, ()))
+            and FATE in lead.signs
+        }
+        for lead in leads:
+            if not any(known.id in at_stake for known in lead.named):
+                continue
+            if status := deaths.status_in(lead):
+                yield status
+            elif FATE in lead.signs and (line := self.line(lead)):
+                for turn in deaths.turns_in(line):
+                    if not (turn.is_dead and self._is_misread(turn, lead, leads)):
+                        yield turn
+
+    def _is_misread(self, death: deaths.Turn, told_in: Lead, leads: list[Lead]) -> bool:
+        """Which would raise an alarm at every later deed.
+
+        So it is if its own text goes on to have them act or, if it is in doubt, two later texts do.
+        """
+        origin, belying = told_in.statement, set()
+        for lead in leads:
+            each = lead.statement
+            is_own = (_story(each), each.moment) == (_story(origin), origin.moment)
+            if is_own:
+                counts = (each.order, lead.index) > (origin.order, told_in.index)
+            else:
+                counts = death.chance < SURE_OF_DEATH and deaths.comes_after(each, origin)
+            if not (counts and any(known.id == death.entity_id for known in lead.named)):
+                continue
+            if (line := self.line(lead)) and deaths.acts_in(line, death.entity_id):
+                belying.add(_story(each))
+                if is_own or len(belying) > 1:
+                    return True
+        return False
 
     def _two_answers(self) -> Iterator[Contradiction]:
-        new_ties = self._ties(each for each, ids in self.named.items() if len(ids) > 1)
-        if not new_ties:
+        several = [each for each, ids in self.named.items() if len(ids) > 1]
+        asked = self._by_question(lead for each in several for lead in self.leads(each))
+        if not asked:
             return
-        standing = defaultdict(list)
-        for tie in self._ties(self.canon.saying(ties.CUE, {tie.about[0] for tie in new_ties})):
-            standing[tie.question].append(tie)
-        for new in new_ties:
-            for old in standing[new.question]:
-                if self._clash(new, old):
-                    yield Contradiction(new.kind, new.line.side, old.line.side)
+        answered = self._by_question(self._in_canon({about[0] for _, about in asked}))
+        for question, news in asked.items():
+            olds = answered.get(question, [])
+            if not olds or len({_story(lead.statement) for lead in (*news, *olds)}) == 1:
+                continue
+            standing = self._answers(olds, question)
+            for new in self._answers(news, question) if standing else ():
+                for old in standing:
+                    if self._clash(new, old):
+                        yield Contradiction(new.kind, new.line.side, old.line.side)
+
+    def _by_question(self, leads: Iterable[Lead]) -> dict[ties.Question, list[Lead]]:
+        found = defaultdict(list)
+        for lead in leads:
+            for kind, about in ties.questions_of(lead):
+                is_told = self.reads and kind in lead.signs
+                if is_told or ties.in_own_words(lead, self.directory):
+                    found[kind, about].append(lead)
+        return found
+
+    def _answers(self, leads: list[Lead], question: ties.Question) -> list[ties.Tie]:
+        return [tie for lead in leads for tie in self._ties(lead) if tie.question == question]
+
+    def _ties(self, lead: Lead) -> Iterable[ties.Tie]:
+        if (own := ties.in_own_words(lead, self.directory)) is not None:
+            return own
+        return ties.ties_in(line) if (line := self.line(lead)) else ()
 
     def _clash(self, new: ties.Tie, old: ties.Tie) -> bool:
         one, other = new.line.statement, old.line.statement
@@ -96,16 +177,6 @@ class _Comparison:
             return False
         later, earlier = (old, new) if _is_earlier(one, other) else (new, old)
         return ties.clash(later, earlier, self._is_within)
-
-    def _ties(self, statements: Iterable[Statement]) -> list[ties.Tie]:
-        return [
-            tie
-            for statement in statements
-            if TIE_CUE.search(f" {statement.text.lower()}")
-            for line in lines_of(statement, self.directory, TIE_CUE)
-            if TIE_CUE.search(line.text)
-            for tie in ties.ties_in(line)
-        ]
 
     def _is_within(self, inner: int, outer: int) -> bool:
         reached = {inner}
@@ -116,15 +187,32 @@ class _Comparison:
     def _around(self, entity_id: int) -> set[int]:
         """The places that a place is in, or the factions that someone is of."""
         known = self.directory.get(entity_id)
-        lines = (line for each in self.canon.about(entity_id) for line in self.lines(each))
-        around = ties.places_around(lines)
         wanted = "location" if known and known.kind == "location" else "faction"
-        return {pk for pk in around if (it := self.directory.get(pk)) and it.kind == wanted}
+        # Any that its page names may be, and a miss is better than a false alarm.
+        texts = (each.text for each in self.canon.about(entity_id))
+        named = (it.entity for text in texts for it in self.directory.mentions(text))
+        return {each.id for each in named if each.kind == wanted}
 
-    def _lines(self, statement: Statement) -> list[Line]:
-        return list(lines_of(statement, self.directory))
+    def _in_canon(self, entity_ids: Collection[int]) -> list[Lead]:
+        statements = self.canon.saying(ANYTHING, entity_ids)
+        return [
+            lead
+            for each in statements
+            if not (self.named.get(each) or self._named_in(each)).isdisjoint(entity_ids)
+            for lead in self.leads(each)
+        ]
+
+    def _leads(self, statement: Statement) -> list[Lead]:
+        return list(leads_in(statement, self.directory))
+
+    def _line(self, lead: Lead) -> Line | None:
+        return line_of(lead, self.directory)
 
     def _named_in(self, statement: Statement) -> set[int]:
         ids = {mention.entity.id for mention in self.directory.mentions(statement.text)}
         subject = subject_of(statement, self.directory)
         return ids | {subject.id} if subject else ids
+
+
+def _story(statement: Statement) -> object:
+    return statement.source_id or (statement.owner, statement.id)

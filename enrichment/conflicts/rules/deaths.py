@@ -1,129 +1,128 @@
 """Who is dead, and whether a sentence has them act all the same."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 from campaigns.models import Standing
 from campaigns.moments import scene_of
-from enrichment.conflicts.rules.lines import Line
+from enrichment.conflicts.rules.leads import Lead
+from enrichment.conflicts.rules.lines import AFTERLIFE, Line, is_plainly_so
 from enrichment.conflicts.statements import Contradiction, Kind, Side, Statement
-from enrichment.language.lexicon import is_past
-from enrichment.language.phrases import ADVERBS
-from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT
-from prose.stems import stem
-from prose.words import FUNCTION_WORDS, word_set
+from enrichment.findings import PARTY, Named
+from enrichment.language.deeds import DEAD
+from enrichment.language.grammar.clauses import Clause, Mood
+from enrichment.language.senses.continuity import CONDUCT
+from enrichment.language.ties import links_in
 
-# A text without one of these says nothing of life and death. PostgreSQL reads it too.
-CUE = "dead|deceased|died|killed|slain|slew|murdered|executed|alive|missing|resurrected|revived"
-OPENING = r"^(?:Today|Tonight|Now|Suddenly|Meanwhile|(?:At|This|That|In the) [a-z]+) "
-WHO = rf"(?:{CLAUSE_START}|{OPENING})(?P<who>{SLOTS}){ASIDE} {ADVERBS}"
-DEATHS = [
-    re.compile(
-        rf"{WHO}(?:(?:is|are|was found) {ADVERBS}(?i:dead|deceased)(?=[.,;!]|$)"
-        r"|(?:has )?died\b(?! (?:laughing|inside|a little))"
-        r"|(?:was|were|has been) (?:killed|slain|murdered|executed)\b)"
-    ),
-    re.compile(
-        rf"{CLAUSE_START}(?:{THE_SLOT}|[Tt]he \w+|[Ww]e|[Tt]hey) {ADVERBS}"
-        rf"(?:killed|slew|murdered|executed) (?P<who>{THE_SLOT})(?!'s)"
-    ),
-]
-REVIVAL = re.compile(
-    rf"(?:resurrected|revived) (?P<a>{THE_SLOT})|(?P<b>{SLOT}) [\w ]{{0,12}}(?:resurrected|revived)"
-)
-OTHER_STATUS = re.compile(rf"(?P<a>{SLOT}) is (?i:alive|missing)\.")
-
-DOES = re.compile(rf"{WHO}(?P<be>(?:is|are) {ADVERBS})?(?P<verb>[a-z]+)\b(?! by\b)")
-TAKES_PART = re.compile(
-    rf"(?<=[,!?][\"”] )(?:said|says|asked|asks|replied|replies) (?P<a>{THE_SLOT})(?!'s)"
-    r"|\b(?:[Ww]e|party) (?:(?:met|meets?)(?: with)?|(?:spoke|speaks?|talked|talks?) (?:to|with)"
-    rf"|(?:had|ha(?:s|ve)) (?:tea|supper|dinner|lunch|a drink) with) (?P<b>{THE_SLOT})(?!'s)"
-    r"|\b(?:is|are|was|were) (?:ambushed|attacked|greeted|met|stopped|approached|welcomed) by "
-    rf"(?P<c>{THE_SLOT})(?!'s)"
-)
-# The ways in which the dead do turn up.
-AFTERLIFE = re.compile(
-    r"\b(?:ghost\w*|spirit|spect\w+|shade|phantom|wraith|undead|zombie|revenant|skelet\w+|corpse"
-    r"|body|bones|skull|grave|tomb|funeral|coffin|statue|portrait|painting|mural|s[eé]ance|dead"
-    r"|death|died|dying|killed|murder\w*|the late|last words|remember\w*|recall\w*|memor\w+|diary"
-    r"|journal|letters?|notes?|recording|testament|(?:his|her) will|illusion|impost[oe]r"
-    r"|disguise\w*|resurrect\w*|revived|before|earlier|last (?:week|month|year))\b",
-    re.I,
-)
-# What can be said of someone long after they are gone.
-OF_THE_DEAD = frozenset(
-    map(
-        stem,
-        word_set(
-            "lie lay rest rot remain die perish fall fell drown haunt leave left build built found "
-            "write wrote create forge make made rule reign serve own marry love live know knew "
-            "teach taught hide hid keep kept bequeath believe want owe work deserve seem look "
-            "become became use plan design paint discover invent miss burn hang swing float bury"
-        ),
-    )
-)
-HERE_AND_NOW = re.compile(r"\b(?:party|we|us|players|heroes|today|tonight|this morning)\b", re.I)
-# Too slight for anyone's biography, so even undated they tell of a scene.
-IN_A_SCENE = word_set(
-    "walked greeted said asked smiled laughed nodded waved arrived entered knocked handed opened "
-    "shouted whispered answered replied offered poured appeared showed turned"
-)
+STATUSES = {"dead": True, "alive": False, "missing": False}
 
 
-def deaths_in(lines: Iterable[Line]) -> dict[int, Side]:
+class Turn(NamedTuple):
+    """A death, or a return to life."""
+
+    entity_id: int
+    is_dead: bool
+    side: Side
+    chance: float = 1
+
+
+def status_in(lead: Lead) -> Turn | None:
+    """A status is in Canonkeep's own words, which need no reading."""
+    name, _, status = lead.text.removesuffix(".").rpartition(" is ")
+    for known in lead.named:
+        is_dead = STATUSES.get(status.lower())
+        if name in known.names and (is_dead or (is_dead is False and lead.statement.is_fact)):
+            raw = lead.statement.sentences[lead.index].raw
+            return Turn(known.id, is_dead, Side(lead.statement, raw, lead.text))
+    return None
+
+
+def turns_in(line: Line) -> Iterator[Turn]:
+    for fate in line.reading.fates:
+        # A creature may be a whole species, of which one was killed.
+        if not fate.named.id or fate.named.kind != "character":
+            continue
+        if fate.status == DEAD:
+            # In "killing him would ruin everything", nobody dies.
+            if fate.clause.is_asserted and fate.clause.word.dep != "csubj":
+                yield Turn(fate.named.id, True, line.side, fate.chance)
+        # "Is alive" brings nobody back: it contradicts the death.
+        elif fate.clause.verb != "be" and fate.clause.mood != Mood.NEGATED:
+            yield Turn(fate.named.id, False, line.side)
+
+
+def left_dead(turns: Iterable[Turn]) -> dict[int, Side]:
     """Those whom canon last left dead, each with the sentence that says so."""
     dead: dict[int, Side] = {}
-    for line in sorted(lines, key=lambda line: line.statement.age):
-        if line.statement.standing == Standing.PLANNED:
+    for pk, is_dead, side, _ in sorted(turns, key=lambda turn: turn.side.statement.age):
+        if side.statement.standing == Standing.PLANNED:
             continue
-        for match in (m for pattern in DEATHS for m in pattern.finditer(line.text)):
-            for named in line.reading.named(match["who"]) if line.asserts(match.start()) else ():
-                # A creature may be a whole species, of which one was killed.
-                is_status = named.kind == "creature" and line.text.endswith(" is dead.")
-                if named.id and (named.kind == "character" or is_status):
-                    dead.setdefault(named.id, line.side)
-        status = OTHER_STATUS.fullmatch(line.text) if line.statement.is_fact else None
-        if back := status or REVIVAL.search(line.text):
-            for named in line.reading.named(back[0]):
-                dead.pop(named.id or 0, None)
+        if is_dead:
+            dead.setdefault(pk, side)
+        else:
+            dead.pop(pk, None)
     return dead
 
 
 def dead_acting(line: Line, dead: Mapping[int, Side]) -> Iterator[Contradiction]:
-    if AFTERLIFE.search(line.text):
-        return
-    for who, is_current in _deeds(line):
-        for named in line.reading.named(who):
-            death = dead.get(named.id or 0)
-            if death and _comes_after(line.statement, death.statement, is_current):
+    # A sentence that tells of the death or the return knows of it.
+    told = {it.named for it in line.reading.fates if it.status == DEAD or it.clause.verb != "be"}
+    for clause in _clauses(line):
+        for named, is_current in _deeds(clause, line, dead):
+            death = dead[named.id or 0]
+            if named in told or not comes_after(line.statement, death.statement, is_current):
+                continue
+            if is_plainly_so(clause) and not line.speaks_of(AFTERLIFE):
                 yield Contradiction(Kind.DEAD, line.side, death, entity_id=named.id)
 
 
-def _deeds(line: Line) -> Iterator[tuple[str, bool]]:
-    """Who acts, and whether the wording alone puts it in the story's present."""
-    is_now = bool(HERE_AND_NOW.search(line.text))
-    for match in DOES.finditer(line.text):
-        verb = match["verb"]
-        if not line.asserts(match.start()) or verb in FUNCTION_WORDS:
-            continue
-        if match["be"]:
-            is_doing = verb.endswith("ing") and verb != "lying" and stem(verb) not in OF_THE_DEAD
-            if verb == "alive" or is_doing:
-                yield match["who"], True
-        elif verb == "lives" and re.match(r" (?:in|at) ", line.text[match.end() :]):
-            yield match["who"], True
-        elif stem(verb) in OF_THE_DEAD:
-            continue
-        elif is_past(verb):
-            yield match["who"], is_now or verb in IN_A_SCENE
-        elif re.search(r"[^su]s$|sses$", verb) and verb not in ("always", "sometimes", "perhaps"):
-            yield match["who"], True
-    for match in TAKES_PART.finditer(line.text):
-        if line.asserts(match.start()):
-            yield match["a"] or match["b"] or match["c"], True
+def acts_in(line: Line, entity_id: int) -> bool:
+    asserted = (clause for clause in _clauses(line) if clause.is_asserted)
+    return any(next(_deeds(clause, line, [entity_id]), None) for clause in asserted)
 
 
-def _comes_after(deed: Statement, death: Statement, is_current: bool) -> bool:
+def _clauses(line: Line) -> list[Clause]:
+    """Also that of "Aldric waves", which the parser takes for one noun."""
+    name, *rest = line.reading.words
+    verb = rest[0] if rest and name.head is rest[0] and name.dep == "compound" else None
+    if verb and verb.head is None and verb.text.islower() and verb.text.endswith("s"):
+        return [Clause(replace(verb, lemma=verb.text[:-1]), [name], [], Mood.ASSERTED)]
+    return line.reading.clauses
+
+
+def _deeds(clause: Clause, line: Line, dead: Collection[int]) -> Iterator[tuple[Named, bool]]:
+    """Which of the dead act, and whether the wording alone puts it in the story's present."""
+    if not _moves_the_story(clause):
+        return
+    if doers := [named for named in clause.who if named.id in dead]:
+        conduct = CONDUCT.of(_wording(clause))
+        is_now = not clause.is_past or conduct == "scene" or PARTY in line.reading.named
+        yield from ((named, is_now) for named in doers if conduct)
+    for link in links_in([], [clause]):
+        if link.other.id in dead and CONDUCT.of(f"{link.phrase} someone") == "meets":
+            yield link.other, not clause.is_past or link.one == PARTY
+
+
+def _moves_the_story(clause: Clause) -> bool:
+    """Unlike "who built it" or "had hidden it", which look back."""
+    verb = clause.word
+    if any(it.lemma == "have" for it in verb.below("aux")):
+        return False
+    while verb.dep == "conj" and verb.head:
+        verb = verb.head
+    is_run_on = verb.dep == "ccomp" and verb.head and verb.index < verb.head.index
+    return verb.head is None or bool(is_run_on)
+
+
+def _wording(clause: Clause) -> str:
+    if clause.verb == "be" and clause.complement:
+        return "be alive" if clause.complement.lower == "alive" else "be"
+    is_at_home = clause.verb == "live" and not clause.is_past and clause.obliques
+    return f"live {clause.obliques[0][0]}" if is_at_home else clause.verb
+
+
+def comes_after(deed: Statement, death: Statement, is_current: bool = True) -> bool:
     if deed.moment is not None and death.moment is not None:
         # A wrap-up retells its whole session, so within one only scenes have an order.
         comparable = deed.session != death.session or bool(scene_of(deed.moment))

@@ -1,11 +1,12 @@
 """A house rule and another sentence that are the same but for one number."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from enrichment.conflicts.statements import Contradiction, Kind, Side, Statement
+from ai.errors import ModelUnavailable
+from enrichment.conflicts.statements import HOUSE_RULE_LABELS, Contradiction, Kind, Side, Statement
+from enrichment.language.senses.continuity import RULING
 from prose.stems import stem
 from prose.words import FUNCTION_WORDS, word_set
 
@@ -19,15 +20,9 @@ TOKEN = re.compile(
     rf"|[+−-]?\d{{1,9}}(?:[,.]\d{{1,9}})*|\b(?:{'|'.join(VALUES)})\b)"
     rf"(?: (?P<unit>{'|'.join(SECONDS)})s?\b)?|[^\W\d_]+"
 )
-PREAMBLE = re.compile(
-    r"^(?:(?:new |our )?house rules?(?: is that|:|,)|from now on,?|at (?:this|my|our) table,?"
-    r"|remember(?: that|:|,)|let's say(?: that)?|\s)+"
-)
-SYNONYMS = {
-    stem(word): stem(group.split()[0])
-    for group in ("take last", "restore heal", "give grant add", "gold gp", "get gain")
-    for word in group.split()
-}
+OPENING = re.compile(r"[^\d:,]{1,30}[:,] ")
+# How many of a rule's words another wording may replace.
+REWORDED = 2
 # Small words that a rule turns on.
 TELLING = word_set("before after above below over under against without if unless")
 FILLERS = (FUNCTION_WORDS | {"per"}) - TELLING
@@ -35,26 +30,52 @@ FILLERS = (FUNCTION_WORDS | {"per"}) - TELLING
 
 @dataclass(frozen=True)
 class _Rule:
-    words: frozenset[str]
+    words: dict[str, str]  # by their stems
     amounts: tuple[str, ...]
     side: Side
 
 
 class HouseRules:
     def __init__(self, statements: Iterable[Statement]) -> None:
-        self._rules: dict[frozenset[str], list[_Rule]] = defaultdict(list)
-        for rule in (rule for statement in statements for rule in _rules_in(statement)):
-            self._rules[rule.words].append(rule)
-        self._telltales = [words - SYNONYMS.keys() for words in self._rules]
+        self._rules = [rule for statement in statements for rule in _rules_in(statement)]
 
     def broken_by(self, statement: Statement) -> Iterator[Contradiction]:
         text = statement.text.casefold()
-        if not any(all(word in text for word in words) for words in self._telltales):
-            return
-        for new in _rules_in(statement):
-            for old in self._rules.get(new.words, ()):
-                if _differ(new, old):
+        near = [
+            rule for rule in self._rules if sum(it not in text for it in rule.words) <= REWORDED
+        ]
+        for new in _rules_in(statement) if near else ():
+            for old in near:
+                if _differ(new, old) and _is_same_rule(new, old):
                     yield Contradiction(Kind.RULE, new.side, old.side)
+
+
+def _is_same_rule(new: _Rule, old: _Rule) -> bool:
+    if len(new.words.keys() & old.words.keys()) < max(1, len(old.words) - REWORDED):
+        return False
+    return new.words.keys() == old.words.keys() or _meanings(new) == _meanings(old)
+
+
+def _meanings(rule: _Rule) -> set[str]:
+    return {_meaning(word) or key for key, word in rule.words.items()}
+
+
+def _meaning(words: str) -> str:
+    try:
+        return RULING.of(words)
+    except ModelUnavailable:
+        return ""
+
+
+def _without_opening(text: str) -> str:
+    """ "From now on, …" says nothing of the rule, unlike "In the desert, …"."""
+    opening = OPENING.match(text)
+    if opening and (
+        any(label in opening[0] for label in HOUSE_RULE_LABELS)
+        or _meaning(opening[0][:-2]) == "opening"
+    ):
+        return text[opening.end() :]
+    return text
 
 
 def _differ(new: _Rule, old: _Rule) -> bool:
@@ -72,16 +93,17 @@ def _rules_in(statement: Statement) -> Iterator[_Rule]:
     for sentence in statement.sentences:
         if sentence.heading or sentence.text.endswith("?") or sentence.text.startswith("|"):
             continue
-        words, amounts = set(), []
-        for token in TOKEN.finditer(PREAMBLE.sub("", sentence.text.casefold())):
+        if not NUMBER.search(sentence.text):
+            continue
+        words, amounts = {}, []
+        for token in TOKEN.finditer(_without_opening(sentence.text.casefold())):
             if token["amount"]:
                 amounts.append(_amount(token["amount"], token["unit"]))
             elif token[0] not in FILLERS:
-                word = token["which"] or stem(token[0])
-                words.add(SYNONYMS.get(word, word))
+                words[token["which"] or stem(token[0])] = token[0]
         if amounts and len(words) >= 2:
             side = Side(statement, sentence.raw, sentence.text)
-            yield _Rule(frozenset(words), tuple(amounts), side)
+            yield _Rule(words, tuple(amounts), side)
 
 
 def _amount(number: str, unit: str | None) -> str:

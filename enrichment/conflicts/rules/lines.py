@@ -1,40 +1,28 @@
-"""A statement's sentences with their names as slots, leaving out those that assert nothing."""
+"""A statement's sentences as the shared reading sees them, leaving out the unreal ones."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
 
+from enrichment.conflicts.rules.leads import PERSONAL, WORD, Lead, subject_of
 from enrichment.conflicts.statements import Side, Statement
 from enrichment.findings import Named
-from enrichment.language.lexicon import HEDGES, is_verb
-from enrichment.language.phrases import is_spoken
-from enrichment.rules.reading import Reading, read
+from enrichment.language.grammar.clauses import Clause
+from enrichment.language.grammar.words import Word
+from enrichment.language.reading import Reading, read
+from enrichment.language.senses.continuity import SETTING
 from knowledge.directory import Directory, Known
-from prose.words import is_negation, word_set, words_of
 
-# Anywhere in a sentence, these put it outside the story's present.
-NOT_NOW = re.compile(
-    r"\b(?:ago|once|used to|formerly|previously|originally|back (?:then|when|in)|years? earlier"
-    r"|in (?:his|her|their) (?:youth|day|time)|in life|as a (?:child|boy|girl)|no longer|until"
-    r"|if|unless|(?:in|of) \d{3,4}|flashbacks?|dreams?|dreamt|visions?|legends?|rumou?r\w*"
-    r"|according to|pretend\w*|supposed\w*|alleged\w*|apparently|seemingly|presumably"
-    r"|reportedly|nearly|almost)\b",
-    re.I,
-)
-# Before a clause, these make it somebody's word, or a plan.
-REPORTING = HEDGES | word_set(
-    "say says said tell tells told believe believes believed think hear hears heard claim insists "
-    "insisted swears swore fear fears feared assume assumes assumed suppose imagine imagines plan "
-    "hope want can when whenever tomorrow next"
-)
-ELSEWHEN_TITLE = re.compile(r"\b(?:flashback|dream|vision|rumou?r|legend|what if)", re.I)
+UNREAL, AFTERLIFE = "unreal", "afterlife"
+# How many sentences before it a pronoun's name is looked for.
+CONTEXT = 2
 
 
 @dataclass(frozen=True)
 class Line:
     statement: Statement
     reading: Reading
+    raw: str = ""
 
     @property
     def text(self) -> str:
@@ -42,56 +30,74 @@ class Line:
 
     @property
     def side(self) -> Side:
-        return Side(self.statement, self.reading.sentence.raw, self.reading.spell(self.text))
+        """A "he" or "she" is spelt out, unless a name comes before it."""
+        people = (it for it in self.reading.words if it.named and it.named.kind == "character")
+        text, first = self.text, next(people, None)
+        if first and first.lower in ("he", "she") and (named := first.name()):
+            text = text[: first.start] + named.name + text[first.end :]
+        return Side(self.statement, self.raw, text)
 
     def asserts(self, at: int) -> bool:
         """Whether the clause that starts here is the narrator's own word."""
-        before = re.sub(r'"[^"]*"|“[^”]*”', "", self.text[:at])
-        doubted = any(w.lower() in REPORTING or is_negation(w) for w in words_of(before))
-        # One further, for a clause that starts with its quotation mark.
-        return not doubted and not is_spoken(self.text, at + 1)
+        clause = next((it for it in self.reading.clauses if it.word.start >= at), None)
+        return bool(clause and clause.is_asserted)
+
+    def speaks_of(self, setting: str) -> bool:
+        nouns = (word for word in self.reading.words if word.is_common_noun)
+        return any(SETTING.of(noun.lemma) == setting for noun in nouns)
 
 
-class _Names:
-    """A directory, in the shape that the sentence reader takes."""
+def is_plainly_so(clause: Clause) -> bool:
+    """Asserted, and not only "years ago", "in a dream" or "during the winter"."""
+    if not clause.is_asserted:
+        return False
+    parts = [clause.word, *filter(None, [clause.complement])]
+    beside = [it for part in parts for it in part.below("advmod", "npadvmod", "prep", "amod")]
+    nouns = [*clause.objects, *(noun for _, noun in clause.obliques)]
+    beside += [it for noun in nouns for it in noun.below("prep", "advmod")]
+    return not any(map(_sets_aside, beside))
 
-    def __init__(self, directory: Directory) -> None:
-        self._directory = directory
 
-    def mentions(self, text: str) -> list[tuple[int, int, Named]]:
-        return [(m.start, m.end, _named(m.entity)) for m in self._directory.mentions(text)]
+def _sets_aside(word: Word) -> bool:
+    noun = word.first("pobj") or word
+    if noun.named:
+        return False
+    if re.fullmatch(r"\d{3,4}", noun.text):  # A year.
+        return True
+    words = {word, noun, *noun.below("det", "poss", "amod", "npadvmod")}
+    phrase = " ".join(it.lower for it in sorted(words, key=lambda it: it.index) if not it.is_name)
+    return bool(SETTING.of(phrase))
 
 
-def _named(known: Known) -> Named:
+def line_of(lead: Lead, directory: Directory) -> Line | None:
+    """Raises `ModelUnavailable` without the models."""
+    statement, subject = lead.statement, subject_of(lead.statement, directory)
+    title = [] if subject else WORD.findall(statement.title.lower())
+    if any(SETTING.of(word) == UNREAL for word in title):
+        return None
+    find_mentions = partial(_mentions, directory)
+    context = []
+    if PERSONAL.search(lead.text):
+        before = statement.sentences[max(0, lead.index - CONTEXT) : lead.index]
+        context = [subject.name] if subject else []
+        context += [sentence.text for sentence in before if not sentence.heading]
+    reading = None
+    if subject and statement.is_fact and not directory.mentions(lead.text.partition(" ")[0]):
+        (whole,) = read([f"{subject.name} {lead.text[0].lower()}{lead.text[1:]}"], find_mentions)
+        reading = whole if _opens_with_its_verb(whole) else None
+    reading = reading or read([*context, lead.text], find_mentions)[-1]
+    line = Line(statement, reading, statement.sentences[lead.index].raw)
+    return None if line.speaks_of(UNREAL) else line
+
+
+def _opens_with_its_verb(reading: Reading) -> bool:
+    name, *rest = reading.words
+    return name.dep.startswith("nsubj") and bool(rest) and rest[0].pos in ("VERB", "AUX")
+
+
+def _mentions(directory: Directory, text: str) -> list[tuple[int, int, Named]]:
+    return [(it.start, it.end, named_as(it.entity)) for it in directory.mentions(text)]
+
+
+def named_as(known: Known) -> Named:
     return Named(known.name, known.kind, id=known.id)
-
-
-def subject_of(statement: Statement, directory: Directory) -> Known | None:
-    """Whom its title names. A log entry's title ends in its dates."""
-    found = directory.named(statement.title) or directory.named(statement.title.split(" (")[0])
-    return found[0] if len(found) == 1 else None
-
-
-def lines_of(
-    statement: Statement, directory: Directory, cue: re.Pattern[str] | None = None
-) -> Iterator[Line]:
-    """With a `cue`, the sentences after the last that has it are not read."""
-    if ELSEWHEN_TITLE.search(statement.title):
-        return
-    names: Any = _Names(directory)
-    subject = subject_of(statement, directory)
-    topic = _named(subject) if subject and subject.kind == "character" else None
-    sentences = list(statement.sentences)
-    while cue and sentences and not cue.search(f" {sentences[-1].text.lower()}"):
-        sentences.pop()
-    for sentence in sentences:
-        first, space, rest = sentence.text.partition(" ")
-        # A fact leaves its subject out: "Hired the party."
-        lacks_subject = is_verb(first.lower()) and not directory.named(first)
-        if subject and statement.is_fact and lacks_subject:
-            sentence = replace(sentence, text=f"{subject.name} {first.lower()}{space}{rest}")
-        reading = read(sentence, names, topic)
-        topic = reading.topic
-        is_question = reading.text.rstrip("\"”') ").endswith("?")
-        if reading.slots and not (sentence.heading or is_question or NOT_NOW.search(reading.text)):
-            yield Line(statement, reading)

@@ -1,73 +1,44 @@
 """Who holds what, who is where and who is whose friend: things with one answer at a time."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 from campaigns.models import Standing
-from enrichment.conflicts.rules.lines import Line
+from enrichment.conflicts.rules.leads import Lead
+from enrichment.conflicts.rules.lines import Line, is_plainly_so, named_as
 from enrichment.conflicts.statements import Kind
 from enrichment.findings import Named
-from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, THE_SLOT
+from enrichment.language.grammar.clauses import Clause
+from enrichment.language.grammar.words import Word
+from enrichment.language.reading import Reading
+from enrichment.language.senses.continuity import CLAIM
+from enrichment.language.ties import links_in
+from knowledge.directory import Directory
 
-# A text without one of these states no tie. PostgreSQL reads it too.
-CUE = (
-    " (?:own[se]|carrie|wield|wears|worn by|keeps|holds|held by|has |belongs to|possess|hands of"
-    "|location of|headquarters of|friend|enem[yi]|all(?:y|ie)|hates|despises|at war|in league|foe"
-    "|(?:lives|resides|dwells|stands|lies|home|located|kept|hidden|hiding|imprisoned|based"
-    "|headquartered|currently) (?:in|at) )"
-).replace(" ", r"\s")
-NOW = r"(?:(?:now|still|currently|also|always) )?"
-A = rf"{CLAUSE_START}(?P<a>{THE_SLOT}){ASIDE} {NOW}"
-B = rf"(?P<b>{THE_SLOT})(?!'s|,? (?:and|or) {THE_SLOT})"
-IS = rf"(?:is|are) {NOW}"
-BOTH = rf"{CLAUSE_START}(?P<a>{THE_SLOT}) and (?P<b>{THE_SLOT}) are {NOW}"
-KIND_OF = r"(?:(?:old|close|closest|best|good|dear|loyal|sworn|bitter|mortal|staunch|firm) )?"
-# After "holds the sword", most of what may follow makes it a gesture.
-END = r"(?=[.,;!]|$)"
-
-
-def _stance(nouns: str, plurals: str, verbs: str) -> list[str]:
-    return [
-        rf"{A}{IS}(?:an? |the ){KIND_OF}(?:{nouns}) (?:of|to) {B}",
-        rf"{A}{IS}(?P<b>{THE_SLOT})'s {KIND_OF}(?:{nouns}){END}",
-        rf"{BOTH}{KIND_OF}(?:{plurals}){END}",
-        rf"{A}(?:{verbs}) {B}",
-    ]
-
-
-# `a` is the item, the one who is somewhere, or either of two; `b` is the answer.
-_WORDINGS = {
-    "held": [
-        rf"{A}(?:belongs to|{IS}(?:(?:owned|held|carried|wielded|worn) by"
-        rf"|in the (?:hands|possession) of)) {B}"
-    ],
-    "holds": [
-        rf"{A}(?:owns|carries|wields|wears|keeps|possesses) {B}",
-        rf"{A}(?:has|holds) {B}{END}",
-    ],
-    "at": [
-        rf"{A}(?:lives|resides|dwells|stands|lies|makes (?:his|her|their) home"
-        rf"|{IS}(?:located|kept|hidden|hiding|imprisoned|based|headquartered)|is currently)"
-        rf" (?:in|at) {B}"
-    ],
-    "hosts": [rf"{A}is the (?:location|headquarters) of {B}"],
-    "friend": _stance(
-        "friend|ally", "friends|allies", rf"{IS}(?:allied (?:with|to)|in league with|friends with)"
-    ),
-    "enemy": _stance("enemy|foe", "enemies|foes|at war", rf"hates|despises|{IS}at war with"),
-}
-PATTERNS = [(name, re.compile(each)) for name, several in _WORDINGS.items() for each in several]
-# What lets both statements hold: a season, a loan, a mask.
-QUALIFIED = re.compile(
-    r"\b(?:during|while|when|sometimes|often|each|every|winters?|summers?|part of|half|on behalf"
-    r"|loan|borrow\w*|stol\w+|rightful\w*|secret\w*|public\w*|outwardly|officially|for now)\b",
-    re.I,
-)
-INSIDE = re.compile(rf"\b(?:in|at|on|of|within|inside|beneath|under|below) (?P<b>{THE_SLOT})")
 ACTORS = ("character", "faction", "creature")
+# What the labels of the ready-made relationship types claim.
+OWN_WORDS = {
+    "owns": "holder",
+    "is owned by": "holder_back",
+    "is located at": "home",
+    "is the location of": "home_back",
+    "is headquartered at": "seat",
+    "is the headquarters of": "seat_back",
+    "is a friend of": "friend",
+    "is allied with": "friend",
+    "is an enemy of": "enemy",
+}
+# Whom each claim puts in one place. A species can be in many, and people stand about anywhere.
+PLACED = {
+    "home": ("character", "location", "item"),
+    "site": ("location", "item"),
+    "seat": ("character", "faction"),
+}
+ENDED = "No longer so:"
 
 Nesting = Callable[[int, int], bool]
+Question = tuple[Kind, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -80,35 +51,81 @@ class Tie:
     line: Line
 
     @property
-    def question(self) -> tuple[Kind, tuple[int, ...]]:
+    def question(self) -> Question:
         return self.kind, self.about
 
 
-def ties_in(line: Line) -> Iterator[Tie]:
-    if len(line.reading.slots) < 2 or QUALIFIED.search(line.text):
+def questions_of(lead: Lead) -> Iterator[Question]:
+    """Those that it could answer, going by the kinds of its names alone."""
+    if lead.text.startswith(ENDED):
         return
-    for name, pattern in PATTERNS:
-        for match in pattern.finditer(line.text):
-            (a,), (b,) = line.reading.named(match["a"]), line.reading.named(match["b"])
-            is_one_of_several = re.search(rf"{SLOT},? (?:and )?$", line.text[: match.start()])
-            if a != b and not is_one_of_several and line.asserts(match.start()):
-                yield from _tie(name, a, b, line, match[0])
+    actors = sorted(known.id for known in lead.named if known.kind in ACTORS)
+    places = {known for known in lead.named if known.kind == "location"}
+    yield from ((Kind.STANCE, pair) for pair in combinations(actors, 2))
+    for known in lead.named:
+        if known.kind == "item" and actors:
+            yield Kind.HOLDER, (known.id,)
+        if places - {known}:
+            yield Kind.LOCATION, (known.id,)
 
 
-def _tie(name: str, a: Named, b: Named, line: Line, words: str) -> Iterator[Tie]:
-    if name in ("holds", "hosts"):
-        a, b = b, a
-    one, other = a.id or 0, b.id or 0
-    if name in ("held", "holds") and a.kind == "item" and b.kind in ACTORS:
-        yield Tie(Kind.HOLDER, (one,), other, line)
-    elif name in ("at", "hosts") and b.kind == "location":
-        # A species or a faction can be in many places, and people stand about anywhere.
-        is_seat = a.kind == "faction" and re.search("based|headquarter", words)
-        is_person = a.kind == "character" and not re.search("stands|lies", words)
-        if is_seat or is_person or a.kind in ("location", "item"):
-            yield Tie(Kind.LOCATION, (one,), other, line)
-    elif name in ("friend", "enemy") and a.kind in ACTORS and b.kind in ACTORS:
-        yield Tie(Kind.STANCE, (min(one, other), max(one, other)), name == "friend", line)
+def in_own_words(lead: Lead, directory: Directory) -> list[Tie] | None:
+    """A relationship's sentence needs no reading. None if this is not one."""
+    text, mentions = lead.text, directory.mentions(lead.text)
+    if len(mentions) != 2:
+        return None
+    one, other = mentions
+    label = text[one.end : other.start].lower().strip().removesuffix(" the")
+    is_all = text[: one.start].lower() in ("", "the ") and text[other.end :] in ("", ".")
+    if not is_all or label not in OWN_WORDS:
+        return None
+    line = Line(lead.statement, Reading(text, []), lead.statement.sentences[lead.index].raw)
+    return list(_tie(OWN_WORDS[label], named_as(one.entity), named_as(other.entity), line))
+
+
+class _Core(Clause):
+    """Less such as "under her bed", for which the reading would call a tie a passing one."""
+
+    @property
+    def obliques(self) -> list[tuple[str, Word]]:
+        return [
+            (preposition, noun)
+            for preposition, noun in super().obliques
+            if self.verb == "be" or any(word.is_name for word in noun.subtree())
+        ]
+
+
+def ties_in(line: Line) -> Iterator[Tie]:
+    for clause in filter(_holds_now, line.reading.clauses):
+        links = links_in([], [_Core(**vars(clause))])
+        for link in links:
+            # "Ilse and Tobin own it" names no one holder.
+            is_shared = any(it.phrase == link.phrase and it != link for it in links)
+            claim = CLAIM.of(link.phrase) if link.mood == clause.mood else ""
+            if claim in ("friend", "enemy") or not (is_shared or link.is_mutual):
+                yield from _tie(claim, link.one, link.other, line)
+
+
+def _holds_now(clause: Clause) -> bool:
+    verb = clause.word
+    is_present = "Tense=Pres" in (verb.first("aux", "auxpass") or verb).morph
+    is_conditional = verb.dep == "advcl" or any(
+        it.first("mark", "advmod") for it in verb.below("advcl")
+    )
+    return is_present and not is_conditional and is_plainly_so(clause)
+
+
+def _tie(claim: str, a: Named, b: Named, line: Line) -> Iterator[Tie]:
+    if claim.endswith("_back"):
+        claim, a, b = claim.removesuffix("_back"), b, a
+    if not (a.id and b.id) or a == b:
+        return
+    if claim == "holder" and a.kind in ACTORS and b.kind == "item":
+        yield Tie(Kind.HOLDER, (b.id,), a.id, line)
+    elif a.kind in PLACED.get(claim, ()) and b.kind == "location":
+        yield Tie(Kind.LOCATION, (a.id,), b.id, line)
+    elif claim in ("friend", "enemy") and a.kind in ACTORS and b.kind in ACTORS:
+        yield Tie(Kind.STANCE, (min(a.id, b.id), max(a.id, b.id)), claim == "friend", line)
 
 
 def clash(new: Tie, old: Tie, is_within: Nesting) -> bool:
@@ -128,16 +145,5 @@ def clash(new: Tie, old: Tie, is_within: Nesting) -> bool:
     return not (is_within(new.answer, old.answer) or is_within(old.answer, new.answer))
 
 
-def places_around(lines: Iterable[Line]) -> set[int]:
-    """The places that these lines, which are about one place, say that it is in."""
-    return {
-        named.id
-        for line in lines
-        for match in INSIDE.finditer(line.text)
-        for named in line.reading.named(match["b"])
-        if named.id and named.kind in ("location", "faction")
-    }
-
-
 def _names(line: Line, entity_id: int) -> bool:
-    return any(named.id == entity_id for named in line.reading.slots)
+    return any(named.id == entity_id for named in line.reading.named)
