@@ -3,6 +3,7 @@
 Nothing here downloads one. `benchmarks/fit_capture.py` fits the heads.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -83,4 +84,4 @@ def _head(name: str) -> Head:
 
 
 # One reply asks several things about each sentence.
-_wording = lru_cache(maxsize=500)(of_wording)
+_wording: Callable[[str, Embedder], np.ndarray] = lru_cache(maxsize=500)(of_wording)
