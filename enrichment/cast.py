@@ -1,5 +1,6 @@
 """Everyone and everything that a source names: the campaign's entities, and the newcomers."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from enrichment.findings import Named
 from enrichment.language.candidates import Candidate, Use, skips_capitals
 from enrichment.language.grammar.tidying import Span
 from enrichment.language.marks import Link, links_in
+from enrichment.language.meanings import meaning_of
 from enrichment.language.mentions import MentionFinder
 from enrichment.language.names import as_a_title, find_candidates
 from enrichment.language.namesakes import LIVING, MIN_NICKNAME, MIN_UNMISTAKABLE, only_one, words_in
@@ -23,6 +25,8 @@ from prose.words import FUNCTION_WORDS, PRONOUNS, is_word
 
 # That a link's label such as "the mayor" is wanted as an alias, which would link every mayor.
 COMMON_LABEL_CHANCE = 0.4
+# What a word may mean that makes a longer name of a known one.
+IN_FULL_NAMES = ("name", "role", "location", "faction", "item", "document", "event")
 
 
 class Cast:
@@ -96,6 +100,8 @@ class Cast:
         if not candidate.linked and (meant := self._misspelt(candidate)):
             self._register.spell(candidate.name, meant)
             return
+        if not candidate.linked and self._is_run_together(candidate):
+            return
         namesakes = self.namesakes(candidate.name, candidate.kind)
         if candidate.linked:  # Its own page, unless it is only short for someone's name.
             is_short = len(namesakes) == 1 and {*words_in(candidate.name)} < {
@@ -122,6 +128,14 @@ class Cast:
             it.sentence.text[: it.start] + it.sentence.text[it.end :] for it in candidate.uses
         )
         return None if any(right[0] in words_in(text) for text in beside) else meant
+
+    def _is_run_together(self, candidate: Candidate) -> bool:
+        """A known name that only happens to stand beside another capital: "gave Ilse Bram's"."""
+        words = re.findall(r"[^\s-]+", candidate.name)
+        others = [word for word in words if not self.is_known(word.removesuffix("'s"))]
+        if len(others) == len(words) or len(candidate.uses) > 1 or self.language != "en":
+            return False
+        return not others or (is_word(others[-1]) and meaning_of(others[-1]) not in IN_FULL_NAMES)
 
     def _is_fragment(self, candidate: Candidate) -> bool:
         """ "The Horn", where there is a Horn of Kest."""

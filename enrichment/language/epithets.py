@@ -25,7 +25,9 @@ def epithets_of(name: Word) -> Iterator[Epithet]:
         # In "Ilse and Bram, the miller" it is Bram's, wherever the parser hangs it.
         between = (it for it in name.subtree() if name.index < it.index < noun.index)
         is_nearest = not any(it.is_name and it.dep != "poss" for it in between)
-        if noun.is_common_noun and noun.index > name.index and is_nearest:
+        listed = [it for it in (*name.below("conj"), *noun.below("conj")) if it.index > noun.index]
+        is_in_a_list = not all(map(_is_second_role, listed))
+        if noun.is_common_noun and noun.index > name.index and is_nearest and not is_in_a_list:
             yield Epithet(noun, phrase_of(noun))
     if noun := _noun_above(name):
         yield Epithet(noun, [it for it in phrase_of(noun, after=False) if it is not name])

@@ -61,13 +61,13 @@ def kind_evidence(candidate: Candidate, places: Sequence[Word]) -> np.ndarray:
             2 * _meanings(noun.lemma for noun in nouns),
             _meanings(noun.lemma for noun in modified if noun.is_common_noun),
             np.mean(roles, axis=0),
-            [2 * any(map(_is_plural_subject, places))],
+            [2 * any(map(is_plural_subject, places))],
             np.mean([*map(_use, uses)], axis=0),
         ]
     )
 
 
-def _is_plural_subject(word: Word) -> bool:
+def is_plural_subject(word: Word) -> bool:
     verb = word.head and (word.head.first("aux", "auxpass") or word.head)
     is_alone = word.dep.startswith("nsubj") and len(word.listed()) == 1
     return bool(verb and is_alone and (verb.tag == "VBP" or verb.lower == "were"))

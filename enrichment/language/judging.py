@@ -7,7 +7,12 @@ from functools import cache
 from ai.heads import Head
 from enrichment.findings import Named
 from enrichment.language.candidates import Candidate
-from enrichment.language.evidence import USES_WEIGHED, kind_evidence, name_evidence
+from enrichment.language.evidence import (
+    USES_WEIGHED,
+    is_plural_subject,
+    kind_evidence,
+    name_evidence,
+)
 from enrichment.language.grammar.tidying import Span, parsed
 from enrichment.language.grammar.words import Word
 from enrichment.language.senses import FOLDER, MEANING
@@ -123,7 +128,10 @@ def _kind_of(name: Candidate, places: list[Word]) -> str:
     if meaning in ("event", "document") and chance >= PLAINLY and is_phrase and is_word(noun):
         return meaning
     judge = head("kind")
-    return judge.labels[judge.scores(kind_evidence(name, places)).argmax()]
+    kind = judge.labels[judge.scores(kind_evidence(name, places)).argmax()]
+    subjects = [word for word in places if word.dep.startswith("nsubj")]
+    is_many = sum(map(is_plural_subject, subjects)) > max(1, len(subjects) / 2)
+    return "faction" if is_many and kind == "character" else kind
 
 
 def _is_plainly_no_name(candidate: Candidate) -> bool:

@@ -50,6 +50,8 @@ def is_other_form(name: str, kind: str, named: Named) -> bool:
         return not others[0].endswith("s") and meaning_of(others[0]) not in THINGS
     if kind not in (*LIVING, "other"):
         return len(theirs) > 1 and words == theirs[:1] and " of " not in named.name
+    if " " not in named.name and len(theirs) > len(words):  # Jean is not Jean-Luc.
+        return False
     if set(words) <= set(theirs):
         return " of " not in named.name or words[0] == theirs[0]
     if set(theirs) < set(words):

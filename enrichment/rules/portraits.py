@@ -132,9 +132,10 @@ def _lasts(clause: Clause, words: list[Word]) -> bool:
     if verb.lemma == "have":
         return bool(clause.what and LASTING.of(f"have {clause.what}"))
     if verb.lemma != "be":
-        # "Bram limps" is a trait, but "Bram limps out" is something that he does.
+        # "Bram limps" and "sells poisons" are traits; "limps out" and "sells the horse" are not.
         goes_somewhere = verb.first("prt") or (verb.first("prep") and not clause.objects)
-        return not goes_somewhere and bool(LASTING.of(verb.lemma))
+        is_particular = any(it.first("det", "poss") for it in clause.objects)
+        return not (goes_somewhere or is_particular) and bool(LASTING.of(verb.lemma))
     state = [it.lower for it in words if it.index > verb.index and it.pos not in ("ADV", "PART")]
     complement = clause.complement
     phrase = complement.lower if complement else " ".join(state[:3])

@@ -66,6 +66,7 @@ def test_things_groups_and_beasts_are_told_by_their_nouns_and_their_use():
         "Ilse casts Hold Person and then uses Sneak Attack.",
         "Bram rolled Perception, and spoke in Elvish on Monday.",
         "- Bought rope\n- Unclear what this means\n- Goblins ran the farm",
+        "They gave Mira Bram's coat.",
         "Rumour has it that the harbour is closed.",
         "we bought rope and beer\nthe guard recieved a letter\nlots of blood",
     ],
