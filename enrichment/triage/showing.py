@@ -50,6 +50,10 @@ class Shown:
         return bool(is_type or card.locked or card.corrected or card.neighbour or card.conflicts)
 
     @property
+    def repeats_its_quote(self) -> bool:
+        return bool(self.quote and same_words(self.quote.text, self.card.suggestion.text))
+
+    @property
     def former_holders(self) -> list[str]:
         roster, item, holder = self.triage.roster, self.card.subject.known, self.card.holder
         if not (item and holder):
@@ -131,12 +135,19 @@ class Gathered:
 
     @property
     def apart(self) -> list[Shown]:
-        """Those that are shown as cards of their own."""
-        return [it for it in self.members if it.needs_a_look] if self.is_several else self.members
+        return [it for it in self.members if it.needs_a_look]
 
     @property
     def is_several(self) -> bool:
-        return len(self.plain) > 1
+        return len(self.members) > 1
+
+    @property
+    def how_many(self) -> str:
+        """Those that need a look come last, and are left."""
+        count = len(self.plain)
+        if self.apart:
+            return "the first" if count == 1 else f"the first {count}"
+        return "both" if count == 2 else f"all {count}"
 
     @property
     def ids(self) -> str:

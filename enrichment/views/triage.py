@@ -177,6 +177,7 @@ def _board(visit: Visit, editing: int = 0, form: EditForm | None = None) -> dict
     return {
         "triage": waiting,
         "has_cards": bool(cards),
+        "has_best": any(section.best for section in sections),
         "set_key": within.key if within else EVERYTHING if state.get("set") else "",
         "within": within,
         "is_one_set": bool(state.get("only")),
