@@ -33,7 +33,15 @@ def mark_neighbours(triage: Triage, cards: Iterable[Card]) -> None:
                 if other.pk < it.pk or status == Status.REJECTED
             ),
         ]
-        card.neighbour = nearest(it.text, candidates, names=subject.names)
+        card.neighbour = nearest(it.text, candidates, names=_names_of(card, triage))
+
+
+def _names_of(card: Card, triage: Triage) -> list[str]:
+    """To be about the same people is no likeness, under whichever of their names."""
+    ends = (card.subject, *card.others)
+    newcomers = filter(None, (triage.newcomers.get(end.key) for end in ends))
+    aliases = [alias for newcomer in newcomers for alias in newcomer.suggestion.aliases]
+    return [*(name for end in ends for name in end.names), *aliases]
 
 
 def _in_canon(suggestion: Suggestion, facts: list[Fact]) -> Iterator[Neighbour]:

@@ -124,6 +124,18 @@ def test_the_page_and_the_api_cost_the_same_queries_however_many_cards(api, camp
     assert queries_after_adding(NAMES[:1]) == queries_after_adding(NAMES[1:7])
 
 
+def test_one_that_is_like_another_stays_on_its_card_but_out_of_its_press(campaign, gm_client):
+    deeds = (*DEEDS, "stole a small boat")
+    suggest(campaign, *(event("Oda", f"Oda {deed}.") for deed in deeds), session=1)
+
+    page = board(gm_client, campaign)
+
+    (card,) = on_page(page)
+    assert [it.card.suggestion.text for it in card.apart] == ["Oda stole a small boat."]
+    assert len(page.context["acceptable"]) == len(DEEDS)
+    assert "Accept the first 3" in page.text
+
+
 def test_a_dismissed_name_is_listed_and_reopens_with_the_facts_about_it(api, campaign, waiting):
     suggest(campaign, newcomer("Pell"), event("Pell", "Pell sang."), session=1)
     before = listed(api)
