@@ -3,9 +3,11 @@
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 
 from campaigns.errors import Conflict
 from enrichment.models import Suggestion
+from enrichment.roster import suggestions_of
 from enrichment.triage.patches import corrected
 from enrichment.triage.revealing import noting_names
 from enrichment.triage.withheld import is_kept_from_knowers
@@ -14,6 +16,7 @@ from knowledge.changes.retracting import retract_shard
 from knowledge.facts import edit_fact, facts_for_review, facts_touching, reword, versions_of
 from knowledge.models import Fact, FactKind, RelationshipType
 from knowledge.models.types import GENERAL
+from prose.sameness import same_words
 from shards.evidence import names_used_by
 from shards.placements import copy_placements
 
@@ -54,10 +57,14 @@ def correct(
 def retype_labelled(
     proposal: Suggestion, type_: RelationshipType, made: Made, gm: User | None
 ) -> None:
-    """Relationships that had a phrase as their label get the type that it has now become."""
-    facts = facts_for_review(proposal.campaign)
-    for fact in facts.filter(type__name=GENERAL, label__iexact=proposal.type_in_words):
-        now = edit_fact(fact, user=gm, type=type_, label="")
+    """General relationships that came with a phrase get the type that it has now become."""
+    campaign, phrase = proposal.campaign, proposal.type_in_words
+    uses = suggestions_of(campaign).filter(type_name=proposal.type_name)
+    ids = [pk for use in uses.values_list("made", flat=True) for pk, _ in use.get("facts", [])]
+    general = facts_for_review(campaign).filter(type__name=GENERAL)
+    for fact in general.filter(Q(pk__any=ids) | Q(label__iexact=phrase)):
+        label = "" if same_words(fact.label, phrase) else fact.label
+        now = edit_fact(fact, user=gm, type=type_, label=label)
         made["corrected"].append([fact.pk, _state(fact), _state(now)])
 
 

@@ -269,6 +269,17 @@ def test_a_phrase_is_a_label_until_it_recurs_and_then_may_become_a_type(
     assert texts(waiting("relationship")) == ["Maud is connected to Nib (mentors)."]
 
 
+def test_own_words_stay_when_their_phrase_becomes_a_type(campaign, accept, page_of):
+    suggest(campaign, tie("Oda", "married_to", "Pell", label="his wife"), session=1)
+    accept("relationship")
+    suggest(campaign, tie("Maud", "married_to", "Nib"), session=2)
+
+    accept("relationship_type")
+
+    (stored,) = page_of("Oda")["relationships"]
+    assert (stored["type"], stored["label"]) == ("married_to", "his wife")
+
+
 def test_the_partys_page_is_added_once_and_lists_who_is_in_it(api, campaign, accept, page_of):
     oda = make_entity(campaign, "Oda").pk
     set_in_party(campaign, oda, True)
