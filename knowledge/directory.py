@@ -31,6 +31,8 @@ class Known:
     member_ids: tuple[int, ...]
     # The shards of its name and then of its aliases.
     shard_ids: tuple[int, ...]
+    # The name of the GM's own kind, which is built on `kind`.
+    own_kind: str = ""
 
     def __str__(self) -> str:
         return self.name
@@ -97,8 +99,8 @@ class Directory:
         return NameFinder(names, self.language)
 
 
-# A name, an alias or a merge: its id, kind, entity, entity's kind, target and value.
-_Row = tuple[int, str, int, str, Any, str]
+# A name, an alias or a merge: its id, kind, entity, entity's kind, target, value and own kind.
+_Row = tuple[int, str, int, str, Any, str, Any]
 
 
 class _Loaded(NamedTuple):
@@ -124,14 +126,15 @@ def _load(viewpoint: Viewpoint, earlier: _Loaded | None) -> _Loaded:
     """Most changes leave most names alone, and those are not worked out again."""
     campaign = viewpoint.campaign
     facts = Fact.objects.canon(viewpoint).filter(kind__in=(*NAMING, FactKind.IDENTITY))
-    rows = frozenset(facts.values_list("pk", "kind", "entity", "entity__kind", "target", "value"))
+    columns = ("pk", "kind", "entity", "entity__kind", "target", "value", "entity__own_kind__name")
+    rows: frozenset[_Row] = frozenset(facts.values_list(*columns))
     if earlier is None or earlier.directory.language != campaign.language:
         return _Loaded(rows, Directory(_entities(campaign.pk, rows), campaign.language))
     if not (changed := rows ^ earlier.rows):
         return earlier
     # A merge ties two entities together, so any that was or is in one counts as changed.
     merges = (row for row in rows if row[1] not in NAMING)
-    ids = {pk for _, _, entity, _, target, _ in (*changed, *merges) for pk in (entity, target)}
+    ids = {pk for _, _, entity, _, target, *_ in (*changed, *merges) for pk in (entity, target)}
     kept = [known for known in earlier.directory if known.id not in ids]
     anew = _entities(campaign.pk, (row for row in rows if row[2] in ids))
     return _Loaded(rows, Directory(kept + anew, campaign.language))
@@ -139,12 +142,12 @@ def _load(viewpoint: Viewpoint, earlier: _Loaded | None) -> _Loaded:
 
 def _entities(campaign_id: int, facts: Iterable[_Row]) -> list[Known]:
     names, kinds, merges = defaultdict(list), {}, {}
-    for pk, kind, entity_id, entity_kind, target_id, value in sorted(facts):
+    for pk, kind, entity_id, entity_kind, target_id, value, own_kind in sorted(facts):
         if kind == FactKind.IDENTITY:
             merges[entity_id] = target_id
         else:
             names[entity_id].append((kind != FactKind.NAME, pk, value))
-            kinds[entity_id] = entity_kind
+            kinds[entity_id] = entity_kind, own_kind or ""
 
     members = defaultdict(list)
     for entity_id in sorted(names):
@@ -159,7 +162,8 @@ def _entities(campaign_id: int, facts: Iterable[_Row]) -> list[Known]:
         rows = [row for member in ordered for row in sorted(names[member])]
         name, *aliases = dict.fromkeys(value for _, _, value in rows)
         shard_ids = tuple(pk for _, pk, _ in rows)
+        kind, own_kind = kinds[root]
         entities.append(
-            Known(root, campaign_id, name, kinds[root], (*aliases,), (*ordered,), shard_ids)
+            Known(root, campaign_id, name, kind, (*aliases,), (*ordered,), shard_ids, own_kind)
         )
     return entities

@@ -97,7 +97,8 @@ def set_kind(campaign: Campaign, entity_id: int, kind: str) -> None:
     """Also of an entity that still waits for review."""
     checked_choice(kind, EntityKind.values, what="An entity's kind")
     with changing_canon(campaign):
-        Entity.unfiltered.filter(campaign=campaign, pk=entity_id).update(kind=kind)
+        entity = Entity.unfiltered.filter(campaign=campaign, pk=entity_id)
+        entity.exclude(kind=kind).update(kind=kind, own_kind=None)
         reword(campaign, facts_touching(campaign, [entity_id]))
         if kind == EntityKind.CHARACTER:
             teach_self(campaign, facts_for_review(campaign).filter(entity=entity_id))

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Max
+from django.db.models.functions import Coalesce
 
 from campaigns import signals
 from campaigns.canon_lock import changing_canon
@@ -113,6 +114,21 @@ def update_source(
         if source.session != former:
             signals.source_moved.send(Source, source=source, former=former)
         return source
+
+
+def file_sources(campaign: Campaign, source_ids: Sequence[int], folder: str) -> int:
+    """Move sources to a folder. Returns how many its name made doubtful, and so held back."""
+    with changing_canon(campaign):
+        moving = Source.objects.of(campaign).filter(pk__any=source_ids).exclude(folder=folder)
+        beyond_doubt = [it for it in moving.defer("text") if not doubt_about_source(it)]
+        moving.update(folder=folder, moved_from=Coalesce("moved_from", "folder"))
+        for source in beyond_doubt:
+            source.folder = folder
+        doubtful = list(filter(doubt_about_source, beyond_doubt))
+        for source in doubtful:
+            shards = shards_for_review(campaign).filter(source=source)
+            hold_back(source, list(shards.values_list("id", flat=True)))
+        return len(doubtful)
 
 
 def delete_source(source: Source, *, user: User | None) -> None:

@@ -95,6 +95,9 @@ class Source(CampaignOwned):
     origin_key = models.TextField(blank=True)
     imported_hash = models.CharField(max_length=64, blank=True)
     folder = models.TextField(blank=True)
+    moved_from = models.TextField(  # noqa: DJ001
+        null=True, blank=True, help_text="Its folder in the files, once the GM has moved it here."
+    )
     tags = ArrayField(models.TextField(), default=list, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True)

@@ -1,5 +1,6 @@
 from knowledge.models.changes import Change, ChangeStep
 from knowledge.models.facts import Distinction, Entity, EntityKind, Fact, FactKind
+from knowledge.models.order import OwnKind, SavedTable
 from knowledge.models.scenes import LearntName, PinnedCharacter, Scene, SceneCharacter, SceneShard
 from knowledge.models.types import RelationshipType, TypeMapping
 
@@ -12,8 +13,10 @@ __all__ = [
     "Fact",
     "FactKind",
     "LearntName",
+    "OwnKind",
     "PinnedCharacter",
     "RelationshipType",
+    "SavedTable",
     "Scene",
     "SceneCharacter",
     "SceneShard",

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from campaigns.models import Campaign, CampaignOwned, Dataset, Source
 from campaigns.models.scoping import ClosedManager
 from campaigns.viewpoints import Viewpoint
+from knowledge.models.order import OwnKind
 from knowledge.models.types import RelationshipType
 from shards.models import Shard
 from shards.models.gate import ShardPart
@@ -65,6 +66,10 @@ class Entity(models.Model):
         blank=True,
         related_name="+",
         help_text="A source that is all about this entity, such as its imported note.",
+    )
+    own_kind = models.ForeignKey(OwnKind, models.SET_NULL, null=True, blank=True, related_name="+")
+    folder = models.TextField(
+        blank=True, default="", db_default="", help_text="One with a note is in its note's folder."
     )
 
     unfiltered: ClassVar[models.Manager["Entity"]] = models.Manager()

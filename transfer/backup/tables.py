@@ -64,6 +64,8 @@ TABLES = [
     Table(shards.Rejection),
     Table(shards.Upload, files=("key", "incoming_key")),
     Table(knowledge.Entity),
+    Table(knowledge.OwnKind),
+    Table(knowledge.SavedTable),
     Table(knowledge.Distinction),
     Table(knowledge.RelationshipType),
     Table(knowledge.TypeMapping),

@@ -18,6 +18,7 @@ from prose.merging import merged
 from shards.models import Status
 from shards.placements import conceal_shards, conceal_source
 from shards.readers.document import Passage
+from shards.readers.doubt import doubt_about
 from shards.sources import MOST_ALIASES, delete_source, import_sources, update_source
 from shards.staging import shards_for_review
 from shards.store import set_flag
@@ -140,6 +141,8 @@ def _update(
     if row.state != State.CONFLICT:
         row.state = State.IN_STEP
     origin = _origin(planned, aliases=source.aliases)
+    if _stays_where_moved(source, planned.note.folder):
+        del origin["folder"]
     if any(getattr(source, name) != value for name, value in origin.items()):
         Source.objects.of(ledger.campaign).filter(pk=source.pk).update(**origin)
     standing = planned.standing if planned.standing != row.standing else None
@@ -176,6 +179,13 @@ def _update(
         report.count(planned.note.key, "updated")
     else:
         report.count(planned.note.key, "unchanged")
+
+
+def _stays_where_moved(source: Source, folder_in_files: str) -> bool:
+    """The GM's move holds, unless the file has since gone into a folder that looks secret."""
+    if source.moved_from is None:
+        return False
+    return folder_in_files == source.moved_from or not doubt_about("", folder=folder_in_files)
 
 
 def _with_both_edits(row: ImportedNote, source: Source, planned: PlannedSource) -> str | None:

@@ -1,0 +1,1 @@
+"""The order of the wiki: its tree, tags, kinds and lists."""
