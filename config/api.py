@@ -23,6 +23,7 @@ ROUTERS = [
     "knowledge.reveals.api.router",
     "knowledge.changes.api.router",
     "knowledge.api.entities.router",
+    "knowledge.api.pages.router",
     "knowledge.api.log.router",
     "knowledge.api.relationships.router",
     "knowledge.api.types.router",

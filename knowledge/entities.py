@@ -1,7 +1,6 @@
 """Actions on entities."""
 
 import datetime
-import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -25,6 +24,8 @@ from knowledge.facts import (
     teach_self,
 )
 from knowledge.models import Entity, EntityKind, Fact, FactKind
+from knowledge.pages.parts import marked_secret
+from knowledge.pages.patching import patching_pages
 from knowledge.wording import dates_in_words
 from prose.names import loose_key
 from prose.plain import plain_text
@@ -121,7 +122,7 @@ def set_description(
 ) -> Fact | None:
     """Replace both parts in place. Returns the open description, or else the secret one."""
     saved = []
-    with changing_canon(campaign):
+    with patching_pages(campaign, [entity_id], user=user):
         for kind, part in zip(
             (FactKind.DESCRIPTION, FactKind.SECRET), split_secrets(text), strict=True
         ):
@@ -141,14 +142,7 @@ def set_description(
 
 def joined_description(open_parts: Sequence[str], secrets: Sequence[str]) -> str:
     """The one text that `set_description` would split into these parts."""
-    marked = [
-        # A secret that was edited on its own may have lost its marks.
-        textwrap.indent(f"[!secret]\n{secret}", "> ", lambda _: True)
-        if split_secrets(secret)[0].strip()
-        else secret
-        for secret in secrets
-    ]
-    return "\n\n".join([*open_parts, *marked])
+    return "\n\n".join([*open_parts, *map(marked_secret, secrets)])
 
 
 def when_fact(campaign: Campaign, entity_id: int) -> Fact | None:

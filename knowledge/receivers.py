@@ -1,12 +1,15 @@
 import datetime
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.dispatch import receiver
 
 from campaigns import signals as campaign_signals
-from campaigns.models import Campaign, Session, Source
+from campaigns.models import Campaign, Session, Source, SourceKind
+from campaigns.sources import revisions_of
 from knowledge.changes.record import follow_heirs
 from knowledge.entities import delete_nameless_entities
+from knowledge.pages.following import follow_text
 from knowledge.relationship_types import add_templates
 from knowledge.session_dates import move_log_entries, redate_log_entries
 from shards import signals as shard_signals
@@ -27,6 +30,16 @@ def follow_session_dates(
 @receiver(campaign_signals.source_moved)
 def follow_source_to_session(source: Source, former: Session | None, **_: Any) -> None:
     move_log_entries(source, former)
+
+
+@receiver(campaign_signals.source_changed)
+def keep_facts_with_their_page(
+    source: Source, user: User | None = None, importing: bool = False, **_: Any
+) -> None:
+    """An import brings its own facts, which are reviewed with it."""
+    if source.kind == SourceKind.NOTE and not importing and source.version > 1:
+        earlier = revisions_of(source).filter(version__lt=source.version)
+        follow_text(source, earlier.values_list("text", flat=True).first() or "", user=user)
 
 
 @receiver(campaign_signals.source_shards_deleted)

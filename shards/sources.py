@@ -28,7 +28,7 @@ from campaigns.storage import delete_after_commit
 from shards.cutting import cut_markdown
 from shards.evidence import names_used_by, users_of_names
 from shards.held_back import doubt_about_source
-from shards.models import Origin, Upload
+from shards.models import Origin, ShardRole, Upload
 from shards.passages import add_first_passages, sync_passages
 from shards.placements import hold_back
 from shards.review import withdraw
@@ -110,6 +110,9 @@ def update_source(
         if doubt_about_source(source) and not was_doubtful:
             passages = shards_for_review(source.campaign).filter(AS_WRITTEN, source=source)
             hold_back(source, list(passages.values_list("id", flat=True)))
+        if former and not source.dates_its_passages:
+            dated = shards_for_review(source.campaign).filter(source=source, role=ShardRole.PASSAGE)
+            update_shards(source.campaign, dated.values_list("id", flat=True), moment=None)
         _save(source, user, importing=importing)
         if source.session != former:
             signals.source_moved.send(Source, source=source, former=former)

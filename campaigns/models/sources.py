@@ -120,6 +120,11 @@ class Source(CampaignOwned):
         return moment_at(self.session.number, scene.get(self.kind))
 
     @property
+    def dates_its_passages(self) -> bool:
+        """Those of an undated note keep the moments that their words had before they were in it."""
+        return self.kind != SourceKind.NOTE or self.session_id is not None
+
+    @property
     def resource_id(self) -> int | None:
         """The upload that this source is, or came in."""
         return self.parent_id or (self.pk if self.kind == SourceKind.RESOURCE else None)

@@ -20,6 +20,8 @@ from enrichment.unread import canon_passages
 from knowledge.facts import versions_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.facts import NAMING
+from knowledge.pages.parts import PageText
+from knowledge.pages.restating import is_partly_said_in
 from prose.sameness import same_words
 from shards.evidence import Rewording
 from shards.models import Shard
@@ -36,7 +38,7 @@ def offer_corrections(campaign: Campaign, rewordings: Sequence[Rewording]) -> No
     with changing_triage(campaign):
         roster = Roster(campaign)
         facts = Fact.objects.canon(gm, history=True, among=[it.shard_id for it in rewordings])
-        by_id = facts.exclude(kind__in=_WORDLESS).select_related("shard", "type").in_bulk()
+        by_id = facts.exclude(kind__in=_WORDLESS).select_related("shard", "type", "entity").in_bulk()
         passages = Shard.objects.canon(gm, history=True, among=[it.passage_id for it in rewordings])
         holders = passages.in_bulk()
         offered, new = set(), []
@@ -44,6 +46,7 @@ def offer_corrections(campaign: Campaign, rewordings: Sequence[Rewording]) -> No
             fact, passage = by_id.get(it.shard_id), holders.get(it.passage_id)
             if (
                 not (fact and passage)
+                or _follows_by_itself(fact, passage, it.old)
                 or (key := (fact.shard.lineage or fact.pk, it.old)) in offered
             ):
                 continue
@@ -53,6 +56,11 @@ def offer_corrections(campaign: Campaign, rewordings: Sequence[Rewording]) -> No
         if any(not (it.source and it.source.resource_id) for it in new):
             text = f"Your edit may call for correcting {counted(len(new), 'fact')}. See triage."
             notify(campaign, text, url=reverse("triage", args=[campaign.pk]))
+
+
+def _follows_by_itself(fact: Fact, passage: Shard, quote: str) -> bool:
+    """As a part of its entity's own page does."""
+    return fact.entity.note_id == passage.source_id and is_partly_said_in(fact, PageText(quote))
 
 
 def _offer(

@@ -27,6 +27,7 @@ from knowledge.entities import delete_entity
 from knowledge.facts import facts_for_review, facts_touching
 from knowledge.models import RelationshipType, TypeMapping
 from knowledge.models.types import GENERAL
+from knowledge.pages.patching import patching_pages
 from knowledge.relationship_types import general_type, remember_mapping
 from knowledge.relationships import delete_type
 from shards.review import withdraw
@@ -76,19 +77,21 @@ def accept_suggestions(
         neighbour = _replaced(triage, cards, choice, neighbour_id)
         if neighbour and not neighbour.is_canon:
             mark_decided(triage.cards[neighbour.id].suggestion, Status.DISMISSED, batch)
-        # Corrections first and then entities, so that a description is added to what they leave.
-        for card in sorted(cards, key=lambda c: (not c.corrected, c.kind != Kind.ENTITY, c.id)):
-            is_held_back = len(ids) > 1 and card.may_unmask
-            told = datasets if _is_revealable(card, choice) and not is_held_back else ()
-            acceptance = Acceptance(card.suggestion, triage, gm, batch, told)
-            if card.suggestion.status == Status.PENDING:
-                acceptance.carry_out(
-                    edits.type_details if edits else None,
-                    instead_of=neighbour if neighbour and neighbour.is_canon else None,
-                    keep_both=choice == "keep" and card.can_keep_both,
-                )
-            if told:
-                reveal_accepted(card.suggestion, told, acceptance.readers)
+        ends = (end for card in cards for end in (card.subject, card.target) if end)
+        with patching_pages(campaign, [it.known.id for it in ends if it.known], user=gm):
+            # Corrections first and then entities, so that a description is added to what they leave.
+            for card in sorted(cards, key=lambda c: (not c.corrected, c.kind != Kind.ENTITY, c.id)):
+                is_held_back = len(ids) > 1 and card.may_unmask
+                told = datasets if _is_revealable(card, choice) and not is_held_back else ()
+                acceptance = Acceptance(card.suggestion, triage, gm, batch, told)
+                if card.suggestion.status == Status.PENDING:
+                    acceptance.carry_out(
+                        edits.type_details if edits else None,
+                        instead_of=neighbour if neighbour and neighbour.is_canon else None,
+                        keep_both=choice == "keep" and card.can_keep_both,
+                    )
+                if told:
+                    reveal_accepted(card.suggestion, told, acceptance.readers)
         return Decided(_decided(campaign, batch).count, batch, len(chosen) - len(cards))
 
 
@@ -141,18 +144,21 @@ def undo_decision(campaign: Campaign, batch: uuid.UUID, *, gm: User | None) -> i
         facts = {pk: value for it in decided for pk, value in it.made.get("facts", [])}
         entity_ids = [pk for it in decided for pk in it.made.get("entities", [])]
         _check_untouched(campaign, facts, entity_ids, _corrected_ids(decided))
-        for suggestion in sorted(decided, key=lambda it: -it.pk):
-            undo_correction(suggestion, gm)
-            undo_effects(suggestion, gm)
-        suggestions_of(campaign).filter(entity__any=entity_ids).update(entity=None)
-        suggestions_of(campaign).filter(target__any=entity_ids).update(target=None)
-        # Before their entities, or each would be left to someone else whom it concerns.
-        entries = facts_for_review(campaign).filter(pk__in=facts).exclude(other_ids=[])
-        withdraw(campaign, entries.values_list("pk", flat=True), gm=gm)
-        roster = Roster(campaign)
-        for entity_id in filter(roster.directory.get, entity_ids):
-            delete_entity(campaign, entity_id, user=gm)
-        withdraw(campaign, facts, gm=gm)
+        touched = facts_for_review(campaign).filter(pk__in=[*facts, *_corrected_ids(decided)])
+        subjects = {*touched.values_list("entity", flat=True), *(it.entity_id for it in decided)}
+        with patching_pages(campaign, filter(None, subjects), user=gm):
+            for suggestion in sorted(decided, key=lambda it: -it.pk):
+                undo_correction(suggestion, gm)
+                undo_effects(suggestion, gm)
+            suggestions_of(campaign).filter(entity__any=entity_ids).update(entity=None)
+            suggestions_of(campaign).filter(target__any=entity_ids).update(target=None)
+            # Before their entities, or each would be left to someone else whom it concerns.
+            entries = facts_for_review(campaign).filter(pk__in=facts).exclude(other_ids=[])
+            withdraw(campaign, entries.values_list("pk", flat=True), gm=gm)
+            roster = Roster(campaign)
+            for entity_id in filter(roster.directory.get, entity_ids):
+                delete_entity(campaign, entity_id, user=gm)
+            withdraw(campaign, facts, gm=gm)
         for suggestion in decided:
             conceal_names(suggestion)
         type_ids = [pk for it in decided for pk in it.made.get("types", [])]

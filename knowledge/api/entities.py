@@ -26,6 +26,7 @@ from knowledge.wiki.article import article_of
 from knowledge.wiki.corrections import rewrite_description
 from knowledge.wiki.duplicates import lookalikes
 from knowledge.wiki.listing import descriptions_of, matching
+from knowledge.wiki.turning import delete_page
 
 router = new_router("Entities")
 
@@ -183,7 +184,7 @@ def update_entity(
 @router.delete("/{campaign_id}/entities/{entity_id}")
 def delete_entity(request: HttpRequest, campaign_id: str, entity_id: str) -> Success:
     access = gm_access(request, campaign_id)
-    entities.delete_entity(access.campaign, entity_id, user=access.user)
+    delete_page(access.campaign, entity_id, user=access.user)
     return Success()
 
 

@@ -9,6 +9,7 @@ from knowledge.descriptions import edit_in_all_versions
 from knowledge.entities import update_entity
 from knowledge.facts import access_fact, facts_touching, reword
 from knowledge.models import FactKind
+from knowledge.pages.patching import patching_pages
 from shards.editing import checked_changes, edit_text_shard
 from shards.models import Shard, ShardRole, Status
 from shards.signals import shard_editing
@@ -44,5 +45,6 @@ def edit_owning_fact(shard: Shard, changes: dict[str, str], user: User | None) -
     if fact.kind == FactKind.NAME and shard.status == Status.APPROVED:
         update_entity(campaign, fact.entity_id, user=user, name=changes["text"])
     else:
-        edit_in_all_versions(fact, user=user, value=changes["text"])
+        with patching_pages(campaign, [fact.entity_id], user=user):
+            edit_in_all_versions(fact, user=user, value=changes["text"])
         reword(campaign, facts_touching(campaign, [fact.entity_id]))

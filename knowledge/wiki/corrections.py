@@ -15,6 +15,7 @@ from knowledge.entities import current_fact, set_description, update_entity
 from knowledge.facts import delete_fact, facts_touching, reword
 from knowledge.merging import undo_merge
 from knowledge.models import Fact, FactKind
+from knowledge.pages.patching import patching_pages
 from knowledge.wiki.entries import facts_about, meaning_of, readable_facts
 
 
@@ -31,8 +32,8 @@ def correct_fact(fact: Fact, *, user: User | None = None, **changes: Any) -> Fac
     campaign = fact.campaign
     if fact.target_id and not (fact.type and changes.keys() == {"label"}):
         raise Conflict("This cannot be reworded. Remove it, and add the right one.")
-    with changing_canon(campaign):
-        known = access_entity(gm_viewpoint(campaign), fact.entity_id)
+    known = access_entity(gm_viewpoint(campaign), fact.entity_id)
+    with patching_pages(campaign, known.member_ids, user=user):
         if fact.kind == FactKind.NAME and fact.entity_id == known.id:
             update_entity(campaign, known.id, user=user, name=changes.get("value"))
             return access_canon_fact(campaign, fact.pk)
@@ -44,7 +45,8 @@ def correct_fact(fact: Fact, *, user: User | None = None, **changes: Any) -> Fac
 
 def remove_fact(fact: Fact, *, user: User | None = None) -> None:
     """Delete a fact, and every copy of it. Removing a merge undoes it."""
-    with changing_canon(fact.campaign):
+    known = access_entity(gm_viewpoint(fact.campaign), fact.entity_id)
+    with patching_pages(fact.campaign, known.member_ids, user=user):
         if fact.kind == FactKind.IDENTITY:
             undo_merge(fact.campaign, fact.entity_id, user=user)
             return
@@ -66,7 +68,8 @@ def rewrite_description(
             if fact in own:
                 continue
             if f"\n\n{fact.value}\n\n" not in f"\n\n{text.strip()}\n\n":
-                delete_fact(fact, user=user)
+                with patching_pages(campaign, [fact.entity_id], user=user):
+                    delete_fact(fact, user=user)
             elif all(fact.value != mine.value for mine in own):
                 rest = rest.replace(f"\n\n{fact.value}\n\n", "\n\n", 1)
         set_description(campaign, known.id, rest.strip("\n"), user=user)

@@ -1,6 +1,5 @@
 """Facts as they are shown: under the names that a viewpoint knows, and each only once."""
 
-import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +10,7 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.types import tie_key
+from knowledge.pages.parts import unmarked
 from knowledge.wording import dates_in_words, tie_in_words
 from prose.names import loose_key
 from prose.plain import plain_text
@@ -18,9 +18,6 @@ from prose.sameness import squeezed
 from prose.words import is_everyday
 from shards.evidence import evidence_for
 from shards.models import Evidence, Shard
-from shards.readers.secrets import separate
-
-_SECRET_CALLOUT = re.compile(r"\A>\s*\[![^\]\n]*\][+-]?")
 
 
 @dataclass
@@ -73,18 +70,6 @@ class Entry:
     @property
     def text(self) -> str:
         return unmarked(self.fact.value) if self.shard.secret else self.fact.value
-
-
-def unmarked(secret: str) -> str:
-    """Secret blocks without the marks that made them secret."""
-    open_lines, secrets = separate(secret)
-    if "".join(open_lines).strip():
-        return secret
-    blocks = []
-    for _, block in secrets:
-        text, callouts = _SECRET_CALLOUT.subn("", block.readable.strip())
-        blocks.append((re.sub(r"^> ?", "", text, flags=re.M) if callouts else text).strip())
-    return "\n\n".join(blocks)
 
 
 def readable_facts(viewpoint: Viewpoint, *, history: bool = False) -> QuerySet[Fact]:

@@ -24,6 +24,8 @@ def fates_in(source: Source, old: Sequence[Shard]) -> Fate:
         if stays_whole(shard):
             return shard.pk
         known = frozenset(knowers[shard.pk])
+        if shard.moment is not None and not source.dates_its_passages:
+            return shard.status, known, shard.moment
         if shard.secret:
             # A secret is not revealed with its source, so one that nobody knows is like new text.
             return (shard.status, known, "secret") if known else (shard.status, of_source)

@@ -54,7 +54,9 @@ def write_plan(source: Source, plan: Plan, *, user: User | None, typed: bool) ->
     offcuts: list[tuple[Shard, NewShard]] = []
     for piece in plan.in_place:
         if piece.origin and heirs.setdefault(piece.origin, piece) is not piece:
-            offcuts.append((piece.origin, replace(piece.draft, status=piece.origin.status)))
+            draft = replace(piece.draft, status=piece.origin.status)
+            draft.moment = draft.moment if source.dates_its_passages else piece.origin.moment
+            offcuts.append((piece.origin, draft))
     former = {it: Passage(it.text, tuple(it.content.headings)) for it in (*heirs, *plan.gone)}
 
     rewritten = [it.content for it, piece in heirs.items() if _take(it.content, piece, typed)]
@@ -117,8 +119,9 @@ def _put_in_order(source: Source, places: Sequence[tuple[Shard, int]]) -> None:
     Shard.unfiltered.bulk_update(reordered, ["position"], batch_size=500)
     if reordered and source.kind == SourceKind.ABOUT:
         mark_changed(campaign, [shard.pk for shard in reordered])
-    stale = [it.pk for it, _ in places if (it.standing, it.moment) != (source.standing, moment)]
-    update_shards(campaign, stale, standing=source.standing, moment=moment)
+    wanted = {"standing": source.standing} | ({"moment": moment} if source.dates_its_passages else {})
+    stale = [it.pk for it, _ in places if any(getattr(it, k) != v for k, v in wanted.items())]
+    update_shards(campaign, stale, **wanted)
 
 
 def _carry(source: Source, edits: Sequence[tuple[Shard, str, str]]) -> None:

@@ -1,20 +1,18 @@
 """What holds for every bundle, whichever reader made it."""
 
-import re
 import unicodedata
 from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
-from prose.wikilinks import WIKILINK
-from shards.readers.document import Block, UnreadableFile
+from knowledge.pages.parts import opening
+from shards.readers.document import UnreadableFile
 from shards.readers.markdown import read_markdown
 from transfer.formats.bundle import MAX_NOTE_CHARACTERS, Alias, Bundle, Field, Note
 from transfer.formats.markup import clean_name, secret_note
 from transfer.formats.vocabulary import fold
 
 MAX_NOTES = 20_000
-NOT_PROSE = re.compile(r"^(?:\*\(|#|\[(?!\[)|\W{0,2}\w+(?: \w+)?\W{0,2}:)|::|!\[")
 
 
 def finish(bundle: Bundle) -> None:
@@ -42,7 +40,7 @@ def _finish_note(note: Note) -> None:
     note.fields = _distinct_fields(note)
     blocks = read_markdown(note.text).blocks
     prose = [block for block in blocks if block.kind != "heading"]
-    note.description = note.description or _first_prose(prose)
+    note.description = note.description or opening(prose)
     open_text = "\n".join(block.text for block in blocks if not block.secret)
     if note.images and not any(image.portrait for image in note.images):
         shown = [image for image in note.images if image.address in open_text]
@@ -70,14 +68,3 @@ def _distinct_fields(note: Note) -> list[Field]:
         if fold(label) and field.value.strip():
             fields[fold(label), field.value] = replace(field, label=label)
     return list(fields.values())
-
-
-def _first_prose(blocks: list[Block]) -> str:
-    """The first open paragraph that reads as sentences, rather than a subtitle or a field."""
-    for block in blocks[:12]:
-        if block.kind == "paragraph" and not block.secret:
-            lines = [line for line in block.text.split("\n") if not NOT_PROSE.search(line)]
-            prose = WIKILINK.sub(lambda link: link[2] or link[1], " ".join(lines)).strip()
-            if len(prose) <= 2_000 and re.search(r"[.!?。][*_”\"')]*$", prose):
-                return prose
-    return ""

@@ -87,7 +87,6 @@ PROPERTIES = table(
     "fc calendar, statblock, statblock link, banner x, banner y, template, dg home",
 )
 STATUS_LABELS = words("status, statut, estado, stato, zustand, статус, condition, vitality")
-STATUSES = words("alive, dead, deceased, missing, undead, imprisoned, destroyed, retired")
 TRAIT_LABELS = words("trait, ideal, bond, flaw, motivation, goal, quirk, alignment, voice")
 # What anyone who meets a character or sees a place could tell.
 EVIDENT_LABELS = STATUS_LABELS | words(

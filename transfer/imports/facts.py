@@ -9,6 +9,8 @@ from campaigns.models import Source
 from enrichment.proposing import ImportedTie, propose_ties
 from knowledge.facts import NewFact, add_facts, delete_fact, edit_fact, facts_for_review
 from knowledge.models import Fact, FactKind
+from knowledge.pages.parts import PageText
+from knowledge.pages.restating import is_said_in
 from knowledge.relationship_types import TypeBook
 from knowledge.relationships import NewRelationship, relate_all
 from shards.evidence import record_evidence
@@ -84,7 +86,13 @@ class FactWriter:
         if (record.value, record.secret) == (planned.value, planned.secret):
             return True
         fact, approves = record.fact, self.ledger.approves(note)
-        if fact and fact.value != record.value:
+        row = self.ledger.notes[note.key]
+        is_on_page = fact and row.source and self._is_on_page(fact, row.source)
+        if is_on_page and row.state == ImportedNote.State.CONFLICT:
+            return True  # It follows the page, when the GM has settled that.
+        if fact and is_on_page and fact.value != record.value:
+            pass  # It has followed the page, where the files' edits and the GM's were merged.
+        elif fact and fact.value != record.value:
             what = planned.label or planned.kind
             self.ledger.report.warnings.append(
                 f"{note.title}: “{what}” changed both here and in the files, which now say "
@@ -106,6 +114,10 @@ class FactWriter:
         record.value, record.secret = planned.value, planned.secret
         record.save(update_fields=["value", "secret"])
         return True
+
+    def _is_on_page(self, fact: Fact, note: Source) -> bool:
+        text = Source.objects.of(self.campaign).values_list("text", flat=True).get(pk=note.pk)
+        return is_said_in(fact, PageText(text))
 
     def _outgoing(self, dropped: ImportedFact, planned: PlannedFact) -> Shard | None:
         """The fact that stays in canon until its new value is approved."""

@@ -14,6 +14,7 @@ from campaigns.models import Campaign, Session, Source
 from campaigns.sources import session_numbered
 from knowledge.facts import facts_for_review
 from knowledge.models import FactKind
+from knowledge.pages.following import follow_text
 from prose.merging import merged
 from shards.models import Status
 from shards.placements import conceal_shards, conceal_source
@@ -208,9 +209,14 @@ def _rewrite(
     merged_text: str | None = None,
 ) -> Source:
     this_source = Source.objects.of(source.campaign).filter(pk=source.pk)
+    before, was_edited = source.text, is_edited(source)
     this_source.update(pre_approved=approve, imported_hash=content_hash(title, text))
     text = text if merged_text is None else merged_text
-    return update_source(source, user=user, title=title, text=text, importing=True)
+    source = update_source(source, user=user, title=title, text=text, importing=True)
+    if approve and was_edited:
+        # The files' facts know nothing of what was written here.
+        follow_text(source, before, user=user)
+    return source
 
 
 def _origin(planned: PlannedSource, aliases: Sequence[str] = ()) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from knowledge.directory import Known, access_entity, directory_of
 from knowledge.entities import WHEN
 from knowledge.facts import NewFact, add_fact
 from knowledge.models import EntityKind, FactKind
+from knowledge.pages.patching import patching_pages
 from knowledge.relationship_types import TypeBook
 from knowledge.relationships import relate
 from knowledge.wiki.corrections import access_canon_fact, correct_fact, remove_fact
@@ -48,7 +49,8 @@ def add(request: HttpRequest, visit: Visit, entity_id: int, kind: str) -> HttpRe
     def save(_: dict[str, Any]) -> None:
         given = form.changes_among(directory_of(gm_viewpoint(visit.campaign)))
         draft = NewFact(entity_id=known.id, kind=kind, standing=standing, **given)
-        fact = add_fact(visit.campaign, draft, user=visit.user)
+        with patching_pages(visit.campaign, [known.id], user=visit.user):
+            fact = add_fact(visit.campaign, draft, user=visit.user)
         accept(request, edited_at=reverse("fact-edit", args=[visit.campaign.pk, fact.pk]))
 
     if may_save(request) and submitted(form, save):

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from knowledge.pages.parts import BOLD_FIELD, LABEL, LONGEST_LABEL_WORDS, LONGEST_VALUE, inline_fields
 from prose.wikilinks import WIKILINK
 from shards.readers.document import Block
 from shards.readers.syntax import plain_words, split_containers
@@ -19,12 +20,6 @@ from transfer.formats.vocabulary import (
     look_up,
 )
 
-LABEL = r"[^\W\d_][\w '’/-]{0,39}?"
-WHOLE_LINE_FIELD = re.compile(rf"[*_]{{0,2}}({LABEL})[*_]{{0,2}}::[*_]{{0,2}}\s*(.+)")
-BRACKETED_FIELD = re.compile(
-    rf"[\[(]\**({LABEL})\**::\s*+((?:{WIKILINK.pattern}|[^\[\]()\n]){{1,300}}+)[\])]"
-)
-BOLD_FIELD = re.compile(rf"(?:\*\*|__)({LABEL})\s?(?:[:：](?:\*\*|__)|(?:\*\*|__)\s?[:：])\s*(.*)")
 # These forms are common in prose, so they need a known label, or only links after it.
 LOOSE_FIELD = re.compile(
     rf"\*\*({LABEL})\*\*\s*(?:[-–—] )?(.*)|({LABEL})\s?[:：]\s*(.*)|\|?\s*\**({LABEL}):?\**\s*\|"
@@ -38,16 +33,6 @@ LISTED_RELATIONSHIPS = {
     *("friend_of", "enemy_of", "allied_with", "knows", "employs", "owns"),
     *("member_of_by", "located_at_by", "parent_of"),
 }
-LONGEST_VALUE, LONGEST_LABEL_WORDS = 400, 4
-
-
-def inline_fields(text: str) -> Iterator[tuple[str, str]]:
-    """Dataview's fields, which have two colons."""
-    for line in text.split("\n") if "::" in text else []:
-        if found := WHOLE_LINE_FIELD.match(split_containers(line)[1]):
-            yield found[1], found[2].strip()
-        else:
-            yield from ((found[1], found[2]) for found in BRACKETED_FIELD.finditer(line))
 
 
 def linked_targets(value: str, targets: Mapping[str, Target]) -> tuple[Target, ...]:

@@ -1,0 +1,29 @@
+"""The facts that can restate a part of their entity's page, and how much of each the page says."""
+
+from knowledge.models import Fact, FactKind
+from knowledge.pages.parts import FieldLine, PageText, unmarked
+
+DESCRIBING = (FactKind.DESCRIPTION, FactKind.SECRET)
+LABELLED = (FactKind.FIELD, FactKind.STATUS)
+RESTATING = (*DESCRIBING, *LABELLED)
+
+
+def words_of(fact: Fact) -> str:
+    return unmarked(fact.value) if fact.shard.secret else fact.value
+
+
+def line_of(fact: Fact, page: PageText) -> FieldLine | None:
+    return page.field(fact.label, fact.value) if fact.kind in LABELLED else None
+
+
+def is_said_in(fact: Fact, page: PageText) -> bool:
+    """All of it."""
+    if fact.kind in DESCRIBING:
+        return not page.rest_of(words_of(fact))
+    return line_of(fact, page) is not None
+
+
+def is_partly_said_in(fact: Fact, page: PageText) -> bool:
+    if fact.kind in DESCRIBING:
+        return page.says_some_of(words_of(fact))
+    return line_of(fact, page) is not None
