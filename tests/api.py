@@ -24,6 +24,9 @@ class Api:
     def patch(self, path="", status=200, **body):
         return self._json(self.client.patch(self.base + path, body, "application/json"), status)
 
+    def put(self, path, status=200, **body):
+        return self._json(self.client.put(self.base + path, body, "application/json"), status)
+
     def delete(self, path="", status=200):
         return self._json(self.client.delete(self.base + path), status)
 

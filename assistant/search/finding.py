@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from assistant.search.pages import pages_of
+from assistant.search.repeats import without_repeats
 from assistant.search.turns import Turns
 from campaigns.viewpoints import Viewpoint
 from knowledge.desk.titles import MOST_PAGES, sources_titled
@@ -17,6 +18,7 @@ from shards.search.engine import Hit, Results, checked_query, search
 from shards.search.filters import filter_condition
 
 MOST_OTHER_NAMES = 12
+MOST_REPEATS = 5
 
 # While one runs Python, the others can be in PostgreSQL or the embedder.
 _turns = Turns(at_once=3)
@@ -35,11 +37,18 @@ def find(
     filters: Any = None,
     where: Q | None = None,
     as_typed: bool = False,
+    repeats: bool = False,
 ) -> Found:
-    """A name finds its entity first, and also what was written under that entity's other names."""
+    """A name finds its entity first, and also what was written under that entity's other names.
+
+    With `repeats`, a fact is found beside the passage of its page that it restates.
+    """
     # A slow embedding server must not hold up those who are waiting.
     with nullcontext() if settings.CANONKEEP_EMBEDDING_BASE_URL else _turns.taken():
-        return _find(viewpoint, query, limit, filters, where, as_typed)
+        if repeats:
+            return _find(viewpoint, query, limit, filters, where, as_typed)
+        found = _find(viewpoint, query, limit + MOST_REPEATS, filters, where, as_typed)
+        return replace(found, hits=without_repeats(viewpoint, found.hits)[:limit])
 
 
 def _find(

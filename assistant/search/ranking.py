@@ -11,6 +11,7 @@ from ai.errors import ModelUnavailable
 from assistant.search.excerpts import Excerpt, excerpts_of
 from assistant.search.finding import Found, find
 from assistant.search.matching import Asked
+from assistant.search.repeats import without_repeats
 from campaigns.viewpoints import Viewpoint
 from shards.search.engine import Hit
 from shards.search_models import ask_for_reranker, reranker_for
@@ -46,7 +47,9 @@ def rank(
     if reranker is None or not reranker.is_ready():
         ask_for_reranker(viewpoint.campaign)
         return Ranked(**vars(find(viewpoint, query, limit=limit, filters=filters, where=where)))
-    found = find(viewpoint, query, limit=max(limit, SHARDS_READ), filters=filters, where=where)
+    found = find(
+        viewpoint, query, limit=max(limit, SHARDS_READ), filters=filters, where=where, repeats=True
+    )
     hits = found.hits[:SHARDS_READ]
     cut = excerpts_of(viewpoint, [hit.shard for hit in hits])
     asked = Asked(viewpoint, query, found, [excerpt for each in cut for excerpt in each])
@@ -72,7 +75,7 @@ def rank(
         best[pk] = max(excerpt.score + SEARCH_WEIGHT_FOR_SHARDS * searched[pk], best.get(pk, -inf))
     if scored:  # What leads the answer leads the results.
         best[scored[0].shard.pk] = max(best.values()) + 0.01
-    ranked = replace(found, hits=_reordered(found.hits, best)[:limit])
+    ranked = replace(found, hits=without_repeats(viewpoint, _reordered(found.hits, best))[:limit])
     return Ranked(**vars(ranked), excerpts=scored, asked=asked)
 
 

@@ -38,7 +38,9 @@ def offer_corrections(campaign: Campaign, rewordings: Sequence[Rewording]) -> No
     with changing_triage(campaign):
         roster = Roster(campaign)
         facts = Fact.objects.canon(gm, history=True, among=[it.shard_id for it in rewordings])
-        by_id = facts.exclude(kind__in=_WORDLESS).select_related("shard", "type", "entity").in_bulk()
+        by_id = (
+            facts.exclude(kind__in=_WORDLESS).select_related("shard", "type", "entity").in_bulk()
+        )
         passages = Shard.objects.canon(gm, history=True, among=[it.passage_id for it in rewordings])
         holders = passages.in_bulk()
         offered, new = set(), []

@@ -28,9 +28,9 @@ from knowledge.facts import NewFact, add_fact, add_version
 from knowledge.holding import hand_over
 from knowledge.models import Fact, FactKind
 from knowledge.models.types import GENERAL
+from knowledge.pages.parts import unmarked
 from knowledge.relationship_types import create_type, general_type, remember_mapping
 from knowledge.relationships import NewRelationship, relate, relate_all
-from knowledge.wiki.entries import unmarked
 from prose.sameness import same_words, says_all_of
 from shards.evidence import add_evidence
 from shards.readers.markdown import split_secrets

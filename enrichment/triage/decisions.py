@@ -79,7 +79,7 @@ def accept_suggestions(
             mark_decided(triage.cards[neighbour.id].suggestion, Status.DISMISSED, batch)
         ends = (end for card in cards for end in (card.subject, card.target) if end)
         with patching_pages(campaign, [it.known.id for it in ends if it.known], user=gm):
-            # Corrections first and then entities, so that a description is added to what they leave.
+            # Corrections first, then entities, so that a description is added to what they leave.
             for card in sorted(cards, key=lambda c: (not c.corrected, c.kind != Kind.ENTITY, c.id)):
                 is_held_back = len(ids) > 1 and card.may_unmask
                 told = datasets if _is_revealable(card, choice) and not is_held_back else ()

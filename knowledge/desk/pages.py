@@ -10,9 +10,11 @@ from campaigns.limits import parse_id
 from campaigns.models import Source, SourceKind
 from campaigns.pages import Visit, member_page, page_of
 from campaigns.sources import WRITTEN_KINDS
+from campaigns.viewpoints import gm_viewpoint
 from knowledge.desk.reading import SourceLinker, laid_out, passages_of, sees_the_desk
 from knowledge.desk.revealed import known_title
-from knowledge.models import Scene
+from knowledge.directory import directory_of
+from knowledge.models import Entity, Scene
 from shards.models import Status
 
 PASSAGES_A_PAGE = 150
@@ -59,6 +61,9 @@ def _own_page(source: Source) -> HttpResponse:
 def _desk_context(source: Source) -> dict[str, Any]:
     context: dict[str, Any] = {"source": source, "title": source.title}
     context["review_group"] = f"{source.campaign_id}-{source.parent_id or source.pk}"
+    gm = gm_viewpoint(source.campaign)
+    subject = Entity.objects.canon(gm).filter(note=source).values_list("pk", flat=True).first()
+    context |= {"can_edit": True, "subject": subject and directory_of(gm).get(subject)}
     if source.kind == SourceKind.CHAPTER:
         chapters = Source.objects.of(source.campaign).filter(kind=source.kind).defer("text")
         chapters = chapters.order_by("position")

@@ -1,6 +1,6 @@
 """A source laid out for reading: its passages under their headings, with names linked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
@@ -12,6 +12,7 @@ from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import directory_of
 from knowledge.linking import NameLinker, NoteFinder
+from knowledge.models import Fact
 from prose.plain import plain_text
 from shards.models import Shard, Status
 from shards.readers.document import Block
@@ -40,6 +41,8 @@ class Stretch:
     headings: list[tuple[int, str]] = field(default_factory=list)
     continued: bool = False
     outdated: bool = False
+    # For the GM: the facts through which others read some of it.
+    told_as: list[Fact] = field(default_factory=list)
     html: SafeString = field(default_factory=SafeString)
 
 
@@ -60,9 +63,17 @@ def passages_of(viewpoint: Viewpoint, source_ids: Iterable[int]) -> QuerySet[Sha
 
 
 def laid_out(
-    passages: Iterable[Shard], linker: SourceLinker, *, title: str = "", written: str = ""
+    passages: Iterable[Shard],
+    linker: SourceLinker,
+    *,
+    title: str = "",
+    written: str = "",
+    texts: Mapping[int, str] | None = None,
 ) -> list[Stretch]:
-    """With the text as `written`, each secret stands where the GM put it."""
+    """With the text as `written`, each secret stands where the GM put it.
+
+    `texts` has what to show for some of the passages instead of their own words.
+    """
     stretches: list[Stretch] = []
     above: Sequence[str] = ()
     passages = list(passages)
@@ -76,7 +87,7 @@ def laid_out(
         # A heading with nothing under it is a passage that says only the heading.
         bare = path and plain_text(shard.text) == path[-1]
         levels = [(min(at + 2, 6), heading) for at, heading in new]
-        text = "" if bare else shard.text
+        text = "" if bare else (texts or {}).get(shard.pk, shard.text)
         stretches.append(Stretch(text, shard.secret, shard, levels, outdated=shard.pk in outdated))
         stretches += [rest] if rest else []
         above = above if rest else path

@@ -1,7 +1,11 @@
 """The facts that can restate a part of their entity's page, and how much of each the page says."""
 
+from collections.abc import Iterable
+
 from knowledge.models import Fact, FactKind
 from knowledge.pages.parts import FieldLine, PageText, unmarked
+from shards.models import Shard
+from shards.readers.document import Block
 
 DESCRIBING = (FactKind.DESCRIPTION, FactKind.SECRET)
 LABELLED = (FactKind.FIELD, FactKind.STATUS)
@@ -27,3 +31,12 @@ def is_partly_said_in(fact: Fact, page: PageText) -> bool:
     if fact.kind in DESCRIBING:
         return page.says_some_of(words_of(fact))
     return line_of(fact, page) is not None
+
+
+def said_by(passages: Iterable[Shard]) -> PageText:
+    """With their headings."""
+    blocks = []
+    for shard in passages:
+        blocks += [Block("heading", heading) for heading in shard.content.headings]
+        blocks += PageText(shard.text).blocks
+    return PageText(blocks=blocks)

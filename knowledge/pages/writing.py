@@ -27,7 +27,7 @@ from knowledge.pages.readers import (
     readers_by_sentence,
     readers_of,
 )
-from knowledge.pages.restating import RESTATING, line_of, words_of
+from knowledge.pages.restating import RESTATING, line_of, said_by, words_of
 from prose.merging import merged
 from prose.splicing import bare_sentences, bare_spans, without_spans
 from shards.models import Flag, Shard
@@ -148,8 +148,7 @@ def write_into_note(campaign: Campaign, page: Page, *, user: User | None) -> Sou
 def _all_that_is_said(campaign: Campaign, text: str, passages: list[Shard]) -> PageText:
     """With what the passages' later versions say, and the words that a file's are replacing."""
     later = [it for versions in later_versions(campaign, passages).values() for it in versions]
-    texts = [text, *(shard.text for shard in (*passages, *later))]
-    return PageText(blocks=[block for it in texts for block in PageText(it).blocks])
+    return PageText(text, blocks=said_by([*passages, *later]).blocks)
 
 
 def _belongs_in_text(fact: Fact, said: PageText) -> bool:
@@ -161,7 +160,9 @@ def _belongs_in_text(fact: Fact, said: PageText) -> bool:
     found = line_of(fact, alone)
     if not (found and marked_field(found.line)) or found.line.secret:
         return False
-    return not any(line_of(it, said) for it in (versions_of(fact) if fact.shard.lineage else [fact]))
+    return not any(
+        line_of(it, said) for it in (versions_of(fact) if fact.shard.lineage else [fact])
+    )
 
 
 def _add_fields(page: Page, facts: list[Fact], *, can_join: bool) -> None:

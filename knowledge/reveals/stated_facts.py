@@ -10,6 +10,8 @@ from campaigns.models import Campaign
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.directory import Directory, directory_of
 from knowledge.models import Entity, Fact, FactKind
+from knowledge.pages.parts import PageText
+from knowledge.pages.restating import RESTATING, is_partly_said_in, is_said_in
 from prose.names import name_key
 from prose.plain import plain_text
 from prose.quotes import holds_quote
@@ -65,7 +67,17 @@ def facts_stated_in(
         needed = {(pk, names.get(pk)) for pk in others}
         return any(needed <= _names_said(quote, directory) for quote in quotes)
 
-    return list(filter(is_stated, facts))
+    stated = {fact.pk: fact for fact in facts if is_stated(fact)}
+    pages = {subject: PageText(written[note]) for note, subject in subjects.items()}
+    # What was typed about the entity is a part of its page too. To conceal, any part will do.
+    typed = Fact.objects.canon(gm, history=doubtful_too).filter(
+        entity__any=list(pages), kind__in=RESTATING, shard__secret=False
+    )
+    is_in = is_partly_said_in if doubtful_too else is_said_in
+    for fact in typed.exclude(pk__any=list(stated)).select_related("shard__content").order_by("pk"):
+        if is_in(fact, pages[fact.entity_id]):
+            stated[fact.pk] = fact
+    return list(stated.values())
 
 
 def without_new_names(campaign: Campaign, facts: list[Fact], names: Iterable[int]) -> list[int]:

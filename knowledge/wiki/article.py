@@ -47,11 +47,15 @@ class Article:
 
     @property
     def status(self) -> str:
+        return entry.fact.value if (entry := self.status_entry) else ""
+
+    @property
+    def status_entry(self) -> Entry | None:
         """After a merge there can be several, and the one of the latest session holds."""
         statuses = sorted(
             self.of_kind(FactKind.STATUS), key=lambda e: (e.shard.moment or -1, e.fact.pk)
         )
-        return statuses[-1].fact.value if statuses else ""
+        return statuses[-1] if statuses else None
 
     @property
     def states(self) -> list[Entry]:
@@ -89,11 +93,16 @@ def article_of(viewpoint: Viewpoint, known: Known) -> Article:
     return Article(known, entries, [fact.pk for fact in facts])
 
 
-def note_of(viewpoint: Viewpoint, article: Article) -> list[NotePassage]:
-    """The start of the entity's notes. Those who know only an alias get none: it would unmask."""
+def note_ids_of(viewpoint: Viewpoint, article: Article) -> list[int]:
+    """Those who know only an alias get none: it would unmask."""
     named = [entry.fact.entity_id for entry in article.of_kind(FactKind.NAME)]
     notes = Entity.objects.canon(viewpoint).filter(pk__any=named, note__isnull=False)
-    if not (note_ids := list(notes.values_list("note", flat=True))):
+    return list(notes.values_list("note", flat=True))
+
+
+def note_of(viewpoint: Viewpoint, article: Article) -> list[NotePassage]:
+    """The start of the entity's notes, without the paragraphs that its description has."""
+    if not (note_ids := note_ids_of(viewpoint, article)):
         return []
     passages = (
         Shard.objects.canon(viewpoint).filter(source__any=note_ids).exclude(role=ShardRole.FACT)

@@ -10,7 +10,7 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.types import tie_key
-from knowledge.pages.parts import unmarked
+from knowledge.pages.restating import words_of
 from knowledge.wording import dates_in_words, tie_in_words
 from prose.names import loose_key
 from prose.plain import plain_text
@@ -31,6 +31,7 @@ class Entry:
     turned: bool = False
     evidence: list[Evidence] = field(default_factory=list)
     summary: str = ""  # of an event, on the timeline
+    shown: str | None = None  # of a description: what its page's text does not say
 
     @property
     def shard(self) -> Shard:
@@ -69,7 +70,7 @@ class Entry:
 
     @property
     def text(self) -> str:
-        return unmarked(self.fact.value) if self.shard.secret else self.fact.value
+        return words_of(self.fact) if self.shown is None else self.shown
 
 
 def readable_facts(viewpoint: Viewpoint, *, history: bool = False) -> QuerySet[Fact]:

@@ -75,6 +75,8 @@ class EntityForm(GuardedForm):
         widget=forms.Textarea({"rows": 10}),
         help_text="A secret block stays hidden when the rest is revealed.",
     )
+    # The whole page. A form that was sent without it changes the description alone.
+    text = forms.CharField(required=False, strip=False, widget=forms.Textarea({"rows": 18}))
     portrait = forms.FileField(
         required=False,
         widget=forms.FileInput({"accept": "image/png,image/jpeg,image/gif,image/webp"}),
@@ -142,6 +144,10 @@ class FactForm(GuardedForm):
                 raise BadInput(f"{'More than one' if named else 'No'} page is called {name}.")
             ids.append(named[0].id)
         return self.changes | {"other_ids": ids}
+
+
+class KindForm(forms.Form):
+    kind = forms.ChoiceField(choices=EntityKind.choices)
 
 
 class PickingForm(forms.Form):

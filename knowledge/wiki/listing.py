@@ -11,7 +11,7 @@ from knowledge.directory import Known
 from knowledge.entities import joined_description
 from knowledge.masking import LinkMask
 from knowledge.models import Fact, FactKind
-from knowledge.wiki.entries import unmarked
+from knowledge.pages.parts import unmarked
 from prose.names import name_key
 from prose.plain import plain_text
 

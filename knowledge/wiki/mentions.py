@@ -1,5 +1,6 @@
 """Where canon names an entity. The index proposes shards, and the name finder confirms them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -15,7 +16,7 @@ from prose.plain import CELL_BORDERS, plain_text
 from prose.sameness import squeezed
 from prose.spellings import spellings_of
 from prose.wikilinks import wikilinks_in
-from shards.models import Posting, Shard
+from shards.models import Posting, Shard, ShardRole
 from shards.search.terms import LINKED, WORD, Word, analyse, could_be_name
 
 PAGE_SIZE = 20
@@ -34,6 +35,15 @@ class MentionPage:
     items: list[Mentioning]
     # Where the next page starts, if there is one.
     before: int | None
+
+    @property
+    def by_page(self) -> list[list[Mentioning]]:
+        """A fact is on its entity's page, and does not tell which source it was taken from."""
+        pages = defaultdict(list)
+        for it in self.items:
+            is_fact = it.shard.role == ShardRole.FACT
+            pages[it.shard.title if is_fact else it.shard.source_id or it.shard.title].append(it)
+        return [sorted(its, key=lambda it: it.shard.position) for its in pages.values()]
 
 
 def mentions_of(

@@ -45,7 +45,8 @@ def _runs(shard: Shard, fate: Callable[[Shard, str], T]) -> list[tuple[str, T]]:
     if len(runs) == 1 or stays_whole(shard):
         return [(text, runs[0][0])]
     cuts = [
-        max(line_start(text, below[0][0]), above[-1][1]) for (_, above), (_, below) in pairwise(runs)
+        max(line_start(text, below[0][0]), above[-1][1])
+        for (_, above), (_, below) in pairwise(runs)
     ]
     return [
         (text[start:end].strip(), its_fate)

@@ -119,7 +119,9 @@ def _put_in_order(source: Source, places: Sequence[tuple[Shard, int]]) -> None:
     Shard.unfiltered.bulk_update(reordered, ["position"], batch_size=500)
     if reordered and source.kind == SourceKind.ABOUT:
         mark_changed(campaign, [shard.pk for shard in reordered])
-    wanted = {"standing": source.standing} | ({"moment": moment} if source.dates_its_passages else {})
+    wanted = {"standing": source.standing} | (
+        {"moment": moment} if source.dates_its_passages else {}
+    )
     stale = [it.pk for it, _ in places if any(getattr(it, k) != v for k, v in wanted.items())]
     update_shards(campaign, stale, **wanted)
 

@@ -1,15 +1,15 @@
 """An entity's page."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from knowledge.directory import Known
 from knowledge.models import EntityKind, Fact, FactKind
+from knowledge.pages.parts import PageText
+from knowledge.pages.restating import is_said_in
 from knowledge.wiki.article import Article
 from knowledge.wiki.entries import Entry, concerned_in, entries_of, readable_facts
 from knowledge.wording import tie_in_words
-from prose.plain import plain_text
-from prose.sameness import squeezed
 from shards.readers.syntax import escape_inline
 from transfer.exports.book import Book, Page, Part
 
@@ -32,31 +32,36 @@ def open_articles(book: Book) -> list[Article]:
     ]
 
 
-def write_article(book: Book, article: Article, note: Sequence[str]) -> None:
-    """`note` is the text that will follow on the page. A field that it states is not repeated."""
+def write_article(
+    book: Book, article: Article, note: Sequence[str], write_note: Callable[[], None] | None = None
+) -> None:
+    """`note` is the page's own text, which `write_note` adds. What that says is not repeated."""
     page = book.articles[article.entity.id]
+    said = PageText(blocks=[block for text in note for block in PageText(text).blocks])
 
     def part(entry: Entry, text: str) -> Part:
         return Part(text, _is_secret(book, page, entry))
 
     secret_aliases = _sort_aliases(book, page, article)
-    page.parts += [part(entry, entry.text) for entry in article.descriptions]
+    rests = ((entry, said.rest_of(entry.text)) for entry in article.descriptions)
+    page.parts += [part(entry, rest) for entry, rest in rests if rest]
     for entry in article.portraits:
         if page.portrait or _is_secret(book, page, entry):
             page.parts.append(part(entry, entry.fact.value))
         else:
             page.portrait = entry.image_url
 
-    stated = {_gist(line) for text in note for line in text.split("\n") if ":" in line}
     fields = [
-        part(entry, line)
+        part(entry, _field(entry.label, entry.text))
         for entry in article.of_kind(FactKind.STATUS, FactKind.FIELD)
-        if _gist(line := _field(entry.label, entry.text)) not in stated
+        if not is_said_in(entry.fact, said)
     ]
     fields += [part(entry, _field(entry.label, entry.text)) for entry in article.states]
     fields += [part(entry, _field("When", entry.when)) for entry in article.names if entry.when]
     fields += [Part(_field("Also known as", escape_inline(it)), True) for it in secret_aliases]
     page.add_list(fields)
+    if write_note:
+        write_note()
     ties = (part(entry, _tie(book, entry)) for entry in article.relationships)
     page.add_list(ties, "Relationships")
     page.add_list((part(entry, _logged(entry)) for entry in article.log), "Log")
@@ -81,10 +86,6 @@ def _sort_aliases(book: Book, page: Page, article: Article) -> list[str]:
     open_names = {it.fact.value for it in article.names if not _is_secret(book, page, it)}
     page.aliases = [alias for alias in article.entity.aliases if alias in open_names]
     return [alias for alias in article.entity.aliases if alias not in open_names]
-
-
-def _gist(line: str) -> str:
-    return squeezed(plain_text(line)).casefold().strip("-. ")
 
 
 def _field(label: str, value: str) -> str:

@@ -11,7 +11,6 @@ from campaigns.viewpoints import Viewpoint
 from knowledge.models import Entity, FactKind
 from knowledge.wiki.article import Article
 from prose.plain import plain_text
-from prose.sameness import squeezed
 from shards.models import Shard, ShardRole
 from shards.readers.syntax import escape_inline
 from transfer.exports.articles import open_articles, write_article
@@ -64,15 +63,14 @@ def _write_entity(
     book: Book, article: Article, note: list[Shard], subjects: dict[int | None, int]
 ) -> None:
     known, page = article.entity, book.articles[article.entity.id]
-    write_article(book, article, [shard.text for shard in note])
-    # An import makes the note's first paragraph the description, which stands above it.
-    said = {squeezed(part) for it in article.descriptions for part in it.text.split("\n\n")}
-    for source_id, passages in groupby(note, lambda shard: shard.source_id):
-        page.add_heading("Notes")
-        unmasks = not book.knows_as(subjects[source_id], known)
-        _add_passages(book, page, list(passages), level=3, said=said, unmasks=unmasks)
-        if page.parts[-1] == heading("Notes"):
-            page.parts.pop()
+
+    def write_note() -> None:
+        for source_id, passages in groupby(note, lambda shard: shard.source_id):
+            unmasks = not book.knows_as(subjects[source_id], known)
+            _add_passages(book, page, list(passages), level=2, unmasks=unmasks)
+
+    headings = (f"# {heading}" for shard in note for heading in shard.content.headings)
+    write_article(book, article, [*(shard.text for shard in note), *headings], write_note)
 
 
 def _write_sessions(book: Book, sessions: dict[int, list[Shard]]) -> None:
@@ -134,7 +132,6 @@ def _add_passages(
     *,
     level: int,
     under: str = "",
-    said: set[str] | None = None,
     unmasks: bool = False,
 ) -> None:
     """A heading with only secrets under it is a secret too."""
@@ -151,8 +148,6 @@ def _add_passages(
             if (reached := path[: depth + 1]) != above[: depth + 1]:
                 page.parts.append(heading(words, level + depth, secret=reached not in open_paths))
         above, text = path, text_of(shard)
-        if said:
-            text = "\n\n".join(part for part in text.split("\n\n") if squeezed(part) not in said)
         # A heading with nothing under it is a passage that says only the heading.
         if text and not (path and len(text) < 500 and plain_text(text) == path[-1]):
             page.parts.append(Part(text, secret))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from campaigns.limits import NAME_CHARACTERS
 from campaigns.models import SourceKind, Standing
 from knowledge.models import FactKind
+from knowledge.pages.parts import STATUSES
 from transfer.formats.bundle import Field, Note, Target, Visibility
 from transfer.formats.markup import prepend, secret_block
 from transfer.formats.sessions import split_session
@@ -16,7 +17,6 @@ from transfer.formats.vocabulary import (
     EVIDENT_LABELS,
     RELATIONSHIPS,
     STATUS_LABELS,
-    STATUSES,
     TARGET_KINDS,
     fold,
     look_up,

@@ -1,4 +1,4 @@
-"""Creating, editing and deleting an entity."""
+"""Creating, editing and deleting an entity, and turning it into a note or a note into one."""
 
 from typing import Any
 
@@ -10,19 +10,23 @@ from django.views.decorators.http import require_POST
 
 from campaigns.canon_lock import changing_canon
 from campaigns.images import add_image
+from campaigns.limits import storable
 from campaigns.models import Campaign
-from campaigns.pages import Visit, gm_page
+from campaigns.pages import Visit, gm_page, go_to
 from campaigns.saving.attempts import accept, may_save
 from campaigns.saving.edits import Saved, edits
 from campaigns.saving.once import creates
+from campaigns.sources import access_source
 from campaigns.viewpoints import gm_viewpoint
 from knowledge import entities
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.models import EntityKind, FactKind
+from knowledge.pages.writing import access_page, note_of_entity, save_page
 from knowledge.portraits import set_portrait
 from knowledge.wiki.duplicates import lookalikes
-from knowledge.wiki.forms import EntityForm
+from knowledge.wiki.forms import EntityForm, KindForm
 from knowledge.wiki.listing import summaries_of
+from knowledge.wiki.turning import delete_page, turn_into_entity, turn_into_note
 from knowledge.wiki.views.base import submitted, wiki_page
 
 
@@ -66,23 +70,47 @@ def edit(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     form = EntityForm(request.POST or None, request.FILES or None, initial=_saved(campaign, known))
 
     def save(data: dict[str, Any]) -> None:
-        fields = {field: data[field] for field in ("name", "kind", "aliases", "description")}
+        fields = {field: data[field] for field in ("name", "kind", "aliases")}
         with changing_canon(campaign):
             entities.update_entity(campaign, known.id, user=visit.user, **fields)
+            if "text" not in request.POST:
+                entities.set_description(campaign, known.id, data["description"], user=visit.user)
+            elif storable(data["text"]) != form.opened_on["text"]:
+                save_page(campaign, known.id, data["text"], user=visit.user)
             _save_extras(visit, known.id, form)
 
     if may_save(request) and submitted(form, save):
         return redirect(known)
-    return wiki_page(request, visit, "entity_form", form=form, entity=known)
+    note = note_of_entity(campaign, known.id)
+    return wiki_page(request, visit, "entity_edit", form=form, entity=known, note=note)
 
 
 @gm_page
 @require_POST
 def delete(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     known = access_entity(gm_viewpoint(visit.campaign), entity_id)
-    entities.delete_entity(visit.campaign, known.id, user=visit.user)
+    delete_page(visit.campaign, known.id, user=visit.user)
     messages.success(request, f"Deleted {known.name}.")
     return redirect("wiki", visit.campaign.pk)
+
+
+@gm_page
+@require_POST
+def to_note(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
+    return redirect(turn_into_note(visit.campaign, entity_id, user=visit.user))
+
+
+@gm_page
+def from_note(request: HttpRequest, visit: Visit, source_id: int) -> HttpResponse:
+    source, form = access_source(visit.campaign, source_id), KindForm(request.POST or None)
+    turned: list[int] = []
+
+    def turn(data: dict[str, Any]) -> None:
+        turned.append(turn_into_entity(visit.campaign, source.pk, data["kind"], user=visit.user).pk)
+
+    if submitted(form, turn):
+        return go_to(request, "entity", visit.campaign.pk, turned[0])
+    return wiki_page(request, visit, "_turn_dialog", form=form, source=source)
 
 
 def _saved(campaign: Campaign, known: Known) -> dict[str, Any]:
@@ -96,6 +124,7 @@ def _saved(campaign: Campaign, known: Known) -> dict[str, Any]:
         "kind": known.kind,
         "aliases": "\n".join(known.aliases),
         "description": entities.joined_description(open_part, secret),
+        "text": access_page(campaign, known.id).text,
         "date": when and when.date,
         "world_date": when.world_date if when else "",
     }

@@ -7,12 +7,15 @@ from django.shortcuts import redirect
 
 from campaigns.limits import NAME_CHARACTERS, parse_id
 from campaigns.pages import Visit, member_page, page_of
+from knowledge.desk.reading import SourceLinker, laid_out, sees_the_desk
 from knowledge.directory import access_entity, directory_of
 from knowledge.models import EntityKind
-from knowledge.wiki.article import MOST_NOTE_PASSAGES, Article, article_of, note_of
+from knowledge.pages.writing import MADE_FOR_A_PAGE, note_of_entity
+from knowledge.wiki.article import Article, article_of
 from knowledge.wiki.entries import load_evidence
 from knowledge.wiki.listing import matching, summaries_of, summary
 from knowledge.wiki.mentions import MentionPage, mentions_of
+from knowledge.wiki.page_text import text_of
 from knowledge.wiki.timeline import periods_of, timeline_points
 from knowledge.wiki.views.base import wiki_page
 from shards.models import Shard
@@ -55,25 +58,39 @@ def entity(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
         return redirect(known)
     article = article_of(viewpoint, known)
     load_evidence(viewpoint, article.entries)
-    note = note_of(viewpoint, article)
-    passages = [passage.shard for passage in note]
+    text = text_of(viewpoint, article)
+    note = note_of_entity(visit.campaign, known.id) if sees_the_desk(viewpoint) else None
+    stretches = laid_out(
+        text.passages,
+        SourceLinker(viewpoint),
+        title=known.name,
+        written=note.text if note else "",
+        texts=text.texts,
+    )
+    for stretch in stretches:
+        stretch.told_as = text.told_as.pop(stretch.shard.pk, []) if stretch.shard else []
+    # With no note, the description stands for the page, or else the name.
+    opening = [it.shard for it in (*article.descriptions, *article.names) if not it.shard.secret]
     return wiki_page(
         request,
         visit,
         "entity",
         entity=known,
         article=article,
+        text=text,
+        stretches=[it for it in stretches if it.text or it.headings],
         note=note,
-        note_goes_on=len(note) == MOST_NOTE_PASSAGES,
-        shards=[*(entry.shard for entry in article.entries), *passages],
-        mentions=_mentions(request, visit, article, passages),
+        keeps_note=note and note.origin_key != MADE_FOR_A_PAGE,
+        standing_for_it=text.passages if note else opening,
+        shards=[*(entry.shard for entry in article.entries), *text.passages],
+        mentions=_mentions(request, visit, article, text.passages),
     )
 
 
 @member_page
 def mentions(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     article = article_of(visit.viewpoint, access_entity(visit.viewpoint, entity_id))
-    passages = [passage.shard for passage in note_of(visit.viewpoint, article)]
+    passages = text_of(visit.viewpoint, article).passages
     page = _mentions(request, visit, article, passages)
     return wiki_page(request, visit, "_mentions", entity=article.entity, mentions=page)
 

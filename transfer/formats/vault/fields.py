@@ -4,7 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from knowledge.pages.parts import BOLD_FIELD, LABEL, LONGEST_LABEL_WORDS, LONGEST_VALUE, inline_fields
+from knowledge.pages.parts import (
+    BOLD_FIELD,
+    LABEL,
+    LONGEST_LABEL_WORDS,
+    LONGEST_VALUE,
+    inline_fields,
+)
 from prose.wikilinks import WIKILINK
 from shards.readers.document import Block
 from shards.readers.syntax import plain_words, split_containers

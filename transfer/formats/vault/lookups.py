@@ -3,9 +3,9 @@
 import re
 
 from campaigns import placeholders
+from knowledge.pages.parts import inline_fields
 from prose.wikilinks import WIKILINK, write_wikilink
 from shards.readers.markdown import read_markdown
-from transfer.formats.vault.fields import inline_fields
 from transfer.formats.vault.links import VaultIndex
 from transfer.formats.vault.pages import Page
 from transfer.formats.visibility import is_secret_field

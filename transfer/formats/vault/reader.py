@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from campaigns import placeholders
+from knowledge.pages.parts import STATUSES
 from shards.readers.document import UnreadableFile
 from shards.readers.labels import is_secret_label
 from shards.readers.markdown import read_markdown
@@ -25,7 +26,6 @@ from transfer.formats.vocabulary import (
     KINDS,
     PROPERTIES,
     RELATIONSHIPS,
-    STATUSES,
     fold,
     look_up,
     words,

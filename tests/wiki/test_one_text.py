@@ -1,0 +1,261 @@
+"""An entity's page is one text, and nobody gains or keeps a word by how it is stored."""
+
+from dataclasses import replace
+
+import pytest
+from django.utils.html import strip_tags
+
+from campaigns.jobs.lanes import Lane
+from campaigns.jobs.running import claim
+from campaigns.moments import end_of
+from campaigns.viewpoints import gm_viewpoint, party_viewpoint
+from enrichment.triage.decisions import accept_suggestions, undo_decision
+from knowledge.directory import directory_of
+from knowledge.entities import current_fact
+from knowledge.facts import NewFact, add_fact, add_log_entry, add_version
+from knowledge.pages.parts import PageText
+from knowledge.pages.writing import note_of_entity
+from knowledge.relationships import relate
+from knowledge.reveals.selection import of_source
+from shards.models import Shard
+from tests.making import found_texts, make_entity, make_source, reveal
+from tests.transfer.imports.campaign_state import import_with, report_of
+from transfer.exports.assembling import book_of
+
+ROWER = "Ada rows the night ferry. She hums in fog."
+SECRET = "> [!secret]\n> She smuggles quicksilver."
+NOTE = """Ada rows the ferry to [[Gull Rock]]. She hums in fog.
+
+- **Age:** 40
+- **Status:** alive
+
+## Habits
+
+She counts every passenger twice.
+"""
+
+
+@pytest.fixture(autouse=True)
+def only_import_jobs(monkeypatch):
+    monkeypatch.setattr("tests.making.claim", lambda jobs: claim(jobs.filter(lane=Lane.FILES)))
+
+
+class Ada:
+    """Her page, and all that the party can read of her."""
+
+    def __init__(self, api, pk):
+        self.api, self.pk, self.path = api, pk, f"/entities/{pk}"
+
+    @property
+    def text(self):
+        return self.api.get(f"{self.path}/page")["text"]
+
+    def edit(self, old, new):
+        assert old in self.text
+        return self.api.put(f"{self.path}/page", text=self.text.replace(old, new))
+
+    def seen(self, **view):
+        return self.api.get(self.path, **view)
+
+    def fields(self, **view):
+        return {it["label"]: it["value"] for it in self.seen(**view)["fields"]}
+
+    def read_by(self, viewpoint="party", session=None):
+
+        view = (party_viewpoint if viewpoint == "party" else gm_viewpoint)(self.api.campaign)
+        view = view if session is None else replace(view, moment=end_of(session))
+        return " ".join(shard.text for shard in Shard.objects.canon(view))
+
+
+@pytest.fixture
+def typed(api, campaign):
+    pk = make_entity(campaign, "Ada", description=f"{ROWER}\n\n{SECRET}").pk
+    add_fact(campaign, NewFact(entity_id=pk, kind="field", label="Age", value="40"))
+    reveal(campaign, [current_fact(campaign, pk, "description").pk], session=1)
+    return Ada(api, pk)
+
+
+@pytest.fixture
+def imported(api, campaign, gm):
+    import_with(campaign, gm, {"People/Ada.md": NOTE, "People/Bram.md": "A cook."}, approve=True)
+    return Ada(api, directory_of(gm_viewpoint(campaign)).named("Ada")[0].id)
+
+
+def tell_page(campaign, ada):
+    names = directory_of(gm_viewpoint(campaign)).get(ada.pk).shard_ids
+    note = note_of_entity(campaign, ada.pk)
+    of_source(campaign, note.pk).reveal(["main"], names=names, with_facts=True)
+
+
+@pytest.mark.parametrize(
+    "line", ["- **Age:** 40", "**Age**: 40", "age:: 40", "| Age | 40 |", "She is [age:: 40] now."]
+)
+def test_a_field_is_found_however_it_is_written(line):
+    found = PageText(line).field("Age", "40")
+    assert found.saying(found.label, "41") in line.replace("40", "41")
+    assert PageText("Age 40 suits her.").field("Age", "40") is None
+
+
+def test_the_first_save_keeps_each_sentences_readers_and_moment(typed, campaign):
+    first = current_fact(campaign, typed.pk, "description")
+    later = add_version(first, value=f"{ROWER} She lost an oar.", moment=end_of(3))
+    reveal(campaign, [later.pk], session=4)
+    add_version(later, value=f"{later.value} She fears the toll.", moment=end_of(5))
+    assert typed.text == f"{later.value} She fears the toll.\n\n- **Age:** 40\n\n{SECRET}"
+
+    def knowledge():
+        words = ("hums", "oar", "toll", "40", "quicksilver")
+        views = [(who, session) for who in ("party", "gm") for session in (0, 1, 3, 4, 5)]
+        return {view: [it for it in words if it in typed.read_by(*view)] for view in views}
+
+    before = knowledge()
+    typed.edit("- **Age:** 40", "- **Age:** 40\n\nHer brother drowned.")
+    typed.edit("night ferry", "dawn ferry")
+
+    assert knowledge() == before and before["party", 4] == ["hums", "oar"]
+    assert "dawn" in typed.read_by() and "night" not in typed.read_by(session=1)
+    assert "brother" not in typed.read_by()
+    assert typed.seen(viewpoint="party")["description"].endswith("She lost an oar.")
+
+
+def test_a_stale_save_and_a_player_are_refused(typed, api, player_client):
+    path = f"{typed.path}/page"
+    opened = api.get(path)
+    api.patch(typed.path, description="A sailor.")
+    api.put(path, 409, text="A diver.", basedOn=opened["version"])
+
+    saved = api.put(path, text="A diver.", basedOn=api.get(path)["version"])
+    assert saved == api.get(path) and typed.seen()["description"] == "A diver."
+    api.put(path, 409, text="A cook.", basedOn=saved["version"] - 1)
+    assert player_client.get(api.base + path).status_code == 403
+
+
+@pytest.mark.parametrize("page", ["typed", "imported"])
+@pytest.mark.parametrize("instead", ["", "%%She hums in fog.%%"])
+def test_words_that_are_removed_or_made_secret_leave_the_party(request, campaign, page, instead):
+    ada = request.getfixturevalue(page)
+    ada.edit("Ada", "Ada")
+    tell_page(campaign, ada)
+    assert "hums" in ada.seen(viewpoint="party")["description"] and ada.fields(viewpoint="party")
+
+    ada.edit("She hums in fog.", instead)
+    ada.edit("- **Age:** 40", instead and "%%**Age:** 40%%")
+
+    assert "hums" not in ada.read_by() and "40" not in ada.read_by()
+    assert "Ada rows" in ada.seen(viewpoint="party")["description"]
+    assert ("hums" in ada.read_by("gm")) == bool(instead)
+
+
+def test_those_who_know_only_the_description_gain_nothing_from_the_page(imported, campaign):
+    reveal(campaign, [current_fact(campaign, imported.pk, "description").pk])
+    imported.edit("She hums in fog.", "She hums in fog to signal spies. She is paid well.")
+
+    assert imported.seen(viewpoint="party")["description"] == "Ada rows the ferry to Gull Rock."
+    assert imported.seen()["description"].endswith("signal spies. She is paid well.")
+
+
+def test_fields_and_the_status_follow_the_text(imported, api, campaign):
+    tell_page(campaign, imported)
+    imported.edit("40\n- **Status:** alive", "41\n- **Status:** dead\n- **Boat:** the Tern")
+
+    assert imported.fields(viewpoint="party") == {"Age": "41", "Boat": "the Tern"}
+    assert imported.seen(viewpoint="party")["status"] == "dead"
+    assert not any(it["total"] for it in api.get("/triage")["groups"])
+
+
+def test_changing_a_part_patches_the_text(imported, api, campaign, gm_client, url):
+    api.patch(imported.path, description="Ada poles the ferry to Gull Rock. She is tall.")
+    age = imported.seen()["fields"][0]["id"]
+    gm_client.post(url("fact-edit", age), {"label": "Years", "value": "41"})
+    gm_client.post(url("fact-add", imported.pk, "field"), {"label": "Boat", "value": "the Tern"})
+
+    assert imported.text == (
+        "Ada poles the ferry to [[Gull Rock]]. She is tall.\n\n"
+        "- **Years:** 41\n- **Status:** alive\n- **Boat:** the Tern\n\n"
+        "## Habits\n\nShe counts every passenger twice."
+    )
+    assert note_of_entity(campaign, imported.pk).text == imported.text
+    gm_client.post(url("fact-delete", age))
+    assert "Years" not in imported.text and imported.fields() == {"Boat": "the Tern"}
+
+
+@pytest.mark.parametrize("told", [(), ("main",)])
+def test_an_accepted_description_is_a_patch_for_those_who_are_told(
+    imported, api, campaign, gm, told
+):
+    tell_page(campaign, imported)
+    before = imported.text
+    card = api.post("/suggestions", kind="description", entity="Ada", text="She owes the guild.")
+
+    decided = accept_suggestions(campaign, [card["id"]], gm=gm, datasets=told)
+    assert "in fog. She owes the guild.\n" in note_of_entity(campaign, imported.pk).text
+    imported.edit("every passenger", "each passenger")
+    assert ("guild" in imported.read_by()) == bool(told) and "hums" in imported.read_by()
+
+    undo_decision(campaign, decided.batch, gm=gm)
+    assert imported.text == before.replace("every", "each")
+    assert "guild" not in imported.read_by("gm")
+
+
+def test_a_reimport_merges_with_the_edited_page(imported, campaign, gm):
+    imported.edit("She hums in fog.", "She sings in fog.")
+    newer = NOTE.replace("rows the ferry", "rows the old ferry").replace("40", "41")
+    files = {"People/Ada.md": newer, "People/Bram.md": "A cook."}
+
+    report = report_of(import_with(campaign, gm, files, approve=True))
+
+    assert not report.warnings and imported.fields() == {"Age": "41"}
+    assert (
+        imported.seen()["description"] == "Ada rows the old ferry to Gull Rock. She sings in fog."
+    )
+    assert imported.text == newer.replace("hums", "sings").strip()
+
+
+def test_each_part_is_shown_found_and_exported_once(
+    imported, campaign, gm_client, player_client, url
+):
+    tell_page(campaign, imported)
+    pages = [it.get(url("entity", imported.pk)).text for it in (gm_client, player_client)]
+    book = book_of(gm_viewpoint(campaign))
+    exported = " ".join(part.text for part in book.articles[imported.pk].parts)
+
+    for text in (*(strip_tags(it.partition("<main")[2]) for it in pages), exported):
+        assert [text.lower().count(it) for it in ("hums in fog", "age:", "alive")] == [1, 1, 1]
+    assert sum("hums" in it for it in found_texts(campaign, "hums in fog")) == 1
+    assert "Known to" in pages[0] and "Known to" not in pages[1] and "part-tools" not in pages[1]
+
+
+def test_concealing_or_deleting_a_typed_page_takes_all_of_it(typed, api, campaign):
+    typed.edit("hums", "sings")
+    of_source(campaign, note_of_entity(campaign, typed.pk).pk).conceal()
+    assert typed.read_by() == "Ada"
+
+    api.delete(typed.path)
+    assert "sings" not in typed.read_by("gm")
+
+
+def test_a_note_becomes_an_entity_and_a_note_again(api, campaign):
+    note = make_source(campaign, NOTE, title="Ada", aliases=["The Rower"])
+    of_source(campaign, note.pk).reveal(["main"])
+    api.post(f"/sources/{note.pk}/to-entity", 400, kind="boat")
+    ada = Ada(api, int(api.post(f"/sources/{note.pk}/to-entity", kind="character")["id"]))
+    api.post(f"/sources/{note.pk}/to-entity", 409, kind="item")
+
+    seen = ada.seen()
+    assert (seen["aliases"], seen["status"], ada.fields()) == (
+        ["The Rower"],
+        "alive",
+        {"Age": "40"},
+    )
+    assert seen["description"].startswith("Ada rows") and ada.text == note.text
+    api.get(ada.path, 404, viewpoint="party")
+
+    relate(campaign, ada.pk, "knows", make_entity(campaign, "Bram").pk)
+    reveal(campaign, [add_log_entry(campaign, ada.pk, "She sank.", session=2).pk])
+    assert api.post(f"{ada.path}/to-note")["id"] == str(note.pk)
+
+    note.refresh_from_db()
+    assert note.text == f"{NOTE}\nAda knows Bram.\n\n*Session 2:* She sank."
+    assert note.aliases == ["The Rower"] and api.get(ada.path, 404)
+    assert "sank" in ada.read_by() and "sank" not in ada.read_by(session=1)
+    assert "Bram" not in ada.read_by()
