@@ -2,6 +2,7 @@ from itertools import pairwise
 
 from playwright.sync_api import expect
 
+from knowledge.facts import NewFact, add_fact
 from knowledge.relationships import relate
 from tests.making import make_entity
 
@@ -90,3 +91,36 @@ def test_choosing_an_entity_in_the_graph_brings_in_its_neighbours(page, log_in, 
 
     expect(graph).to_have_attribute("data-shown", "4")
     expect(page.locator("[data-graph-card] .title")).to_have_text("Cole")
+
+
+def test_a_page_is_edited_whole_and_marks_only_what_differs(page, log_in, gm, campaign, url):
+    ada = make_entity(campaign, "Ada", description="Ada rows the ferry.").pk
+    add_fact(campaign, NewFact(entity_id=ada, kind="field", label="Age", value="40"))
+    log_in(page, gm)
+    page.goto(url("entity", ada))
+    page.get_by_role("link", name="Edit", exact=True).click()
+    text = page.get_by_role("textbox", name="Text", exact=True)
+    text.press("Control+End")
+    page.keyboard.insert_text("\n\n%%She smuggles quicksilver.%%")
+    page.get_by_role("button", name="Save", exact=True).click()
+
+    expect(page.locator(".page-text")).to_contain_text("Ada rows the ferry. Age: 40")
+    expect(page.locator(".infobox")).to_have_count(0)
+    page.locator(".page-line [data-who]").click()
+    page.get_by_role("button", name="Reveal to the party").click()
+    expect(page.locator(".page-line [data-who]")).to_have_text("Known to: The party")
+    expect(page.locator(".page-text .part-marks [data-who]")).to_have_count(0)
+
+    secret = page.locator(".passage.secret")
+    expect(secret.get_by_role("button", name="GM only")).to_be_hidden()
+    secret.hover()
+    expect(secret.get_by_role("button", name="GM only")).to_be_visible()
+
+    page.locator(".entity-actions").get_by_text("More").click()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Turn into a note").click()
+    page.get_by_role("button", name="Turn into…").click()
+    page.get_by_label("Kind").select_option("creature")
+    page.get_by_role("button", name="Turn into this").click()
+    expect(page.locator(".page-line .eyebrow")).to_have_text("creature")
+    expect(secret).to_contain_text("quicksilver")

@@ -185,7 +185,8 @@ def test_an_accepted_description_is_a_patch_for_those_who_are_told(
 ):
     tell_page(campaign, imported)
     before = imported.text
-    card = api.post("/suggestions", kind="description", entity="Ada", text="She owes the guild.")
+    longer = f"{imported.seen()['description']} She owes the guild."
+    card = api.post("/suggestions", kind="description", entity="Ada", text=longer)
 
     decided = accept_suggestions(campaign, [card["id"]], gm=gm, datasets=told)
     assert "in fog. She owes the guild.\n" in note_of_entity(campaign, imported.pk).text
