@@ -26,6 +26,7 @@ from knowledge.facts import (
 from knowledge.models import Entity, EntityKind, Fact, FactKind
 from knowledge.pages.parts import marked_secret
 from knowledge.pages.patching import patching_pages
+from knowledge.pages.writing import retitle_page
 from knowledge.wording import dates_in_words
 from prose.names import loose_key
 from prose.plain import plain_text
@@ -255,4 +256,5 @@ def _rename(campaign: Campaign, known: Known, name: str, user: User | None) -> N
         old = NewFact(entity_id=known.id, kind=FactKind.ALIAS, value=fact.value)
         copy_placements(campaign, fact.pk, add_fact(campaign, old, user=user).pk)
     edit_fact(fact, user=user, value=name)
+    retitle_page(campaign, known.id, name, user=user)
     reword(campaign, facts_touching(campaign, [known.id]))

@@ -1,4 +1,5 @@
 import datetime
+from copy import copy
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -40,6 +41,14 @@ def keep_facts_with_their_page(
     if source.kind == SourceKind.NOTE and not importing and source.version > 1:
         earlier = revisions_of(source).filter(version__lt=source.version)
         follow_text(source, earlier.values_list("text", flat=True).first() or "", user=user)
+
+
+@receiver(campaign_signals.source_deleting)
+def delete_facts_with_their_page(source: Source, user: User | None = None, **_: Any) -> None:
+    if source.kind == SourceKind.NOTE:
+        emptied = copy(source)
+        emptied.text = ""
+        follow_text(emptied, source.text, user=user)
 
 
 @receiver(campaign_signals.source_shards_deleted)

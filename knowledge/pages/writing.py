@@ -116,9 +116,15 @@ def save_page(
         if based_on is not None and based_on != page.version:
             raise StaleEdit("This was saved elsewhere since you opened it. Compare the two first.")
         note = write_into_note(campaign, page, user=user)
-        title = page.entity.name if note.origin_key == MADE_FOR_A_PAGE else None
-        update_source(note, user=user, text=text, title=title)
+        update_source(note, user=user, text=text)
         return access_page(campaign, page.entity.id)
+
+
+def retitle_page(campaign: Campaign, entity_id: int, name: str, *, user: User | None) -> None:
+    """A note that the entity was given keeps its own title."""
+    note = note_of_entity(campaign, entity_id)
+    if note and note.origin_key == MADE_FOR_A_PAGE:
+        update_source(note, user=user, title=name)
 
 
 def write_into_note(campaign: Campaign, page: Page, *, user: User | None) -> Source:

@@ -84,6 +84,10 @@ class EntityForm(GuardedForm):
     date = _date()
     world_date = _world_date()
 
+    @property
+    def body(self) -> forms.BoundField:
+        return self["description" if self.is_bound and "text" not in self.data else "text"]
+
     def clean_aliases(self) -> list[str]:
         return [line for line in self.cleaned_data["aliases"].splitlines() if line.strip()]
 

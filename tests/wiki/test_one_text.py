@@ -235,6 +235,16 @@ def test_concealing_or_deleting_a_typed_page_takes_all_of_it(typed, api, campaig
     assert "sings" not in typed.read_by("gm")
 
 
+def test_a_typed_pages_note_follows_a_rename_and_takes_its_words_along(typed, api, campaign):
+    typed.edit("hums", "sings")
+    api.patch(typed.path, name="Ida")
+    note = note_of_entity(campaign, typed.pk)
+    assert note.title == "Ida"
+
+    api.delete(f"/sources/{note.pk}")
+    assert "sings" not in typed.read_by() and typed.text == ""
+
+
 def test_a_note_becomes_an_entity_and_a_note_again(api, campaign):
     note = make_source(campaign, NOTE, title="Ada", aliases=["The Rower"])
     of_source(campaign, note.pk).reveal(["main"])

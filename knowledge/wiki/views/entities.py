@@ -73,7 +73,7 @@ def edit(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
         fields = {field: data[field] for field in ("name", "kind", "aliases")}
         with changing_canon(campaign):
             entities.update_entity(campaign, known.id, user=visit.user, **fields)
-            if "text" not in request.POST:
+            if form.body.name == "description":
                 entities.set_description(campaign, known.id, data["description"], user=visit.user)
             elif storable(data["text"]) != form.opened_on["text"]:
                 save_page(campaign, known.id, data["text"], user=visit.user)
