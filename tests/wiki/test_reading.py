@@ -205,7 +205,7 @@ def test_a_description_is_not_repeated_by_the_note_that_links_its_words(gm_clien
 
     page = gm_client.get(f"/campaigns/{campaign.pk}/entities/{odo.pk}/")
 
-    assert [passage.text for passage in page.context["note"]] == ["Keeps bees."]
+    assert words(page).count("Sells") == 1 and "Keeps bees." in words(page)
 
 
 def test_an_empty_wiki_tells_the_gm_alone_of_what_waits(campaign, api, gm_client, url, player):
