@@ -25,6 +25,7 @@ ROUTERS = [
     "knowledge.api.entities.router",
     "knowledge.api.pages.router",
     "knowledge.api.log.router",
+    "knowledge.api.order.router",
     "knowledge.api.relationships.router",
     "knowledge.api.types.router",
     "enrichment.api.router",

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
-from knowledge.directory import Known, directory_of
+from knowledge.directory import Directory, Known, directory_of
 from knowledge.models import Fact, FactKind
 from knowledge.models.types import tie_key
 
@@ -50,6 +51,10 @@ class Graph:
         return self._edges.get(known.id, [])
 
     def best_connected(self) -> int | None:
+        return self._hub
+
+    @cached_property
+    def _hub(self) -> int | None:
         return max(sorted(self._edges), key=lambda pk: len(self._edges[pk]), default=None)
 
     def around(self, centre: Known) -> Neighbourhood:
@@ -71,19 +76,32 @@ class Graph:
         return sorted(ends - set(inner), key=lambda known: (-len(self.edges_of(known)), known.id))
 
 
-_cache: ViewpointCache[Graph] = ViewpointCache(size=8)
+class _Loaded(NamedTuple):
+    directory: Directory
+    rows: list[Any]
+    graph: Graph
+
+
+_cache: ViewpointCache[_Loaded] = ViewpointCache(size=8)
 
 
 def graph_of(viewpoint: Viewpoint) -> Graph:
-    return _cache.get(viewpoint, lambda: Graph(_load(viewpoint)))
+    return _cache.get(viewpoint, lambda: _load(viewpoint, _cache.latest(viewpoint))).graph
 
 
-def _load(viewpoint: Viewpoint) -> list[Edge]:
+def _load(viewpoint: Viewpoint, earlier: _Loaded | None) -> _Loaded:
+    """Most changes leave the graph as it is."""
     directory = directory_of(viewpoint)
     facts = Fact.objects.canon(viewpoint).filter(kind=FactKind.RELATIONSHIP).order_by("pk")
-    edges: dict[object, Edge] = {}
     own = ("pk", "entity", "target", "ended", "label")
-    rows = facts.values_list(*own, "type", "type__name", "type__inverse_name", "type__label")
+    rows = list(facts.values_list(*own, "type", "type__name", "type__inverse_name", "type__label"))
+    if earlier and earlier.directory is directory and earlier.rows == rows:
+        return earlier
+    return _Loaded(directory, rows, Graph(_edges(directory, rows)))
+
+
+def _edges(directory: Directory, rows: list[Any]) -> list[Edge]:
+    edges: dict[object, Edge] = {}
     for pk, source_id, target_id, ended, words, type_id, name, inverse, label in rows:
         source, target = directory.get(source_id), directory.get(target_id)
         if source and target and source is not target:

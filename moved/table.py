@@ -14,6 +14,8 @@ MOVED = {
     "assistant.answers.wording:negates": "prose.words:negates",
     "enrichment.text.name_index:NameIndex": "prose.former:NameIndex",
     "enrichment.text.name_index:loose_key": "prose.names:loose_key",
+    "knowledge.wiki.views.reading:index": "knowledge.wiki.views.index:index",
+    "knowledge.wiki.views.reading:PAGE_SIZE": "knowledge.wiki.views.index:PAGE_SIZE",
     "knowledge.names": "prose.names",
     "knowledge.ordinary_words": "prose.ordinary_words",
     "knowledge.spellings": "prose.spellings",

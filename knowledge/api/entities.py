@@ -22,6 +22,7 @@ from knowledge.api.log import LogEntryOut, log_entry_out
 from knowledge.api.relationships import RelationshipOut, relationship_out
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.models import EntityKind, FactKind
+from knowledge.order.kinds import set_own_kind
 from knowledge.wiki.article import article_of
 from knowledge.wiki.corrections import rewrite_description
 from knowledge.wiki.duplicates import lookalikes
@@ -36,6 +37,7 @@ MOST_ALIASES = 200
 class EntityIn(Schema):
     name: str
     kind: str
+    own_kind: str | None = None
     description: str | None = None
     aliases: list[str] | None = Field(None, max_length=MOST_ALIASES)
     date: datetime.date | None = None
@@ -45,6 +47,7 @@ class EntityIn(Schema):
 class EntityChanges(Schema):
     name: str | None = None
     kind: str | None = None
+    own_kind: str | None = None
     description: str | None = None
     aliases: list[str] | None = Field(None, max_length=MOST_ALIASES)
     date: datetime.date | None = None
@@ -54,6 +57,7 @@ class EntityChanges(Schema):
 class EntityQuery(Paging, ViewQuery):
     q: str = Field("", max_length=QUERY_CHARACTERS)
     kind: str | None = None
+    own_kind: str | None = None
 
 
 class Merge(Schema):
@@ -68,6 +72,7 @@ class Named(Schema):
 
 
 class EntityOut(Named):
+    own_kind: str = ""
     description: str
     aliases: list[str]
 
@@ -127,6 +132,8 @@ def list_entities(request: HttpRequest, campaign_id: str, query: Query[EntityQue
     if query.kind:
         checked_choice(query.kind, EntityKind.values, what="An entity's kind")
         found = [known for known in found if known.kind == query.kind]
+    if query.own_kind:
+        found = [known for known in found if known.own_kind.lower() == query.own_kind.lower()]
     return EntityList(entities=_entities_out(viewpoint, query.of(found)), total=len(found))
 
 
@@ -143,6 +150,8 @@ def create_entity(request: HttpRequest, campaign_id: str, body: EntityIn) -> New
     before = directory_of(viewpoint)
     with changing_canon(campaign):
         entity = entities.create_entity(campaign, draft, user=access.user)
+        if body.own_kind:
+            set_own_kind(campaign, entity.pk, body.own_kind, base=body.kind)
         if body.date or body.world_date:
             world_date = body.world_date or ""
             entities.set_when(campaign, entity.pk, date=body.date, world_date=world_date)
@@ -171,6 +180,8 @@ def update_entity(
         entities.update_entity(
             campaign, pk, user=user, name=body.name, kind=body.kind, aliases=body.aliases
         )
+        if body.own_kind is not None:
+            set_own_kind(campaign, pk, body.own_kind, base=body.kind)
         if body.description is not None:
             rewrite_description(campaign, pk, body.description, user=user)
         if given := body.model_dump(include={"date", "world_date"}, exclude_unset=True):

@@ -20,6 +20,7 @@ WORDS = {
     "note": ("Note", "Notes"),
     "session": ("Session", "Sessions"),
 }
+BUILT_IN = [(kind, WORDS[kind][0]) for kind in EntityKind.values]
 
 
 def own_kind_named(campaign: Campaign, name: str) -> OwnKind:
@@ -47,11 +48,15 @@ def delete_kind(campaign: Campaign, name: str) -> None:
         own_kind_named(campaign, name).delete()
 
 
-def set_own_kind(campaign: Campaign, entity_id: object, name: str) -> None:
-    """The built-in kind follows. With no name, the entity has only that."""
+def set_own_kind(
+    campaign: Campaign, entity_id: object, name: str, *, base: str | None = None
+) -> None:
+    """The built-in kind follows, and must be `base` if that is given. No name clears it."""
     with changing_canon(campaign):
         gm = gm_viewpoint(campaign)
         known, kind = access_entity(gm, entity_id), own_kind_named(campaign, name) if name else None
+        if kind and base not in (None, kind.base):
+            raise BadInput(f"“{kind.name}” is built on {kind.base}, not on {base}.")
         if kind and kind.base != known.kind:
             set_kind(campaign, known.id, kind.base)
         Entity.objects.canon(gm).filter(pk=known.id).update(own_kind=kind)

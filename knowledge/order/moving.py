@@ -26,7 +26,7 @@ def move(campaign: Campaign, key: str, into: str, *, user: User | None) -> int:
     with changing_canon(campaign):
         tree = tree_of(gm_viewpoint(campaign))
         node = tree.access(key)
-        if not (node.is_page or node.is_folder):
+        if not node.is_movable:
             raise BadInput("Only a page or a folder can be moved.")
         if not into.startswith("folder:") and (target := tree.access(into)).is_page:
             return _into_place(campaign, node, target, user)

@@ -70,6 +70,14 @@ class Node:
         return self.kind == EntityKind.LOCATION
 
     @property
+    def is_movable(self) -> bool:
+        return self.is_page or self.is_folder
+
+    @property
+    def takes_pages(self) -> bool:
+        return self.is_place or not self.is_page
+
+    @property
     def own_kind(self) -> str:
         return self.entity.own_kind if self.entity else ""
 

@@ -137,6 +137,7 @@ def write_into_note(campaign: Campaign, page: Page, *, user: User | None) -> Sou
         if note:
             note = update_source(note, user=user, text=page.text)
         else:
+            entity = Entity.unfiltered.filter(campaign=campaign, pk=page.entity.id)
             note = create_source(
                 campaign,
                 kind=SourceKind.NOTE,
@@ -145,8 +146,9 @@ def write_into_note(campaign: Campaign, page: Page, *, user: User | None) -> Sou
                 user=user,
                 importing=True,  # nothing in it is new, so nothing is suggested from it
                 origin_key=MADE_FOR_A_PAGE,
+                folder=entity.get().folder,
             )
-            Entity.unfiltered.filter(campaign=campaign, pk=page.entity.id).update(note=note)
+            entity.update(note=note, folder="")
         give_sentences_readers(note, page.readers, earlier)
     return note
 

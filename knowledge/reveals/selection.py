@@ -39,6 +39,8 @@ class Selection:
     shard_ids: list[int] = field(default_factory=list)
     # Passages that criteria picked, and that the GM has not seen one by one.
     passage_ids: list[int] = field(default_factory=list)
+    # Facts that were picked in bulk, and wait for the GM's word as a doubtful passage does.
+    doubtful_facts: list[HeldBack] = field(default_factory=list)
 
     def _passages(self) -> Q:
         return Q(source__any=[source.pk for source in self.sources]) & AS_WRITTEN
@@ -50,8 +52,9 @@ class Selection:
     def held_back(self) -> list[HeldBack]:
         """The doubtful passages, which are revealed only if the GM releases them."""
         if not self.sources and not self.passage_ids:
-            return []
-        return doubtful_among(open_passages(self.campaign).filter(self._open_passages()))
+            return self.doubtful_facts
+        passages = open_passages(self.campaign).filter(self._open_passages())
+        return doubtful_among(passages) + self.doubtful_facts
 
     def _held_back_ids(self) -> set[int]:
         return {held.shard.pk for held in self.held_back}
@@ -132,6 +135,7 @@ class Selection:
             source_ids = (source.pk for source in self.sources)
             stated = [it.pk for it in facts_stated_in(self.campaign, source_ids, doubtful_too=True)]
             ids = [*self.shard_ids, *self.passage_ids, *stated]
+            ids += [held.shard.pk for held in self.doubtful_facts]
             conceal_shards(self.campaign, ids, dataset_ids)
 
 

@@ -16,8 +16,10 @@ from campaigns.moments import end_of, session_of
 from campaigns.pages import Visit, gm_page, page_of, with_toast
 from campaigns.wording import counted
 from knowledge.directory import directory_of
+from knowledge.order.folders import is_doubtful
 from knowledge.reveals.audience import characters_of, dataset_labels
 from knowledge.reveals.offers import names_offered
+from knowledge.reveals.picking import of_pages, pages_picked
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
 from knowledge.reveals.starting_points import starting_points
 from prose.plain import plain_text
@@ -191,6 +193,21 @@ def reveal_in_bulk(request: HttpRequest, visit: Visit) -> HttpResponse:
     if "page" not in context:
         context["starts"] = starting_points(visit.campaign)
     return render(request, "reveals/bulk.html", context)
+
+
+@gm_page
+def reveal_picked(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """What was ticked in the wiki's tree. Only the doubtful is laid out to be read."""
+    if not (pages := pages_picked(visit.campaign, request.GET.getlist("pick"))):
+        messages.error(request, "Tick the folders, tags or pages to reveal first.")
+        return redirect("wiki", visit.campaign.pk)
+    selection = of_pages(visit.campaign, pages)
+    if request.method == "POST":
+        messages.success(request, _reveal(request, visit, selection))
+        return redirect("wiki", visit.campaign.pk)
+    folders = {page.folder for page in pages if page.folder and not is_doubtful(page.folder)}
+    context = _preview(request, visit, selection) | {"pages": pages, "folders": sorted(folders)}
+    return render(request, "reveals/picked.html", context)
 
 
 def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[str, Any]:

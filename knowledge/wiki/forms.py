@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -5,12 +6,14 @@ from django import forms
 from campaigns.errors import BadInput
 from campaigns.forms import session_field
 from campaigns.limits import NAME_CHARACTERS, storable
+from campaigns.models import Campaign
 from campaigns.moments import end_of
 from campaigns.saving.edits import CHANGED_ELSEWHERE, Saved
 from campaigns.sources import StaleEdit
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.directory import Directory, Known
-from knowledge.models import EntityKind, Fact, FactKind
+from knowledge.models import EntityKind, Fact, FactKind, OwnKind
+from knowledge.order.kinds import BUILT_IN
 from knowledge.relationship_types import TypeBook
 from knowledge.wiki.entries import concerned_in
 
@@ -83,6 +86,20 @@ class EntityForm(GuardedForm):
     )
     date = _date()
     world_date = _world_date()
+
+    # The built-in kind of each of the GM's own.
+    bases: Mapping[str, str] = {}
+
+    def offer_own_kinds(self, campaign: Campaign) -> None:
+        self.bases = dict(OwnKind.objects.of(campaign).values_list("name", "base"))
+        choices = [*BUILT_IN, *((name, name) for name in self.bases)]
+        self.fields["kind"] = forms.ChoiceField(choices=choices)
+
+    def clean_kind(self) -> str:
+        """Always a built-in one. One of the GM's own becomes `own_kind`."""
+        kind = self.cleaned_data["kind"]
+        self.cleaned_data["own_kind"] = kind if kind in self.bases else ""
+        return self.bases.get(kind, kind)
 
     @property
     def body(self) -> forms.BoundField:

@@ -3,22 +3,30 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from rapidfuzz import fuzz, process
 
+from campaigns.images import image_url_in
+from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Known
 from knowledge.entities import joined_description
 from knowledge.masking import LinkMask
 from knowledge.models import Fact, FactKind
+from knowledge.order.tree import Node
 from knowledge.pages.parts import unmarked
 from prose.names import name_key
 from prose.plain import plain_text
+from shards.models import Shard
+from shards.versions import AS_WRITTEN
 
 LEAST_LIKENESS = 80
 
+Named = TypeVar("Named", Known, Node)
 
-def matching(entities: Iterable[Known], typed: str) -> list[tuple[Known, str]]:
+
+def matching(entities: Iterable[Named], typed: str) -> list[tuple[Named, str]]:
     """Entities with the name of theirs that matched, best first. A slip is forgiven last."""
     key = name_key(typed)
     if not key:
@@ -32,10 +40,10 @@ def matching(entities: Iterable[Known], typed: str) -> list[tuple[Known, str]]:
         keys = [row[2] for row in names]
         near = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
         found = [names[at] for _, _, at in near]
-    best: dict[int, tuple[Known, str]] = {}
+    best: dict[Named, str] = {}
     for known, name, _ in found:
-        best.setdefault(known.id, (known, name))
-    return list(best.values())
+        best.setdefault(known, name)
+    return list(best.items())
 
 
 def descriptions_of(viewpoint: Viewpoint, entities: Sequence[Known]) -> dict[int, str]:
@@ -56,6 +64,25 @@ def summaries_of(
 ) -> dict[int, str]:
     parts = _parts(viewpoint, entities, (FactKind.DESCRIPTION,))
     return {k.id: summary("\n\n".join(parts[k.id, "description"]), length) for k in entities}
+
+
+def portraits_of(viewpoint: Viewpoint, entities: Sequence[Known]) -> dict[int, str]:
+    """The address of each one's portrait, if it has one."""
+    parts = _parts(viewpoint, entities, (FactKind.PORTRAIT,))
+    return {pk: image_url_in(values[0]) or "" for (pk, _), values in parts.items()}
+
+
+def openings_of(viewpoint: Viewpoint, source_ids: Sequence[int]) -> dict[int, tuple[str, str]]:
+    """The words of each source's first open passage, and the address of a picture in it."""
+    passages = Shard.objects.canon(viewpoint).filter(AS_WRITTEN, secret=False)
+    passages = passages.filter(source__any=source_ids).order_by("source_id", "position", "id")
+    return {
+        it.source_id or 0: (
+            summary(without_placeholders(it.text), 150),
+            image_url_in(it.text) or "",
+        )
+        for it in passages.distinct("source_id")
+    }
 
 
 def summary(markdown: str, length: int) -> str:

@@ -1,9 +1,15 @@
 from django.urls import path
 
-from knowledge.wiki.views import entities, facts, graph, merging, reading, types
+from knowledge.wiki.views import entities, facts, graph, index, merging, ordering, reading, types
 
 urlpatterns = [
-    path("entities/", reading.index, name="wiki"),
+    path("entities/", index.index, name="wiki"),
+    path("entities/branch/", index.branch, name="wiki-branch"),
+    path("entities/tags/", index.tags, name="wiki-tags"),
+    path("entities/move/", ordering.move, name="wiki-move"),
+    path("entities/folder/", ordering.rename_folder, name="wiki-folder"),
+    path("entities/table/", ordering.save_table, name="wiki-table"),
+    path("entities/kinds/", ordering.own_kinds, name="kinds"),
     path("entities/choices/", reading.choices, name="entity-choices"),
     path("entities/new/", entities.create, name="entity-new"),
     path("entities/duplicates/", merging.duplicates, name="duplicates"),

@@ -137,13 +137,12 @@ def test_no_page_route_prompt_or_export_gives_the_target(
     vault, html = io.BytesIO(), io.BytesIO()
     write_vault(book, vault), write_html(book, html)
     pages = [("shard", passage), ("shard", fact), ("entity", tam), ("wiki",), ("search",)]
+    queries = {"search": {"q": "roofs"}, "wiki": {"view": "cards"}}
     routes = f"/api/campaigns/{campaign.pk}"
 
     given = [
         *(
-            client.get(
-                reverse(name, args=[campaign.pk, *ids]), {"q": "roofs"} if name == "search" else {}
-            ).text
+            client.get(reverse(name, args=[campaign.pk, *ids]), queries.get(name, {})).text
             for name, *ids in pages
         ),
         *(client.get(f"{routes}/entities{path}").text for path in ("", f"/{tam}")),

@@ -21,6 +21,7 @@ from campaigns.viewpoints import gm_viewpoint
 from knowledge import entities
 from knowledge.directory import Known, access_entity, directory_of
 from knowledge.models import EntityKind, FactKind
+from knowledge.order.kinds import set_own_kind
 from knowledge.pages.writing import access_page, note_of_entity, save_page
 from knowledge.portraits import set_portrait
 from knowledge.wiki.duplicates import lookalikes
@@ -36,6 +37,7 @@ def create(request: HttpRequest, visit: Visit) -> HttpResponse:
     campaign, viewpoint = visit.campaign, gm_viewpoint(visit.campaign)
     asked = {field: request.GET.get(field) for field in ("name", "kind")}
     form = EntityForm(request.POST or None, request.FILES or None, initial=asked)
+    form.offer_own_kinds(campaign)
     alike: list[Known] = []
     if may_save(request) and form.is_valid() and "anyway" not in request.POST:
         data = form.cleaned_data
@@ -68,6 +70,7 @@ def edit(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     campaign = visit.campaign
     known = access_entity(gm_viewpoint(campaign), entity_id)
     form = EntityForm(request.POST or None, request.FILES or None, initial=_saved(campaign, known))
+    form.offer_own_kinds(campaign)
 
     def save(data: dict[str, Any]) -> None:
         fields = {field: data[field] for field in ("name", "kind", "aliases")}
@@ -121,7 +124,7 @@ def _saved(campaign: Campaign, known: Known) -> dict[str, Any]:
     when = entities.when_fact(campaign, known.id)
     return {
         "name": known.name,
-        "kind": known.kind,
+        "kind": known.own_kind or known.kind,
         "aliases": "\n".join(known.aliases),
         "description": entities.joined_description(open_part, secret),
         "text": access_page(campaign, known.id).text,
@@ -132,6 +135,8 @@ def _saved(campaign: Campaign, known: Known) -> dict[str, Any]:
 
 def _save_extras(visit: Visit, entity_id: int, form: EntityForm) -> None:
     data = form.cleaned_data
+    if "kind" in form.changed_data or data["own_kind"]:
+        set_own_kind(visit.campaign, entity_id, data["own_kind"])
     if data["portrait"]:
         image = add_image(visit.campaign, data["portrait"])
         set_portrait(visit.campaign, entity_id, image, user=visit.user)

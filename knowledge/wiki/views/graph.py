@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 
 from campaigns.pages import Visit, member_page
+from knowledge.changes.status import statuses_known_to
 from knowledge.directory import access_entity
 from knowledge.graph import graph_of
 from knowledge.wiki.views.base import wiki_page
@@ -20,11 +21,13 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
 def data(request: HttpRequest, visit: Visit, entity_id: int) -> HttpResponse:
     graph = graph_of(visit.viewpoint)
     around = graph.around(access_entity(visit.viewpoint, entity_id))
+    statuses = statuses_known_to(visit.viewpoint)
     nodes = [
         {
             "id": str(known.id),
             "name": known.name,
             "kind": known.kind,
+            "dead": statuses.get(known.id) == "dead",
             "url": known.get_absolute_url(),
             "dataUrl": reverse("graph-data", args=[known.campaign_id, known.id]),
         }

@@ -1,7 +1,5 @@
 """The pages that every member reads, each through their own viewpoint."""
 
-from collections import Counter
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -19,35 +17,10 @@ from knowledge.wiki.page_text import text_of
 from knowledge.wiki.timeline import periods_of, timeline_points
 from knowledge.wiki.views.base import wiki_page
 from shards.models import Shard
-from shards.piles import piles_of
-
-PAGE_SIZE = 60
 
 
 def _typed(request: HttpRequest) -> str:
     return request.GET.get("q", "").strip()[:NAME_CHARACTERS]
-
-
-@member_page
-def index(request: HttpRequest, visit: Visit) -> HttpResponse:
-    directory, kind = directory_of(visit.viewpoint), request.GET.get("kind", "")
-    kind = kind if kind in EntityKind.values else ""
-    counts = Counter(known.kind for known in directory)
-    found = [k for k, _ in matching(directory, _typed(request)) if kind in ("", k.kind)]
-    page = page_of(request, found, PAGE_SIZE)
-    summaries = summaries_of(visit.viewpoint, list(page))
-    return wiki_page(
-        request,
-        visit,
-        "index",
-        page=page,
-        rows=[(known, summaries[known.id]) for known in page],
-        kinds=[(k, counts[k]) for k in EntityKind.values if counts[k] or k == kind],
-        kind=kind,
-        total=len(directory),
-        piles=piles_of([visit.campaign]) if visit.is_gm and not len(directory) else [],
-        typed=_typed(request),
-    )
 
 
 @member_page
