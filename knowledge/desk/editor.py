@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 from campaigns.limits import NAME_CHARACTERS, checked_text
 from campaigns.pages import Visit, gm_page
 from campaigns.sources import written_sources
+from knowledge.desk.new_pages import KINDS, Selection, make_page
 from knowledge.desk.reading import SourceLinker, previewed, sees_the_desk
 from knowledge.directory import directory_of
 from prose.names import name_key
@@ -42,3 +43,25 @@ def completions(request: HttpRequest, visit: Visit) -> JsonResponse:
     ) or [m[2] for m in process.extract(typed, keys, scorer=fuzz.partial_ratio, score_cutoff=75)]
     names = [{"name": name, "hint": hints[name]} for name in found[:MOST_COMPLETIONS]]
     return JsonResponse({"names": names})
+
+
+@gm_page
+@require_POST
+def offer_page(request: HttpRequest, visit: Visit) -> HttpResponse:
+    context = {"selection": _selection(request), "kinds": KINDS}
+    return render(request, "desk/_page_offer.html", context)
+
+
+@gm_page
+@require_POST
+def new_page(request: HttpRequest, visit: Visit) -> JsonResponse:
+    title, kind = request.POST.get("title", ""), request.POST.get("kind", "")
+    selection = _selection(request)
+    link, is_new = make_page(visit.campaign, selection, title=title, kind=kind, user=visit.user)
+    message = f"Made the page “{title}”." if is_new else f"Linked to the page “{title}”."
+    return JsonResponse({"link": link, "message": message})
+
+
+def _selection(request: HttpRequest) -> Selection:
+    parts = (request.POST.get(name, "") for name in ("before", "words", "after"))
+    return Selection(*(checked_text(it, what="The text").replace("\r\n", "\n") for it in parts))

@@ -34,6 +34,8 @@ urlpatterns = [
     path("sessions/<int:number>/log/", play.play_log, name="play-log"),
     path("editor/preview/", editor.preview, name="editor-preview"),
     path("editor/names/", editor.completions, name="editor-names"),
+    path("editor/page/offer/", editor.offer_page, name="editor-page-offer"),
+    path("editor/page/", editor.new_page, name="editor-page"),
     path("editor/images/", images.upload, name="editor-image"),
     path("editor/discard/", writing.discard, name="draft-discard"),
 ]

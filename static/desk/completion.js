@@ -1,24 +1,14 @@
-// After `[[`, offers the campaign's names under the caret.
+// After `[[` in a one-line field, offers the campaign's names. The editor has its own list of them.
 import { replaceText } from "./typing.js";
 
-const OPEN_LINK = /\[\[([^[\]|\n]{0,80})$/;
-const COPIED_STYLES = ["font", "letterSpacing", "padding", "border", "boxSizing", "tabSize"];
 let lists = 0;
 
-/** Where a position in the text is drawn, measured on an unseen copy of the field. */
-function placeOf(field, position) {
-  const copy = document.createElement("div");
-  const style = getComputedStyle(field);
-  for (const name of COPIED_STYLES) copy.style[name] = style[name];
-  copy.className = "caret-copy";
-  copy.style.width = `${field.clientWidth}px`;
-  copy.textContent = field.value.slice(0, position);
-  const caret = copy.appendChild(document.createElement("span"));
-  caret.textContent = "[";
-  field.after(copy);
-  const place = { left: caret.offsetLeft, top: caret.offsetTop + caret.offsetHeight - field.scrollTop };
-  copy.remove();
-  return place;
+/** What has been typed of a link at the end of this text, if one is open there. */
+export const openLinkIn = (text) => /\[\[([^[\]|\n]{0,80})$/.exec(text.slice(-82))?.[1];
+
+export async function namesLike(url, typed) {
+  const answer = await fetch(`${url}?q=${encodeURIComponent(typed)}`).then((r) => r.json()).catch(() => null);
+  return answer?.names ?? [];
 }
 
 export function completeNames(field, url) {
@@ -26,7 +16,7 @@ export function completeNames(field, url) {
   list.id = `completions-${++lists}`;
   field.after(list);
   field.setAttribute("aria-controls", list.id);
-  const typed = () => OPEN_LINK.exec(field.value.slice(Math.max(field.selectionEnd - 82, 0), field.selectionEnd))?.[1];
+  const typed = () => openLinkIn(field.value.slice(0, field.selectionEnd));
   let current = 0;
 
   function select(index) {
@@ -57,18 +47,13 @@ export function completeNames(field, url) {
   async function offer() {
     const query = typed();
     if (query === undefined) return close();
-    const answer = await fetch(`${url}?q=${encodeURIComponent(query)}`).then((r) => r.json()).catch(() => null);
+    const names = await namesLike(url, query);
     if (query !== typed()) return;
-    if (!answer?.names?.length) return close();
-    list.replaceChildren(...answer.names.map(optionFor));
+    if (!names.length) return close();
+    list.replaceChildren(...names.map(optionFor));
     list.dataset.query = query;
     list.hidden = false;
     select(0);
-    if (field.matches("textarea")) {
-      const { left, top } = placeOf(field, field.selectionEnd - query.length);
-      list.style.left = `${Math.max(Math.min(left, field.clientWidth - list.offsetWidth), 0)}px`;
-      list.style.top = `${field.offsetTop + top + 4}px`;
-    }
   }
 
   field.addEventListener("input", offer);

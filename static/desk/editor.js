@@ -1,105 +1,91 @@
 // <markdown-editor> and <play-log>. As custom elements, they also work in what htmx swaps in.
+// The textarea stays the form's field: CodeMirror writes to it, and follows what others put in it.
 import { toast } from "../js/app.js";
 import { post } from "../js/requests.js";
-import { completeNames } from "./completion.js";
 import "./play.js";
-import { replaceText } from "./typing.js";
 
 const complain = (error) => toast({ text: error.message, problem: true });
-let uploads = 0;
 
 class MarkdownEditor extends HTMLElement {
-  connectedCallback() {
+  async connectedCallback() {
     if (this.field) return;
     const field = (this.field = this.querySelector("textarea"));
-    const picker = this.querySelector("input[type=file]");
-    this.uploading = 0;
-    completeNames(field, this.dataset.names);
-    this.querySelector(".editor-bar").addEventListener("click", ({ target }) => {
-      const { mode, wrap, link, secret, image } = target.closest("button")?.dataset ?? {};
-      this.show(mode ?? "write");
-      if (wrap) this.wrap(wrap, wrap);
-      if (link !== undefined) this.wrap("[[", "]]");
-      if (secret !== undefined) this.makeSecret();
-      if (image !== undefined) picker.click();
-    });
-    picker.addEventListener("change", () => {
-      [...picker.files].forEach((file) => this.upload(file));
-      picker.value = "";
-    });
-    field.addEventListener("paste", (event) => {
-      // Word and Excel put a picture of the copied text beside the text itself.
-      if (!event.clipboardData.types.includes("text/rtf")) this.take(event, event.clipboardData);
-    });
-    field.addEventListener("drop", (event) => this.take(event, event.dataTransfer));
-    field.addEventListener("invalid", () => this.show("write"));
-    field.addEventListener("keydown", (event) => this.shortcut(event));
-    field.form?.addEventListener("submit", (event) => this.holdBack(event), { capture: true });
+    // CodeMirror is fetched only by a page that has an editor. Until then the textarea works.
+    const { openSurface } = await import("./editor/surface.js");
+    this.surface = await openSurface(this);
+    this.#listenToField(field);
+    this.#listenToBar(this.querySelector(".editor-bar"));
+    this.dataset.ready = "";
   }
 
-  async show(mode) {
+  /** Put in another text, in a way that can be undone. */
+  write(text) {
+    this.field.value = text;
+    this.field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  selectAll() {
+    (this.surface ?? this.field).select();
+  }
+
+  #listenToField(field) {
+    const follow = () => this.surface.follow();
+    field.addEventListener("input", follow);
+    field.form?.addEventListener("draft:restored", follow);
+    // A form announces its reset before it happens.
+    field.form?.addEventListener("reset", () => setTimeout(follow));
+    field.form?.addEventListener("submit", (event) => this.#holdBack(event), { capture: true });
+    field.addEventListener("invalid", (event) => {
+      event.preventDefault();
+      this.#showPreview(false);
+      toast({ text: `${this.surface.name}: ${field.validationMessage}`, problem: true });
+    });
+    // After Back, the browser puts in what was typed, and tells nobody.
+    if (document.readyState !== "complete") addEventListener("pageshow", follow, { once: true });
+  }
+
+  #listenToBar(bar) {
+    const picker = bar.querySelector("input[type=file]");
+    // The text keeps the focus, so a phone's keyboard stays open.
+    bar.addEventListener("mousedown", (event) => event.preventDefault());
+    bar.addEventListener("click", ({ target }) => {
+      const button = target.closest("[data-command]");
+      if (!button) return;
+      const { command } = button.dataset;
+      this.#showPreview(command === "preview" && button.ariaPressed !== "true");
+      if (command === "picture") picker.click();
+      else if (command !== "preview") this.surface.run(command);
+    });
+    bar.addEventListener("keydown", ({ key, target }) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+      const buttons = [...bar.querySelectorAll("button")].filter((button) => button.offsetParent);
+      if (step) buttons.at((buttons.indexOf(target) + step) % buttons.length).focus();
+    });
+    picker.addEventListener("change", () => {
+      this.surface.addPictures([...picker.files]);
+      picker.value = "";
+    });
+  }
+
+  async #showPreview(isShown) {
     const preview = this.querySelector(".editor-preview");
-    if (mode === "preview") {
+    if (isShown) {
       const response = await post(this.dataset.preview, { text: this.field.value }).catch(complain);
       if (!response) return;
       preview.innerHTML = await response.text();
       for (const link of preview.querySelectorAll("a")) link.target = "_blank";
     }
-    preview.hidden = mode !== "preview";
-    this.field.hidden = mode === "preview";
-    for (const button of this.querySelectorAll("[data-mode]")) {
-      button.setAttribute("aria-pressed", button.dataset.mode === mode);
-      button.tabIndex = button.dataset.mode === mode ? -1 : 0;
-    }
-    if (mode === "write") this.field.focus();
+    preview.hidden = !isShown;
+    this.querySelector(".editor-surface").hidden = isShown;
+    this.querySelector("[data-command=preview]").ariaPressed = isShown;
+    if (!isShown) this.surface.focus();
   }
 
-  shortcut(event) {
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
-    const marks = { b: "**", i: "*" }[event.key];
-    if (marks) this.wrap(marks, marks);
-    else if (event.key === "Enter" || event.key === "s") this.field.form?.requestSubmit();
-    else return;
-    event.preventDefault();
-  }
-
-  wrap(before, after) {
-    const { selectionStart: start, selectionEnd: end, value } = this.field;
-    replaceText(this.field, start, end, before + value.slice(start, end) + after);
-    this.field.setSelectionRange(start + before.length, end + before.length);
-    this.field.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  makeSecret() {
-    const { selectionStart: start, selectionEnd: end, value } = this.field;
-    const block = `${start ? "\n\n" : ""}> [!secret]\n> ${value.slice(start, end).replaceAll("\n", "\n> ")}`;
-    replaceText(this.field, start, end, `${block}\n\n`);
-    this.field.setSelectionRange(start + block.length, start + block.length);
-  }
-
-  take(event, { files }) {
-    if (files.length) event.preventDefault();
-    [...files].forEach((file) => this.upload(file));
-  }
-
-  async upload(file) {
-    const { field } = this;
-    const marker = `![Uploading image ${++uploads}…]()`;
-    replaceText(field, field.selectionStart, field.selectionEnd, marker);
-    this.uploading++;
-    const response = await post(this.dataset.images, { file }).catch(complain);
-    const markdown = response ? (await response.json()).markdown : "";
-    this.uploading--;
-    const at = field.value.indexOf(marker);
-    if (at >= 0) field.setRangeText(markdown, at, at + marker.length, "preserve");
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  holdBack(event) {
-    if (!this.uploading) return;
+  #holdBack(event) {
+    if (!this.surface.isUploading) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    toast({ text: "An image is still uploading. Save again in a moment." });
+    toast({ text: "A picture is still uploading. Save again in a moment." });
   }
 }
 

@@ -14,7 +14,7 @@ export function on(type, selector, handle) {
 /** Whether a key press is meant for a field or for the browser, rather than for a shortcut. */
 export function isTyping(event) {
   const field = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
-  return event.ctrlKey || event.metaKey || event.altKey || Boolean(event.target.closest?.(field));
+  return event.ctrlKey || event.metaKey || event.altKey || Boolean(event.composedPath()[0]?.closest?.(field));
 }
 
 export function toast({ text, url, problem }) {

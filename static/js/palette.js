@@ -26,8 +26,9 @@
     event.preventDefault();
   };
 
-  const asksForSearch = ({ key, target, ctrlKey, metaKey, altKey }) =>
-    key === "/" && !(ctrlKey || metaKey || altKey || target.matches(":read-write, select"));
+  // In the editor, the event's target is only the host of a shadow root.
+  const isInField = (event) => event.composedPath()[0].matches(":read-write, select");
+  const asksForSearch = (event) => event.key === "/" && !(event.ctrlKey || event.metaKey || event.altKey || isInField(event));
 
   document.addEventListener("click", ({ target }) => target.closest(".open-search") && open());
   document.addEventListener("keydown", (event) => {

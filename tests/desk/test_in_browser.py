@@ -1,10 +1,12 @@
 import re
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaigns.models import Draft
 from campaigns.sources import play_log_of, session_numbered, written_sources
 from config.services.process import wait_until
+from shards.sources import create_source
 from tests.desk.pictures import picture
 from tests.making import make_entity
 
@@ -21,19 +23,20 @@ def test_a_chapter_is_written_with_completion_an_image_and_a_draft(page, log_in,
     page.goto(f"{campaign.get_absolute_url()}chapters/")
     page.get_by_role("link", name="New chapter").click()
     page.get_by_label("Title").fill("The quay")
-    text = page.get_by_label("Text", exact=True)
+    text, field = page.locator(".cm-content"), page.locator("textarea[name=text]")
     text.press_sequentially("Meet [[elo")
     expect(page.get_by_role("option", name="Élodie Marsh")).to_be_visible()
     text.press("Enter")
-    expect(text).to_have_value("Meet [[Élodie Marsh]]")
+    expect(field).to_have_value("Meet [[Élodie Marsh]]")
     text.evaluate(PASTE, list(picture()))
-    expect(text).to_have_value(re.compile(r"\]\]!\[\]\(/images/\w+\)$"))
+    expect(field).to_have_value(re.compile(r"\]\]!\[\]\(/images/\w+\)$"))
     page.get_by_role("button", name="Secret").click()
     page.keyboard.type("She lies.")
     expect(page.get_by_text("Draft kept")).to_be_visible()
 
     page.reload()
-    expect(text).to_have_value(re.compile("She lies"))
+    expect(field).to_have_value(re.compile("She lies"))
+    expect(text.locator(".secret")).to_have_text("%%She lies.%%")
     page.get_by_role("button", name="Preview").click()
     expect(page.locator(".editor-preview .secret")).to_contain_text("She lies.")
     page.get_by_role("button", name="Save", exact=True).click()
@@ -41,6 +44,44 @@ def test_a_chapter_is_written_with_completion_an_image_and_a_draft(page, log_in,
     expect(page.locator("main a.name")).to_have_text("Élodie Marsh")
     expect(page.locator("main .figure img")).to_have_js_property("naturalWidth", 40)
     assert written_sources(campaign).count() == 1 and not Draft.objects.of(campaign).exists()
+
+
+def test_the_editor_keeps_the_markdown_and_keys_make_secrets_and_pages(
+    new_page, log_in, gm, campaign
+):
+    odd = "#  Tides \t\n\n* one\n+ __two__  \n\n|a|b|\n|-|-|\n|1|<b>|\n\n\n\n7) ![x](y) \\* "
+    note = create_source(campaign, kind="note", title="Quay", text=f"{odd}\n\nAsk", user=gm)
+    page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
+    log_in(page, gm)
+    page.goto(reverse("source-edit", args=[campaign.pk, note.pk]))
+    text, field = page.locator(".cm-content"), page.locator("textarea[name=text]")
+    expect(text).to_have_accessible_name("Text")
+    expect(text.locator(".drawn td").last).to_have_text("<b>")
+    for button in page.get_by_role("toolbar").get_by_role("button").all():
+        box = button.bounding_box()
+        assert min(box["width"], box["height"]) >= 44 and box["x"] + box["width"] <= 390
+
+    def type_and_select(words, last):
+        text.press("Control+End")
+        page.keyboard.type(words)
+        for _ in last:
+            page.keyboard.press("Shift+ArrowLeft")
+
+    type_and_select(" v/r Odo", "Odo")
+    page.keyboard.press("Control+e")
+    page.get_by_label("The new page’s title").press("Enter")
+    expect(field).to_have_value(f"{odd}\n\nAsk v/r [[Odo]]")
+    type_and_select(". He lies.", "He lies.")
+    for marked in ("%%He lies.%%", "He lies.", "%%He lies.%%"):
+        page.keyboard.press("Control+/")
+        expect(field).to_have_value(f"{odd}\n\nAsk v/r [[Odo]]. {marked}")
+    page.keyboard.press("Tab")
+    expect(text).not_to_be_focused()
+    text.press("Control+s")
+
+    expect(page.locator("main a.name")).to_have_text("Odo")
+    note.refresh_from_db()
+    assert note.text == f"{odd}\n\nAsk v/r [[Odo]]. %%He lies.%%"
 
 
 def test_a_draft_is_not_called_kept_while_later_typing_is_not(page, log_in, gm, campaign):

@@ -26,10 +26,10 @@ def test_from_the_table_to_a_recap_that_a_player_reads(
     page.get_by_role("button", name="Reveal to the party and go on").click()
 
     editor = page.get_by_label("The recap")
-    expect(editor).to_have_value("They raised the bell at dawn.")
+    expect(editor).to_have_text("They raised the bell at dawn.")
     page.get_by_role("button", name="Write it as prose").click()
     page.get_by_role("button", name="Use this text").click()
-    expect(editor).to_have_value("You raised the bell!")
+    expect(editor).to_have_text("You raised the bell!")
     page.get_by_role("button", name="Copy as Markdown").click()
     expect(page.locator(".toast", has_text="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == "You raised the bell!"

@@ -18,7 +18,7 @@ def test_back_and_save_makes_no_twin_and_loses_no_text(page, log_in, gm, campaig
     expect(page.get_by_role("heading", name="The quay")).to_be_visible()
 
     page.go_back()
-    expect(text).to_have_value("We sailed.")
+    expect(text).to_have_text("We sailed.")
     text.fill("We sank.")
     save.click()
     page.get_by_role("button", name="Change the first to this").click()
@@ -69,7 +69,7 @@ def test_a_dialog_shows_a_stale_save_in_place(page, log_in, gm, campaign):
 
     page.get_by_role("button", name="Save").click()
     expect(page.locator("dialog .differences del")).to_contain_text("flew")
-    expect(text).to_have_value("She swam.")
+    expect(text).to_have_text("She swam.")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("main")).to_contain_text("She swam.")
     assert not Draft.objects.of(campaign).exists()

@@ -79,7 +79,7 @@ def test_the_narration_shows_while_it_is_written(
     scene.get_by_role("link", name="Edit").click()
 
     expect(page.get_by_role("heading", name="Edit scene 1")).to_be_visible()
-    assert page.get_by_label("Narrative", exact=True).input_value().startswith("Fog rolls in.")
+    expect(page.get_by_label("Narrative", exact=True)).to_contain_text("Fog rolls in.")
 
 
 def test_unticking_one_of_the_party_keeps_the_scene_from_them(

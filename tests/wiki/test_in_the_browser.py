@@ -29,7 +29,7 @@ def test_write_link_search_merge_and_undo(page, log_in, gm, url):
         page.once("dialog", lambda dialog: dialog.dismiss())
         page.get_by_role("link", name="Cancel").click(no_wait_after=True)
     assert warning.value.type == "beforeunload"
-    expect(page.get_by_label("Description")).to_have_value("Half a thought")
+    expect(page.get_by_label("Description")).to_have_text("Half a thought")
 
     create(page, url, "Will")
     expect(heading).to_have_text("Will")
