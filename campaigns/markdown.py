@@ -1,9 +1,9 @@
 """Markdown as HTML. HTML in the text is shown as text, never passed through."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -31,6 +31,14 @@ class Linker(Protocol):
         """The label, escaped, as a link if the name is known."""
 
 
+@runtime_checkable
+class Embedder(Protocol):
+    """A linker that can also show one page inside another."""
+
+    def embed(self, link: Wikilink) -> str:
+        """Blocks of HTML, or nothing."""
+
+
 def render_markdown(text: str, linker: Linker | None = None) -> SafeString:
     return mark_safe(_parser.render(with_links_unwrapped(text), {"linker": linker}))
 
@@ -40,7 +48,7 @@ def _read_wikilink(state: StateInline, silent: bool) -> bool:
     if match and not silent:
         link = Wikilink.of(match)
         token = state.push("wikilink", "", 0)
-        token.content, token.meta = link.shown, {"name": link.name}
+        token.content, token.meta = link.shown, {"name": link.name, "link": link}
     state.pos = match.end() if match else state.pos
     return bool(match)
 
@@ -74,6 +82,34 @@ def _tidy(state: StateCore) -> None:
             token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
         token.children = token.children and _joined_lines(token.children)
         _settle_links(token.children or [])
+
+
+def _lift_embeds(state: StateCore) -> None:
+    """An embed is a block, so the paragraph that it stands in is parted around it."""
+    if "![[" not in state.src or not isinstance(state.env["linker"], Embedder):
+        return
+    lifted: list[Token] = []
+    for token in state.tokens:
+        lifted.append(token)
+        if token.type == "paragraph_close" and any(map(_is_embed, lifted[-2].children or [])):
+            lifted[-3:] = _parted(*lifted[-3:])
+    state.tokens = lifted
+
+
+def _is_embed(token: Token) -> bool:
+    """Within emphasis or a link there is no room for a block."""
+    return token.type == "wikilink" and token.meta["link"].embed and token.level == 0
+
+
+def _parted(opening: Token, inline: Token, closing: Token) -> Iterator[Token]:
+    for is_embed, group in groupby(inline.children or [], _is_embed):
+        run = list(group)
+        if is_embed:
+            yield from (Token("embed", "", 0, meta=token.meta, block=True) for token in run)
+        elif any(token.content.strip() or token.type == "image" for token in run):
+            run[0].content = run[0].content.lstrip("\n")
+            run[-1].content = run[-1].content.rstrip("\n")
+            yield from (opening, inline.copy(children=run), closing)
 
 
 def _joined_lines(tokens: Iterable[Token]) -> list[Token]:
@@ -115,6 +151,10 @@ def _wikilink(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[
     return linker.link_to(token.meta["name"], token.content) if linker else escape(token.content)
 
 
+def _embed(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
+    return str(env["linker"].embed(tokens[at].meta["link"]))
+
+
 def _image(_: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
     """An image from elsewhere is never fetched: that would tell its host who is reading."""
     token, url = tokens[at], str(tokens[at].attrs["src"])
@@ -135,6 +175,8 @@ _parser.inline.ruler.before("link", "highlight", _read_highlight)
 _parser.core.ruler.after("block", "callouts", callouts.read_callouts)
 _parser.core.ruler.before("inline", "tasks", _tick_tasks)
 _parser.core.ruler.push("tidy", _tidy)
+_parser.core.ruler.push("embeds", _lift_embeds)
+_parser.add_render_rule("embed", _embed)
 _parser.add_render_rule("text", _text)
 _parser.add_render_rule("wikilink", _wikilink)
 _parser.add_render_rule("image", _image)

@@ -9,8 +9,11 @@ from django.utils.html import escape, format_html
 
 from campaigns.models import Campaign, Source, SourceKind
 from campaigns.sources import written_sources
-from knowledge.directory import Directory, Known
+from campaigns.viewpoints import Viewpoint
+from knowledge.directory import Directory, Known, directory_of
+from knowledge.embeds import Embeds
 from prose.names import name_key
+from prose.wikilinks import Wikilink
 
 
 class NoteFinder:
@@ -46,6 +49,18 @@ class NameLinker:
                 return format_html('<a class="name" href="{}">{}</a>', address, label)
             return _wanted_link(self.notes.campaign, name, label)
         return _link(named[0], label) if len(named) == 1 else escape(label)
+
+
+class SourceLinker(NameLinker):
+    """For one page of one viewpoint: it also shows embeds, and for the GM links sources."""
+
+    def __init__(self, viewpoint: Viewpoint, directory: Directory | None = None) -> None:
+        notes = NoteFinder(viewpoint.campaign) if viewpoint.is_gm else None
+        super().__init__(directory_of(viewpoint) if directory is None else directory, notes)
+        self.viewpoint, self._embeds = viewpoint, Embeds(viewpoint)
+
+    def embed(self, link: Wikilink) -> str:
+        return self._embeds.html(link, self)
 
 
 def _wanted_link(campaign: Campaign, name: str, label: str) -> str:

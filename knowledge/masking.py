@@ -3,19 +3,16 @@
 import re
 from functools import cached_property
 
-from campaigns.viewpoint_cache import ViewpointCache
 from campaigns.viewpoints import Viewpoint
 from knowledge.directory import Directory, directory_of
+from knowledge.embeds import Place, place_of, readable_places
 from prose.addresses import with_links_unwrapped, without_addresses_of_files
 from prose.names import name_key
 from prose.spellings import spellings_of, without_article
 from prose.wikilinks import Wikilink, fit_to_line, replace_wikilinks, write_wikilink
-from shards.models import Shard, ShardRole
 
 _POSSESSIVE = re.compile(r"['’]s?$")
 _PLURALS = ("s", "es")
-
-_titles: ViewpointCache[frozenset[str]] = ViewpointCache(size=12)
 
 
 class LinkMask:
@@ -35,10 +32,11 @@ class LinkMask:
         return without_addresses_of_files(masked)
 
     def _link(self, link: Wikilink) -> str:
-        """A link that stays loses its folder and section, which no page shows either."""
+        """A link that stays loses its folder and section. An embed keeps a readable heading."""
         if link.embed:
-            is_readable = name_key(link.name) in self._readable_titles
-            return write_wikilink(link.name, embed=True) if is_readable else ""
+            address = f"{link.name}#{link.heading}" if link.heading else link.name
+            is_readable = place_of(link) in self._readable_places
+            return write_wikilink(address, embed=True) if is_readable else ""
         if link.name and (not link.own_label or self._knows_the_tie(link)):
             return write_wikilink(link.name, link.own_label)
         return link.shown
@@ -55,13 +53,8 @@ class LinkMask:
         return directory_of(self.viewpoint)
 
     @cached_property
-    def _readable_titles(self) -> frozenset[str]:
-        def load() -> frozenset[str]:
-            passages = Shard.objects.canon(self.viewpoint).filter(role=ShardRole.PASSAGE)
-            titles = passages.values_list("source__title", flat=True).distinct()
-            return frozenset(map(name_key, filter(None, titles)))
-
-        return _titles.get(self.viewpoint, load)
+    def _readable_places(self) -> dict[Place, list[int]]:
+        return readable_places(self.viewpoint)
 
 
 def _is_part_of(label: str, name: str, language: str) -> bool:

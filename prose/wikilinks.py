@@ -34,6 +34,13 @@ class Wikilink(NamedTuple):
         return self.address.partition("#")[2].strip()
 
     @property
+    def heading(self) -> str:
+        """The innermost heading that it leads to, which an import may have put in the label."""
+        labelled = self.label.partition(BEFORE_SECTION)[2] if not self.own_label else ""
+        section = (self.section or labelled).rpartition("#")[2].strip()
+        return "" if section.startswith("^") else section
+
+    @property
     def name(self) -> str:
         return self.target.rpartition("/")[2].strip()
 

@@ -10,8 +10,7 @@ from django.utils.safestring import SafeString
 from campaigns.markdown import render_markdown
 from campaigns.placeholders import without_placeholders
 from campaigns.viewpoints import Viewpoint
-from knowledge.directory import directory_of
-from knowledge.linking import NameLinker, NoteFinder
+from knowledge.linking import SourceLinker as SourceLinker
 from knowledge.models import Fact
 from prose.plain import plain_text
 from shards.models import Shard, Status
@@ -20,15 +19,6 @@ from shards.readers.markdown import read_markdown
 from shards.readers.syntax import escape_inline
 from shards.staging import shards_for_review
 from shards.versions import AS_WRITTEN
-
-
-class SourceLinker(NameLinker):
-    """Links names, and for the GM a `[[title]]` that no entity has to the source that has it."""
-
-    def __init__(self, viewpoint: Viewpoint) -> None:
-        notes = NoteFinder(viewpoint.campaign) if viewpoint.is_gm else None
-        super().__init__(directory_of(viewpoint), notes)
-        self.viewpoint = viewpoint
 
 
 @dataclass

@@ -9,7 +9,7 @@ from campaigns.markdown import render_markdown
 from campaigns.pages import Visit
 from campaigns.placeholders import without_placeholders
 from knowledge.directory import Directory, directory_of
-from knowledge.linking import NameLinker, NoteFinder
+from knowledge.linking import SourceLinker
 from knowledge.reveals.audience import dataset_labels
 from shards.models import Shard
 from shards.presenting import datasets_knowing
@@ -24,10 +24,10 @@ def _directory(visit: Visit) -> Directory:
     return visit.memo["directory"]
 
 
-def _linker(visit: Visit) -> NameLinker:
-    if visit.viewpoint.is_gm and "notes" not in visit.memo:
-        visit.memo["notes"] = NoteFinder(visit.campaign)
-    return NameLinker(_directory(visit), visit.memo.get("notes"))
+def _linker(visit: Visit) -> SourceLinker:
+    if "linker" not in visit.memo:
+        visit.memo["linker"] = SourceLinker(visit.viewpoint, _directory(visit))
+    return visit.memo["linker"]
 
 
 @register.simple_tag(takes_context=True)

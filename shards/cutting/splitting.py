@@ -9,6 +9,9 @@ from shards.readers.syntax import FENCE, TABLE_RULE, closes_fence
 
 # A stat block or an admonition is worth a passage of unusual length.
 LONGEST_FENCE = 4000
+# These are drawn as one thing, which cannot be read from its middle.
+DRAWN_WHOLE = re.compile(r"\s*(?:(?:```+|~~~+)\s*statblock\b|>\s*\[!(?:statblock|infobox)\b)", re.I)
+LONGEST_DRAWN = 16_000
 LONGEST_HEADER = 600
 # From the best place to cut to the last resort. Each match ends where a piece may end.
 BREAKS = (
@@ -23,7 +26,7 @@ BREAKS = (
 
 def split_block(block: Block) -> list[str]:
     text = block.text
-    if len(text) <= LONGEST:
+    if len(text) <= (LONGEST_DRAWN if DRAWN_WHOLE.match(text) else LONGEST):
         return [text]
     first, _, rest = text.partition("\n")
     if block.kind == "code" and (fence := FENCE.match(first.lstrip())) and len(first) < 100:

@@ -8,14 +8,18 @@ const complain = (error) => toast({ text: error.message, problem: true });
 
 class MarkdownEditor extends HTMLElement {
   async connectedCallback() {
-    if (this.field) return;
-    const field = (this.field = this.querySelector("textarea"));
+    if (this.isStarted) return;
+    this.isStarted = true;
     // CodeMirror is fetched only by a page that has an editor. Until then the textarea works.
     const { openSurface } = await import("./editor/surface.js");
     this.surface = await openSurface(this);
-    this.#listenToField(field);
+    this.#listenToField(this.field);
     this.#listenToBar(this.querySelector(".editor-bar"));
     this.dataset.ready = "";
+  }
+
+  get field() {
+    return this.querySelector("textarea");
   }
 
   /** Put in another text, in a way that can be undone. */

@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import groupby
+from pathlib import Path
 from typing import IO
 
 import PIL.Image
+from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import escape, format_html
@@ -19,7 +21,9 @@ from campaigns.images import IMAGE_FORMATS
 from campaigns.markdown import render_markdown
 from campaigns.models import Image
 from campaigns.placeholders import without_placeholders
+from knowledge.embeds import Embeds
 from knowledge.linking import link_mentions
+from prose.wikilinks import Wikilink
 from transfer.exports.book import Book, Page
 from transfer.exports.pictures import images_in, read_image
 
@@ -34,6 +38,10 @@ class _Linker:
         self.book = book
         self.anchors = {page: f"page-{at}" for at, page in enumerate(book.pages, 1)}
         self.page: Page | None = None
+        self.embeds = Embeds(book.viewpoint)
+
+    def embed(self, link: Wikilink) -> str:
+        return self.embeds.html(link, self)
 
     def link_names(self, text: str) -> str:
         directory, articles = self.book.directory, self.book.articles
@@ -57,6 +65,7 @@ def write_html(book: Book, into: IO[bytes]) -> None:
         for page in ordered
     ]
     style, script = (render_to_string(f"exports/wiki.{kind}") for kind in ("css", "js"))
+    style = mark_safe(style + Path(str(finders.find("css/prose.css"))).read_text("utf-8"))
     context = {
         "campaign": book.viewpoint.campaign,
         "reader": _reader(book),
@@ -77,7 +86,7 @@ def _reader(book: Book) -> str:
 
 
 def _body(page: Page, linker: _Linker, address_of: Callable[[str], str]) -> SafeString:
-    linker.page = page
+    linker.page, linker.embeds = page, Embeds(linker.book.viewpoint)
     blocks = [format_html('<img src="{}" alt="" class="portrait">', page.portrait)]
     blocks = blocks if page.portrait else []
     for secret, parts in groupby(page.parts, lambda part: part.secret):

@@ -45,22 +45,23 @@ export function renderedBlocks(url) {
     return answers.get(text);
   }
 
-  function draw(state) {
+  function draw(state, hasCaret) {
     const drawn = [];
     for (let node = syntaxTree(state).topNode.firstChild; node; node = node.nextSibling) {
       if (!IS_DRAWN[node.name]?.(state, node)) continue;
       const block = { from: state.doc.lineAt(node.from).from, to: state.doc.lineAt(node.to).to };
-      if (touches(state, block) || state.field(secrets).some((secret) => overlap(secret, block))) continue;
+      if ((hasCaret && touches(state, block)) || state.field(secrets).some((secret) => overlap(secret, block))) continue;
       const widget = new Drawn(state.sliceDoc(block.from, block.to), htmlOf);
       drawn.push(Decoration.replace({ widget, block: true }).range(block.from, block.to));
     }
-    return Decoration.set(drawn);
+    return { decorations: Decoration.set(drawn), hasCaret };
   }
 
   const blocks = StateField.define({
-    create: draw,
-    update: (_, { state }) => draw(state),
-    provide: (field) => EditorView.decorations.from(field),
+    // A text that opens with an infobox shows it drawn, until the caret has been put somewhere.
+    create: (state) => draw(state, false),
+    update: ({ hasCaret }, { state, selection }) => draw(state, hasCaret || Boolean(selection)),
+    provide: (field) => EditorView.decorations.from(field, (it) => it.decorations),
   });
 
   // Left to itself, the caret would jump over a drawn block.
@@ -68,11 +69,16 @@ export function renderedBlocks(url) {
     const { main } = view.state.selection;
     const next = view.moveVertically(main, isDown).head;
     let anchor;
-    view.state.field(blocks).between(Math.min(main.head, next), Math.max(main.head, next), (from, to) => {
+    view.state.field(blocks).decorations.between(Math.min(main.head, next), Math.max(main.head, next), (from, to) => {
       anchor = isDown ? (anchor ?? from) : to;
     });
     if (anchor !== undefined) view.dispatch({ selection: { anchor }, scrollIntoView: true });
     return anchor !== undefined;
   };
-  return [blocks, keymap.of([{ key: "ArrowDown", run: enter(true) }, { key: "ArrowUp", run: enter(false) }])];
+  const placeCaret = EditorView.domEventHandlers({
+    keydown(_, view) {
+      if (!view.state.field(blocks).hasCaret) view.dispatch({ selection: view.state.selection });
+    },
+  });
+  return [blocks, placeCaret, keymap.of([{ key: "ArrowDown", run: enter(true) }, { key: "ArrowUp", run: enter(false) }])];
 }

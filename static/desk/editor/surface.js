@@ -121,8 +121,9 @@ class Surface {
       label.removeAttribute("for");
       label.addEventListener("click", () => this.focus());
     }
-    field.removeAttribute("aria-label");
-    field.hidden = true;
+    // A copy, so that whatever was about to type in the visible field looks for its label again.
+    this.field = Object.assign(field.cloneNode(true), { hidden: true, ariaLabel: null, value: field.value });
+    field.replaceWith(this.field);
     host.style.setProperty("--rows", field.rows);
     host.hidden = false;
     // The form hears of a change from its field, once that holds it.

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from campaigns import placeholders
+from campaigns.callouts import fold_mark
 from shards.readers.comments import lines_of
 from shards.readers.html import HIDDEN_STYLE, html_to_markdown
 from shards.readers.syntax import FENCE, closes_fence, split_containers
@@ -20,6 +21,10 @@ INLINE_TAGS = "span|font|small|big|sup|sub|u|cite|mark|abbr|a|img|br|hr|b|strong
 TAG = re.compile(rf"`[^`\n]*+`|<(/?)({BLOCK_TAGS}|{INLINE_TAGS})(?=[\s/>])([^<>]*+)>", re.I)
 TABLE_OR_SCRIPT = re.compile(r"<(table|script|style)\b(?:(?!<\1\b).)*?</\1>", re.I | re.S)
 ANCHOR = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*+)["'][^<>]*+>([^<>]*+)</a>""", re.I)
+# Dataview Serializer keeps each query in comments around its answer. They are no secrets.
+SERIALIZER_MARK = re.compile(
+    r"<!-- (?:(?:IQ|QueryToSerialize|SerializedQuery): [^\n]{0,1000}?|/IQ|SerializedQuery END) -->"
+)
 EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 
 
@@ -54,6 +59,8 @@ def rewrite_blocks(text: str) -> str:
         ):
             if option[1] == "title":
                 out[top.header_at] += f" {option[2].strip()}"
+            elif option[1] == "collapse":
+                out[top.header_at] = out[top.header_at].replace("]", f"]{fold_mark(option[2])}", 1)
         else:
             if top:
                 top.header_at = None
@@ -91,7 +98,7 @@ def rewrite_html(text: str) -> str:
     if "<" not in text:
         return text
     runs: list[tuple[bool, list[str]]] = []
-    for line in lines_of(OPENING_TAG.sub(_mark_if_hidden, text)):
+    for line in lines_of(OPENING_TAG.sub(_mark_if_hidden, SERIALIZER_MARK.sub("", text))):
         written = line.written
         for comment in line.comments:
             if not comment.marked.startswith("%%"):

@@ -27,6 +27,10 @@ LINK = re.compile(
 PASTED_PICTURE = re.compile(r"<?data:image/[\w+.-]{1,20};base64,[\w+/=]*+>?")
 OUTSIDE = re.compile(r"[a-z][a-z0-9+.-]{1,20}:(?! )|//", re.IGNORECASE)
 SAME_PAGE_MENU = re.compile(r"\s*+(?:\[[^\[\]]*+\]\(#[^()]*+\)[\s|·•~]*+){2,}+")
+# A picture's size, or the ITS theme's words for it, where a caption would stand.
+PICTURE_LAYOUT = re.compile(
+    r"(?:[\dx| ]|cover|right|left|center|[hw](?:tiny|small|med|tall|full))*+"
+)
 BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9-]{1,60}$")
 
 
@@ -113,13 +117,15 @@ class LinkWriter:
             address = unquote(address)
         address, _, section = (part.strip() for part in address.partition("#"))
         if is_picture(address):
-            caption = "" if re.fullmatch(r"[\dx|]*", label) else clean_name(label.split("|")[0])
+            caption = "" if PICTURE_LAYOUT.fullmatch(label) else clean_name(label.split("|")[0])
             if image := self.picture(address, caption):
                 return f"![{clean_name(image.caption)}]({image.address})"
             return missing_picture(clean_name(posixpath.basename(address)))
         if not address:
             return label or section
-        link = self._to_note(address, "" if section.startswith("^") else section, label)
+        section = "" if section.startswith("^") else section
+        # An embed shows no label, which would only push out its heading.
+        link = self._to_note(address, section, "" if found["embed"] else label)
         return fit_to_line(found["embed"] + link, line_start)
 
     def _to_note(self, address: str, section: str, label: str) -> str:
