@@ -42,7 +42,7 @@ class Surface {
       ...formatting,
       secret: toggleSecret,
       page: (view) => offerPage(view, editor),
-      save: () => field.form?.requestSubmit(),
+      save: () => this.field.form?.requestSubmit(),
     };
     this.view = new EditorView({
       root,
