@@ -16,7 +16,7 @@ _TONES = {
     **dict.fromkeys(("tip", "hint", "success", "check", "done"), "good"),
     **dict.fromkeys(("warning", "caution", "attention", "important", "question"), "warn"),
     **dict.fromkeys(("danger", "error", "failure", "bug"), "bad"),
-    **{shape: shape for shape in _SHAPES},
+    **{shape: f"as-{shape}" for shape in _SHAPES},
 }
 _DEEPEST = 4
 

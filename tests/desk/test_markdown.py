@@ -73,7 +73,7 @@ def test_a_callout_folds(text, is_open, imported):
 
 def test_an_infobox_has_no_title_but_its_own():
     html = render_markdown("> [!infobox|right]\n> # Odo\n> | Age | 40 |\n> |-|-|")
-    assert 'class="callout infobox"' in html and "callout-title" not in html and "<table" in html
+    assert 'class="callout as-infobox"' in html and "callout-title" not in html and "<table" in html
 
 
 EEL = """```statblock
@@ -100,7 +100,7 @@ def words_of(text):
 
 
 def test_a_stat_block_reads_as_one():
-    assert 'class="callout statblock"' in render_markdown(EEL)
+    assert 'class="callout as-statblock"' in render_markdown(EEL)
     assert words_of(EEL) == (
         "Bell Eel Large beast Armor Class 13 Hit Points 22 (4d10) STR DEX CON INT WIS CHA "
         "14 (+2) 9 (-1) 10 (+0) 2 (-4) 12 (+1) 5 (-3) Saving Throws Dexterity +3 Lair Old Mill "
