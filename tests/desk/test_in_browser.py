@@ -49,7 +49,7 @@ def test_a_chapter_is_written_with_completion_an_image_and_a_draft(page, log_in,
 def test_the_editor_keeps_the_markdown_and_keys_make_secrets_and_pages(
     new_page, log_in, gm, campaign
 ):
-    odd = "#  Tides \t\n\n* one\n+ __two__  \n\n|a|b|\n|-|-|\n|1|<b>|\n\n\n\n7) ![x](y) \\* "
+    odd = "|a|b|\n|-|-|\n|1|<b>|\n\n#  Tides \t\n\n* one\n+ __two__  \n\n\n\n7) ![x](y) \\* "
     note = create_source(campaign, kind="note", title="Quay", text=f"{odd}\n\nAsk", user=gm)
     page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
     log_in(page, gm)

@@ -1,7 +1,7 @@
 // Tables, stat blocks, infoboxes and embeds are drawn by the server, as on the page, until the
 // caret enters them.
 import { post } from "../../js/requests.js";
-import { Decoration, EditorView, StateField, WidgetType, keymap, syntaxTree } from "../../vendor/codemirror/codemirror.js";
+import { Decoration, EditorView, StateField, WidgetType, ensureSyntaxTree, keymap, syntaxTree } from "../../vendor/codemirror/codemirror.js";
 import { secrets } from "./secrets.js";
 import { languageOf, overlap, touches } from "./syntax.js";
 
@@ -38,6 +38,15 @@ class Drawn extends WidgetType {
   }
 }
 
+/** In a text that opens with an infobox, the caret starts below it, so that it is drawn. */
+export function leaveOpeningBlock(view) {
+  const { state } = view;
+  // On a slow machine the first parse may have stopped inside the block.
+  const first = ensureSyntaxTree(state, Math.min(state.doc.length, 20_000), 500)?.topNode.firstChild;
+  if (state.selection.main.to > 0 || !IS_DRAWN[first?.name]?.(state, first)) return;
+  view.dispatch({ selection: { anchor: Math.min(state.doc.lineAt(first.to).to + 1, state.doc.length) } });
+}
+
 export function renderedBlocks(url) {
   const answers = new Map();
   function htmlOf(text) {
@@ -45,23 +54,22 @@ export function renderedBlocks(url) {
     return answers.get(text);
   }
 
-  function draw(state, hasCaret) {
+  function draw(state) {
     const drawn = [];
     for (let node = syntaxTree(state).topNode.firstChild; node; node = node.nextSibling) {
       if (!IS_DRAWN[node.name]?.(state, node)) continue;
       const block = { from: state.doc.lineAt(node.from).from, to: state.doc.lineAt(node.to).to };
-      if ((hasCaret && touches(state, block)) || state.field(secrets).some((secret) => overlap(secret, block))) continue;
+      if (touches(state, block) || state.field(secrets).some((secret) => overlap(secret, block))) continue;
       const widget = new Drawn(state.sliceDoc(block.from, block.to), htmlOf);
       drawn.push(Decoration.replace({ widget, block: true }).range(block.from, block.to));
     }
-    return { decorations: Decoration.set(drawn), hasCaret };
+    return Decoration.set(drawn);
   }
 
   const blocks = StateField.define({
-    // A text that opens with an infobox shows it drawn, until the caret has been put somewhere.
-    create: (state) => draw(state, false),
-    update: ({ hasCaret }, { state, selection }) => draw(state, hasCaret || Boolean(selection)),
-    provide: (field) => EditorView.decorations.from(field, (it) => it.decorations),
+    create: draw,
+    update: (_, { state }) => draw(state),
+    provide: (field) => EditorView.decorations.from(field),
   });
 
   // Left to itself, the caret would jump over a drawn block.
@@ -69,16 +77,11 @@ export function renderedBlocks(url) {
     const { main } = view.state.selection;
     const next = view.moveVertically(main, isDown).head;
     let anchor;
-    view.state.field(blocks).decorations.between(Math.min(main.head, next), Math.max(main.head, next), (from, to) => {
+    view.state.field(blocks).between(Math.min(main.head, next), Math.max(main.head, next), (from, to) => {
       anchor = isDown ? (anchor ?? from) : to;
     });
     if (anchor !== undefined) view.dispatch({ selection: { anchor }, scrollIntoView: true });
     return anchor !== undefined;
   };
-  const placeCaret = EditorView.domEventHandlers({
-    keydown(_, view) {
-      if (!view.state.field(blocks).hasCaret) view.dispatch({ selection: view.state.selection });
-    },
-  });
-  return [blocks, placeCaret, keymap.of([{ key: "ArrowDown", run: enter(true) }, { key: "ArrowUp", run: enter(false) }])];
+  return [blocks, keymap.of([{ key: "ArrowDown", run: enter(true) }, { key: "ArrowUp", run: enter(false) }])];
 }

@@ -10,7 +10,7 @@ import {
   placeholder,
   standardKeymap,
 } from "../../vendor/codemirror/codemirror.js";
-import { renderedBlocks } from "./blocks.js";
+import { leaveOpeningBlock, renderedBlocks } from "./blocks.js";
 import { formatting } from "./formatting.js";
 import { livePreview } from "./live-preview.js";
 import { nameCompletion } from "./names.js";
@@ -51,6 +51,7 @@ class Surface {
       selection: { anchor: field.selectionStart, head: field.selectionEnd },
       extensions: this.#extensions(editor.dataset),
     });
+    leaveOpeningBlock(this.view);
     this.#takeOver(field, root.host);
   }
 
