@@ -2,19 +2,25 @@
 
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ai.chat import ChatModel
-from campaigns.models import Standing
+from campaigns.models import NoteType, Source, Standing
+from campaigns.viewpoints import gm_viewpoint, party_of
 from enrichment.agents import SUB_AGENTS
 from enrichment.agents.base import Tally
 from enrichment.briefing import Briefing
 from enrichment.cast import Cast
-from enrichment.findings import Finding
+from enrichment.findings import Finding, OpenHook
 from enrichment.proposing import record_findings
 from enrichment.roster import Roster, known_types
 from enrichment.text.packing import Batch, is_terse, pack, sentences_in
 from enrichment.text.sentences import Sentence
 from enrichment.unread import SourceText, canon_passages, mark_seen
+from knowledge.changes.status import statuses_known_to
+from prose.plain import plain_text
+
+MOST_HOOKS = 40
 
 
 class Assignment:
@@ -26,9 +32,8 @@ class Assignment:
         self.batches = pack(text.sentences, unread)
         self.tally = Tally()
         self._unread = {sentence.position for sentence in unread}
-        self._terse = is_terse(unread)
         self._cast = Cast(roster.cast_members(), text.sentences)
-        self._types = known_types(roster.book.types)
+        self._briefing = _briefing_on(text.source, roster, self._cast, terse=is_terse(unread))
 
     def is_canon(self, batch: Batch) -> bool:
         """Whether it still is: a book takes long enough for the GM to withdraw it."""
@@ -36,8 +41,7 @@ class Assignment:
         return all(sentence.passage_id in passages for sentence in sentences_in(batch))
 
     def find(self, batch: Batch, model: ChatModel | None) -> list[Finding]:
-        happened = self._source.standing == Standing.HAPPENED
-        briefing = Briefing(batch, self._cast, self._types, happened, self._terse)
+        briefing = replace(self._briefing, batch=batch)
         return SUB_AGENTS[self._agent].find(briefing, model, self.tally)
 
     def store(self, batch: Batch, findings: Sequence[Finding], *, by_model: bool) -> None:
@@ -57,3 +61,36 @@ class Assignment:
         ids = {sentence.passage_id for sentence in sentences_in(batch)}
         passages = canon_passages(self._source.campaign).filter(id__any=ids)
         return dict(passages.values_list("id", "content__text"))
+
+
+def _briefing_on(source: Source, roster: Roster, cast: Cast, *, terse: bool) -> Briefing:
+    """For each of the source's batches in turn."""
+    campaign, happened = source.campaign, source.standing == Standing.HAPPENED
+    statuses = statuses_known_to(gm_viewpoint(campaign))
+    return Briefing(
+        (),
+        cast,
+        known_types(roster.book.types),
+        happened,
+        terse,
+        language=campaign.language,
+        planned=source.standing in (Standing.PLANNED, Standing.REFERENCE),
+        party=party_of(campaign),
+        dead={entity for entity, status in statuses.items() if status == "dead"},
+        hooks=_open_hooks(source) if happened else (),
+    )
+
+
+def _open_hooks(source: Source) -> list[OpenHook]:
+    """The latest, in canon's words. One from a later session cannot be settled by this."""
+    hooks = Source.objects.of(source.campaign).filter(note_type=NoteType.PLOT_HOOK, resolved=False)
+    if source.session:
+        hooks = hooks.exclude(session__number__gt=source.session.number)
+    titles = dict(
+        hooks.exclude(pk=source.pk).order_by("-id").values_list("id", "title")[:MOST_HOOKS]
+    )
+    if not titles:
+        return []
+    passages = canon_passages(source.campaign).filter(source__any=list(titles))
+    openings = dict(passages.order_by("-position").values_list("source", "content__text"))
+    return [OpenHook(pk, title, plain_text(openings.get(pk, ""))) for pk, title in titles.items()]

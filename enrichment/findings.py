@@ -42,6 +42,15 @@ class KnownType:
 
 
 @dataclass(frozen=True, slots=True)
+class OpenHook:
+    """A plot hook that is not resolved, by its source's id."""
+
+    id: int
+    title: str
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """A suggestion before it is checked against earlier ones and stored.
 

@@ -7,7 +7,8 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from enrichment.findings import KnownType
-from enrichment.rules.wordings import ENDS, ROLES, VERBS
+from enrichment.language.senses import TIE
+from enrichment.language.ties import ENDS
 from enrichment.type_names import type_name
 from prose.stems import stem
 from prose.words import FUNCTION_WORDS
@@ -82,11 +83,10 @@ def _wordings(known: KnownType) -> list[_Wording]:
         for reverse, words in own
         if words
     ]
-    for table, form in ((VERBS, "{}"), (ROLES, "{} of")):
+    for reverse, label in ((False, known.name), (True, f"{known.name}_back")):
         wordings += [
-            _Wording(known.name, meaning.reverse, form.format(words), EVERYDAY_DISCOUNT)
-            for words, meaning in table.items()
-            if meaning.type == known.name
+            _Wording(known.name, reverse, words.removeprefix("be "), EVERYDAY_DISCOUNT)
+            for words in TIE.examples.get(label, [])
         ]
     return list(dict.fromkeys(wordings))
 

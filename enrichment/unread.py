@@ -65,7 +65,7 @@ class SourceText:
         self.source = source
         rows = canon_passages(source.campaign).filter(source=source).order_by("position", "id")
         columns = list(rows.values_list("id", "content__text", "secret", "content__headings"))
-        self.passages = [PassageText(*row[:3]) for row in columns]
+        self.passages = [PassageText(*row) for row in columns]
         self.chapter_of = _chapters({row[0]: row[3] for row in columns})
         self._unread: dict[tuple[str, ...], list[Sentence]] = {}
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from ai.chat import ChatModel
 from ai.errors import TooLong
 from enrichment.briefing import Briefing
-from enrichment.findings import Finding, Named
+from enrichment.findings import PARTY, Finding, Named
 from enrichment.language.lexicon import NOT_NAMES, is_past
 from enrichment.text.packing import halves
 from enrichment.text.quotes import find_quote
@@ -83,6 +83,8 @@ class SubAgent:
 
 def subject_named(name: str, briefing: Briefing) -> Named | None:
     """One of the choices offered, or else a name that stands in the notes themselves."""
+    if name.strip().casefold() in ("we", "party", PARTY.name.casefold()):
+        return PARTY
     named = briefing.cast.resolve(name)
     if named in briefing.named:
         return named

@@ -7,7 +7,8 @@ from pydantic import BaseModel
 from enrichment.agents.base import SubAgent, evidence, subject_named
 from enrichment.briefing import Briefing
 from enrichment.findings import Finding
-from enrichment.rules.relationships import find_relationships, fits
+from enrichment.language.ties import fits
+from enrichment.rules.relationships import find_relationships
 from enrichment.type_names import type_name
 
 MAX_TYPE_WORDS = 5
@@ -16,7 +17,8 @@ MAX_MEANING_CHARACTERS = 200
 TASK = """List the lasting relationships that the notes state between two of `entities`, each \
 read as "source type target". Leave out one-off actions, guesses and what is denied. Use one of \
 `types` whenever it roughly fits. Only if none does, name a new type in snake_case and say in \
-`meaning` what it means; else leave `meaning` empty."""
+`meaning` what it means; else leave `meaning` empty. `label` is the notes' own word for it, \
+such as "pony"."""
 
 
 class Tie(BaseModel):
@@ -25,6 +27,7 @@ class Tie(BaseModel):
     type: str
     target: str
     meaning: str = ""
+    label: str = ""
 
 
 class Ties(BaseModel):
@@ -47,6 +50,10 @@ def check(reply: Ties, briefing: Briefing) -> Iterator[Finding]:
             continue
         if source != target:
             meaning = " ".join(tie.meaning.split())[:MAX_MEANING_CHARACTERS]
+            label = " ".join(tie.label.split())
+            is_own_words = (
+                label.count(" ") < MAX_TYPE_WORDS and label.lower() in sentence.text.lower()
+            )
             yield Finding(
                 "relationship",
                 source,
@@ -55,6 +62,7 @@ def check(reply: Ties, briefing: Briefing) -> Iterator[Finding]:
                 type=name,
                 target=target,
                 confidence=0.8 if fits(name, source, target) else 0.4,
+                label=label if is_own_words else "",
             )
 
 

@@ -13,6 +13,7 @@ def ties_read(roster: Roster, passage: str, quote: str) -> list[Tie]:
     sentences = sentences_of([PassageText(0, passage if quote in passage else quote)])
     quoted = [it for it in sentences if it.raw in quote or quote in it.raw]
     cast, types = Cast(roster.cast_members(), sentences), known_types(roster.book.types)
+    language = roster.campaign.language
     ties = [
         roster.tie_between(
             roster.end(found.subject.name, found.subject.kind, found.subject.id),
@@ -20,8 +21,8 @@ def ties_read(roster: Roster, passage: str, quote: str) -> list[Tie]:
             roster.end(found.target.name, found.target.kind, found.target.id),
         )
         for batch in pack(sentences, quoted)
-        for found in find_relationships(Briefing(batch, cast, types))
-        if found.target and found.sentence in quoted
+        for found in find_relationships(Briefing(batch, cast, types, False, language=language))
+        if found.target and found.sentence.position in {it.position for it in quoted}
     ]
     return [tie for tie in ties if tie.type and tie.source.key != tie.target.key]
 

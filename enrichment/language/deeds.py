@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enrichment.findings import PARTY, Named
 from enrichment.language.grammar.clauses import Clause, stance_of
 from enrichment.language.grammar.words import Word, names_of
-from enrichment.language.senses import DEED
+from enrichment.language.senses import DEED, NOUN
 from enrichment.language.ties import is_passing
 
 DEAD, ALIVE = "dead", "alive"
@@ -73,14 +73,17 @@ def _fateful_phrases(clause: Clause) -> Iterator[tuple[tuple[Named, ...], str, d
         for preposition, noun in clause.obliques
         if preposition in ("to", "back to", "from") and _is_bare(noun)
     ]
+    # In "killed Ilse and Bram's dog" the parser cannot tell whether Ilse is dead.
+    is_owned = any(it.first("poss") for word in clause.objects for it in word.listed()[1:])
+    whom = () if is_owned else clause.whom
     for result in results:
-        yield clause.whom, f"{verb} someone{result}", done_to
+        yield whom, f"{verb} someone{result}", done_to
         if not clause.objects:
             yield clause.who, f"{verb}{result}", befalls
     if state and clause.subjects and not clause.objects and state.pos == "ADJ":
         yield clause.who, f"be {state.lower}", befalls
     for noun in clause.objects:
-        if noun.is_common_noun and not noun.name():
+        if noun.is_common_noun and not noun.name() and not NOUN.of(noun.lemma):
             owners = names_of(
                 noun.below("poss") + [it for p, it in noun.prepositions() if p == "of"]
             )

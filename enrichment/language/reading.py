@@ -81,9 +81,12 @@ def read(
     find_mentions: FindMentions,
     language: str = "en",
     *,
-    under: Mapping[int, int] | None = None,
+    under: Mapping[int, int | None] | None = None,
 ) -> list[Reading]:
-    """Consecutive sentences, without markup. `under` gives a nested bullet's parent, by index."""
+    """Consecutive sentences, without markup.
+
+    `under` gives each nested bullet's parent, by index, or None if that is not among them.
+    """
     sentences = parsed(texts, [list(find_mentions(text)) for text in texts], language)
     resolve_pronouns(sentences, under or {}, language)
     return [Reading(text, words, language) for text, words in zip(texts, sentences, strict=True)]

@@ -129,7 +129,7 @@ def _joins(
     if gap == " the ":
         is_epithet = is_word(right.partition("-")[0]) and not stands_alone(right)
         return len(run) == 1 and not is_everyday(left) and is_epithet
-    if re.fullmatch(r" [a-z]{2,3} ", gap) and gap.strip() not in FUNCTION_WORDS:
+    if re.fullmatch(r" [a-z]{2,3}(?<!ed) ", gap) and gap.strip() not in FUNCTION_WORDS:
         return tags.get(run[-1].end() + 1) in ("PROPN", "X")  # "Anna de Witt"
     is_trade = left.endswith("r's") or gap[0] in "'-"
     is_next_a_trade = right.endswith(("er", "ers")) or meaning_of(right) == "faction"

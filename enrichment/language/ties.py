@@ -7,7 +7,7 @@ from itertools import combinations, product
 from enrichment.findings import Named
 from enrichment.language.grammar.clauses import Clause, Mood, hedge_on
 from enrichment.language.grammar.words import Word, names_of
-from enrichment.language.senses import OCCASION, TIE
+from enrichment.language.senses import DEED, OCCASION, TIE
 
 _ACTORS = {"character", "faction", "creature"}
 _PEOPLE = {"character", "creature"}
@@ -37,12 +37,21 @@ OTHERWISE = {"owns": "rules", "headquartered_at": "located_at"}
 BY_KINDS = {
     ("location", "in", "location"): "located_at",
     ("location", "of", "location"): "located_at",
+    ("location", "at", "location"): "located_at",
+    ("faction", "in", "location"): "located_at",
+    ("faction", "of", "location"): "located_at",
+    ("character", "from", "location"): "located_at",
+    ("character", "from", "faction"): "member_of",
+    ("location", "'s", "location"): "located_at",
     ("character", "of", "location"): "located_at",
     ("character", "of", "faction"): "member_of",
     ("item", "'s", "character"): "owns_back",
+    ("item", "'s", "faction"): "owns_back",
+    ("document", "'s", "character"): "owns_back",
     ("creature", "'s", "character"): "owns_back",
 }
-BY_KINDS_CHANCE = 0.7
+BARE_WORDS = {word for _, word, _ in BY_KINDS}
+BY_KINDS_CHANCE = SURE_OF_NOUN = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +91,11 @@ def fits(name: str, source: Named, target: Named) -> bool:
 
 
 def links_in(words: list[Word], clauses: list[Clause]) -> list[Link]:
-    links = [link for clause in clauses for link in (*_by_verb(clause), *_by_complement(clause))]
+    links = [
+        link
+        for clause in clauses
+        for link in (*_by_verb(clause), *_by_complement(clause), *_by_instrument(clause))
+    ]
     for word in words:
         links += _by_noun(word, _mood_around(word, clauses))
     return [link for link in dict.fromkeys(links) if link.one != link.other]
@@ -108,17 +121,22 @@ def is_passing(clause: Clause) -> bool:
 
 
 def _tie(link: Link) -> Tie | None:
-    if link.phrase in ("in", "of", "'s"):
+    if link.phrase in BARE_WORDS:
         sense = BY_KINDS.get((link.one.kind, link.phrase, link.other.kind), "")
         chance = BY_KINDS_CHANCE
     else:
         sense, chance = TIE.weigh(link.phrase)
+        # A verb with an object and a preposition is near to many things that it does not mean.
+        if not link.is_role and link.phrase.count(" ") > 1 and chance < SURE_OF_NOUN:
+            return None
     name = sense.removesuffix("_back")
     source, target = (link.one, link.other) if name == sense else (link.other, link.one)
     if not name or (link.is_mutual and name not in MUTUAL):
         return None
     # A pony with a name is easily taken for a character, and the noun knows better.
-    is_kept = link.is_role and sense == "owns_back" and source.kind in _ACTORS
+    is_kept = (
+        link.is_role and chance >= SURE_OF_NOUN and sense == "owns_back" and source.kind in _ACTORS
+    )
     for meant in (name, OTHERWISE.get(name, name)):
         if fits(meant, source, target) or (is_kept and target.kind == "character"):
             return Tie(source, meant, target, link.label, link.mood, chance)
@@ -142,7 +160,7 @@ def _by_verb(clause: Clause) -> Iterator[Link]:
     if clause.passive:
         doers, phrase = clause.whom, f"be {written}"
     elif noun := next(iter(clause.objects), None):
-        if noun.name() or noun.pos == "PRON":
+        if noun.name() or noun.pos == "PRON" or len(clause.objects) > 1:
             return
         phrase, written = f"{phrase} {noun.lemma}", f"{written} {noun.lower}"
         obliques += noun.prepositions()
@@ -159,6 +177,15 @@ def _by_verb(clause: Clause) -> Iterator[Link]:
             yield from _mutual(doers, f"be {preposition} {noun.lemma} with", "", mood)
     if not clause.objects or (clause.passive and not clause.subjects):
         yield from _mutual(doers, f"{phrase} to" if clause.passive else phrase, written, mood)
+
+
+def _by_instrument(clause: Clause) -> Iterator[Link]:
+    """Whoever strikes with a named thing has it."""
+    tools = names_of([noun for preposition, noun in clause.obliques if preposition == "with"])
+    is_gift = DEED.of(f"{clause.verb} something") == "gives" if tools else False
+    for tool in tools if len(clause.who) == 1 and not (clause.passive or is_gift) else ():
+        if tool.kind == "item":
+            yield Link(tool, "'s", clause.who[0], "", clause.mood)
 
 
 def _by_complement(clause: Clause) -> Iterator[Link]:
@@ -182,29 +209,44 @@ def _by_complement(clause: Clause) -> Iterator[Link]:
 def _by_noun(word: Word, mood: Mood) -> Iterator[Link]:
     if word.is_common_noun:
         if holder := word.name():
-            beside = [it for it in word.below("appos") if it.is_name and word.tag == "NNS"]
+            beside = word.below("appos")
+            if word.dep == "appos" and (last := word.head):
+                beside = [last.head if last.dep == "conj" and last.head else last]
+            beside = beside if word.tag == "NNS" else []
             yield from _by_role(names_of(beside) or (holder,), word, mood)
     elif word.is_name and word.named:
         owners = names_of(word.below("poss"))
         for title in word.below("compound", "nmod"):  # "his daughter Ilse"
-            for owner in owners if title.is_common_noun else ():
+            for owner in owners + names_of(title.below("poss")) if title.is_common_noun else ():
                 yield Link(word.named, f"be {title.lemma} of", owner, title.lower, mood, True)
         yield from (Link(word.named, "'s", owner, "", mood) for owner in owners)
         for preposition, noun in word.prepositions():
-            if noun.is_name and noun.named and preposition in ("in", "of"):
-                yield Link(word.named, preposition, noun.named, "", mood)
+            # "Saved Bram from Kest" says nothing of where he is from.
+            is_loose = preposition == "from" and word.dep == "dobj"
+            if preposition in BARE_WORDS and not is_loose and (end := _named_by(noun)):
+                yield Link(word.named, preposition, end, "", mood)
+
+
+def _named_by(noun: Word) -> Named | None:
+    """A name, also as in "the city of Kest"."""
+    inner = [it for preposition, it in noun.prepositions() if preposition == "of"]
+    words = [noun, *inner] if noun.is_common_noun else [noun]
+    return next((it.named for it in words if it.is_name), None)
 
 
 def _by_role(holders: tuple[Named, ...], role: Word, mood: Mood) -> Iterator[Link]:
     if role.named or role.pos == "PRON":
         return
+    if role.lower == "one":  # "one of Ilse's sons"
+        for _, several in role.prepositions():
+            yield from _by_role(holders, several, mood)
     mood = _qualified(mood, role)
     qualities = [it for it in role.below("amod", "compound") if not it.named and it.text.isalpha()]
     label = " ".join(it.lower for it in [*qualities[-1:], role])
-    ends = [("of", it) for it in role.below("poss")] + list(role.prepositions())
+    ends = [("of", it) for it in role.below("poss")] + list(role.prepositions())[:1]
     lemma = role.lower if role.pos in ("ADJ", "VERB") else role.lemma
     for preposition, end in ends:
-        for one, other in product(holders, names_of([end])):
+        for one, other in product(holders, names_of([end]) or filter(None, [_named_by(end)])):
             yield Link(one, f"be {lemma} {preposition}", other, label, mood, is_role=True)
 
 

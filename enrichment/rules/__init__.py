@@ -1,1 +1,1 @@
-"""The rule-based twins of the sub-agents. They read English, and prefer precision to recall."""
+"""The sub-agents' twins for when there is no chat model. They rest on the one reading."""

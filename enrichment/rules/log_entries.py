@@ -1,108 +1,165 @@
-"""Log entries: clauses in which someone named does, or suffers, something that matters."""
+"""Log entries: what will matter later, with any death, new holder or plot hook that it brings."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from enrichment.briefing import Briefing
-from enrichment.findings import Finding
-from enrichment.language.lexicon import DEEDS, TURNING_POINTS, is_past
-from enrichment.language.phrases import ADVERBS, as_sentence, balanced, is_asserted, is_spoken
-from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading, readings
-from prose.stems import stem
-from prose.words import is_negation, word_set, words_of
+from enrichment.findings import PARTY, Finding, Named
+from enrichment.language.deeds import ALIVE, DEAD
+from enrichment.language.grammar.clauses import Clause
+from enrichment.language.importance import importance
+from enrichment.language.reading import Reading
+from enrichment.language.retelling import as_sentence, is_taken, masked, retold, stands_alone
+from enrichment.language.senses import STATE, vector_of
+from enrichment.lines import Line
+from enrichment.rules.hooks import hook_settled_by, is_open_question
+from enrichment.rules.party import with_party_named
+from prose.words import IRREGULAR_PAST, negates, words_of
 
-MAX_CHARACTERS = 220
-MIN_WORDS = 3
 SURE, LIKELY, MINOR = 0.9, 0.7, 0.5
-PARTY = r"(?:[Tt]he (?:party|group|crew|heroes|players|PCs|adventurers|investigators)|[Ww]e|Party)"
-ACTOR = re.compile(
-    rf"{CLAUSE_START}(?:(?:{PARTY} and )?(?P<who>{SLOTS})|{PARTY}|(?<=^)They){ASIDE}"
-    r"(?:,(?= was ))? (?=[a-z])"
-)
-# The clipped style of a list: "Killed the ogre at Marrow Bridge".
-CLIPPED = re.compile(rf"[A-Z][a-z]+(?= .*{SLOT})")
-VERB = re.compile(
-    rf"(?:^|,? and |, then ){ADVERBS}(?P<helper>(?:was|were|got|has been|has|have|had|did) )?"
-    rf"{ADVERBS}(?P<verb>[a-z]+)\b"
-)
-TRAILS_OFF = re.compile(rf"[;:]| -+ |[—–]|\.\.+|, (?:which|but|while|as|though|and {SLOT}) ")
-ARRIVES = re.compile(
-    r"(?:(?:went|travell?ed|sailed|rode|flew|returned) to|arrived (?:at|in)|found|visited) "
-    rf"{THE_SLOT}(?!'s)"
-)
-IDIOMS = re.compile(
-    r"\b(?:met with|gave (?:\w+ )?(?:a (?:nod|look|smile|shrug)|up|way)|agreed\W*$|"
-    r"knocked (?:on|at)|paid (?:no |close )?(?:attention|heed)|"
-    r"(?:arrived|came|left) (?:late|early)\W*$|level+ed up)"
-)
-# Out of its paragraph, this would not say who or what.
-VAGUE = re.compile(r"\b(?:him|them|it)\b|^\S+ \w+ \w+\W*$")
-READER = word_set("you your yourself yourselves i my")
+# The least importance that is offered: in play, and in lore.
+LEAST, LEAST_IN_LORE = 0.23, 0.42
+# At the least, an entry is so faint that triage folds it away. From `CERTAIN`, it is sure.
+FAINT, CERTAIN = 0.3, 0.55
+# One that rests on a guess at who "she" is counts for less, and is folded away too.
+GUESS_COST, GUESSED = 0.02, 0.44
+# The likeness of their vectors from which an entry about the same people tells the same again.
+RETOLD = 0.8
+LONGEST = 400
+
+# Each one's status and each thing's holder so far. Notes with a summary tell everything twice.
+States = dict[Named, str | Named]
 
 
 def find_log_entries(briefing: Briefing) -> Iterator[Finding]:
-    for reading in readings(briefing):
-        if finding := _event(reading, briefing):
-            yield finding
-
-
-def _event(reading: Reading, briefing: Briefing) -> Finding | None:
-    text = reading.text
-    clauses = [(actor.start(), actor.end(), actor["who"]) for actor in ACTOR.finditer(text)]
-    if (clipped := CLIPPED.match(text)) and is_past(clipped[0].lower()) and "," not in text:
-        clauses.insert(0, (0, 0, None))
-    for start, verb_start, who in clauses:
-        end = TRAILS_OFF.search(text, verb_start)
-        clause = balanced(text[start : end.start() if end else None])
-        predicate = clause[verb_start - start :]
-        weight = _weight(predicate[:1].lower() + predicate[1:], briefing)
-        subjects = reading.named(who or clause)
-        is_about_one = len(reading.named(clause)) < 2
-        if not briefing.terse and is_about_one and (weight < SURE or VAGUE.search(clause)):
-            continue
-        if not weight or not subjects or is_spoken(text, start) or not is_asserted(text, start):
-            continue
-        if clause.startswith("They") and not briefing.terse:
-            continue
-        entry = as_sentence(
-            _shortened(reading.spell(re.sub(rf"^({SLOT}), was", r"\1 was", clause)))
+    if briefing.planned:
+        return
+    if not briefing.lines:
+        yield from _unread_entries(briefing)
+        return
+    states: States = {named: DEAD for named in briefing.named if named.id in briefing.dead}
+    played = (line for line in briefing.lines if line.is_played)
+    told: list[Reading] = []
+    findings = []
+    for line in played:
+        entries = list(_entries(line, briefing, states))
+        is_news = not (entries and any(_tells_again(line.reading, it) for it in told))
+        findings += (
+            it if is_news or it.status or it.holder else replace(it, confidence=FAINT)
+            for it in entries
         )
-        words = [word.lower() for word in words_of(entry)]
-        is_whole = len(words) >= MIN_WORDS or (weight == SURE and briefing.terse)
-        if is_whole and len(entry) <= MAX_CHARACTERS and not READER.intersection(words):
-            people = [named for named in subjects if named.kind == "character"]
-            subject = subjects[0] if who or not people else people[0]
-            is_guess = reading.spell(clause) not in reading.sentence.text
-            confidence = min(weight, 0.75) if is_guess else weight
-            return Finding("log_entry", subject, reading.sentence, entry, confidence=confidence)
-    return None
+        told += [line.reading] if entries else []
+    yield from with_party_named(findings, briefing)
 
 
-def _weight(predicate: str, briefing: Briefing) -> float:
-    """How sure it is that this is an event worth logging; 0 if it is not."""
-    opening = words_of(predicate)[:2]
-    if IDIOMS.search(predicate) or any(map(is_negation, opening)) or not is_asserted(predicate, 0):
+def _entries(line: Line, briefing: Briefing, states: States) -> Iterator[Finding]:
+    reading = line.reading
+    concerned = _concerned(reading)
+    text = retold(reading)
+    entry = Finding("log_entry", concerned[0], line.sentence, text, others=concerned[1:])
+    if len(text) > LONGEST:
+        return
+    if is_open_question(reading):
+        if briefing.happened:
+            yield replace(entry, opens_hook=True, confidence=LIKELY)
+        return
+    changes = list(_changes(entry, reading, briefing, states))
+    if changes:
+        yield from changes
+    elif not _tells_an_event(reading, briefing):
+        return
+    elif briefing.happened and (hook := hook_settled_by(reading, briefing)):
+        yield replace(entry, resolves=hook, confidence=LIKELY)
+    elif briefing.happened and reading.promises and briefing.terse:
+        yield replace(entry, opens_hook=True, confidence=LIKELY)
+    elif confidence := _confidence(reading, briefing):
+        is_promise = briefing.happened and bool(reading.promises)
+        yield replace(entry, opens_hook=is_promise, confidence=confidence)
+
+
+def _changes(
+    entry: Finding, reading: Reading, briefing: Briefing, states: States
+) -> Iterator[Finding]:
+    """An entry under each one who died or came back, and under each thing that changed hands."""
+    fates = {
+        fate.named: fate.status
+        for fate in reading.fates
+        if fate.clause.is_asserted and fate.status != states.get(fate.named, ALIVE)
+    }
+    holders = {
+        it.item: it.holder
+        for it in (reading.handovers if briefing.happened else ())
+        if it.clause.is_asserted and it.holder != states.get(it.item)
+    }
+    states |= {**fates, **holders}
+    hook = hook_settled_by(reading, briefing) if briefing.happened and (fates or holders) else None
+    for named in {**fates, **holders}:
+        yield replace(
+            entry,
+            subject=named,
+            others=tuple(it for it in (entry.subject, *entry.others) if it != named),
+            status=fates.get(named, ""),
+            holder=holders.get(named),
+            resolves=hook,
+            confidence=LIKELY,
+        )
+
+
+def _tells_again(reading: Reading, earlier: Reading) -> bool:
+    if reading.language != "en" or set(reading.named) != set(earlier.named):
+        return False
+    return bool(vector_of(masked(reading)) @ vector_of(masked(earlier)) >= RETOLD)
+
+
+def _concerned(reading: Reading) -> tuple[Named, ...]:
+    """People before places and things, and the party last, since everything concerns it."""
+    named = (word.named for word in reading.words if word.named and is_taken(word, reading))
+    in_order = sorted(dict.fromkeys(named), key=lambda it: (it == PARTY, it.kind != "character"))
+    return tuple(in_order) or (PARTY,)
+
+
+def _tells_an_event(reading: Reading, briefing: Briefing) -> bool:
+    told = [it for it in reading.clauses if it.is_asserted and (briefing.happened or it.is_past)]
+    if reading.language != "en":
+        return any(clause.who for clause in told)
+    return stands_alone(reading) and any(map(_is_a_change, told))
+
+
+def _is_a_change(clause: Clause) -> bool:
+    """How things stand is for a description or a relationship, unless it has just come out."""
+    return (
+        clause.word.dep != "acl"
+        and not STATE.of(clause.verb)
+        and bool(clause.subjects or clause.passive or clause.word.first("ccomp"))
+    )
+
+
+def _confidence(reading: Reading, briefing: Briefing) -> float:
+    if reading.language != "en":
+        # No head is fitted for it, so it goes by whether someone acts on something.
+        acts = [it for it in reading.clauses if it.is_asserted and it.who and it.objects]
+        is_worth = len(reading.named) > 1 or (briefing.terse and acts)
+        return 0 if not (is_worth and briefing.happened) else LIKELY if acts else MINOR
+    if not (briefing.happened or reading.named):
         return 0
-    weight = MINOR if briefing.happened and ARRIVES.match(predicate) else 0.0
-    for place, match in enumerate(VERB.finditer(re.sub(r"\([^()]*\)", "", predicate))):
-        verb = match["verb"]
-        is_told = is_past(verb) or (match["helper"] and verb.endswith(("en", "wn", "ain")))
-        is_live = briefing.happened and verb.endswith("s")
-        if not (is_told or is_live):
-            if place == 0:
-                return 0
+    least = LEAST if briefing.happened else LEAST_IN_LORE
+    is_guess = any(word.guessed and is_taken(word, reading) for word in reading.words)
+    worth = importance(reading, briefing.cast.mention_counts) - GUESS_COST * is_guess
+    if worth < least:
+        return 0
+    confidence = FAINT + (SURE - FAINT) * min(1, (worth - least) / (CERTAIN - least))
+    return min(confidence, GUESSED if is_guess else SURE if briefing.happened else LIKELY)
+
+
+def _unread_entries(briefing: Briefing) -> Iterator[Finding]:
+    """Without the models: each sentence of play that opens with a name and a past tense."""
+    for sentence in briefing.sentences if briefing.happened else ():
+        text, mentions = sentence.text, list(briefing.cast.mentions(sentence.text))
+        if not mentions or mentions[0][0] or sentence.heading or sentence.to_do:
             continue
-        forms = {stem(verb), stem(verb.removesuffix("n")), stem(verb.replace("ain", "ay"))}
-        if forms & TURNING_POINTS:
-            weight = max(weight, SURE if place == 0 and briefing.happened else LIKELY)
-        elif forms & DEEDS and briefing.happened and briefing.terse:
-            weight = max(weight, LIKELY)
-    return weight
-
-
-def _shortened(clause: str) -> str:
-    if len(clause) > MAX_CHARACTERS // 2:
-        clause = re.sub(r" \([^()]*\)", "", clause)
-    if len(clause) > MAX_CHARACTERS and (cut := clause.rfind(", and ", 0, MAX_CHARACTERS)) > 0:
-        return clause[:cut]
-    return clause
+        verb = next(iter(words_of(text[mentions[0][1] :])), "")
+        is_told = verb in IRREGULAR_PAST or (verb.endswith("ed") and verb.islower())
+        subject, *others = dict.fromkeys(named for *_, named in mentions)
+        if is_told and (others or briefing.terse) and not negates(text) and "?" not in text:
+            entry = Finding("log_entry", subject, sentence, as_sentence(text), confidence=MINOR)
+            yield replace(entry, others=tuple(others))

@@ -1,18 +1,20 @@
 """New entities, each with the words that introduce it, and new names for those that are known."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from enrichment.briefing import Briefing
-from enrichment.findings import Finding, Named
+from enrichment.findings import PARTY, Finding, Named
 from enrichment.language.candidates import Candidate
 from enrichment.language.pipelines import can_read
 from enrichment.language.reading import read
+from enrichment.rules.party import party_name
 from enrichment.rules.portraits import Portrait, portraits_in
 from enrichment.text.sentences import Sentence
 
 
 def find_entities(briefing: Briefing) -> Iterator[Finding]:
-    introduced = introductions(briefing)
+    introduced, party = introductions(briefing), party_name(briefing)
     for named, candidate in briefing.cast.newcomers.items():
         if first := _first_in(briefing, candidate):
             sentence, portrait = introduced.get(named, (first, None))
@@ -21,7 +23,8 @@ def find_entities(briefing: Briefing) -> Iterator[Finding]:
                 0.9 if is_sure else 0.5 if named.kind == "other" else 0.9 * candidate.chance
             )
             text = portrait.text if portrait else ""
-            yield Finding("entity", named, sentence, text, confidence=confidence)
+            subject = replace(named, kind=PARTY.kind) if named == party else named
+            yield Finding("entity", subject, sentence, text, confidence=confidence)
     yield from find_aliases(briefing)
 
 

@@ -11,8 +11,8 @@ from enrichment.language.grammar.tidying import FIELD, FINITE
 from enrichment.language.grammar.words import NOUNS, Word
 from enrichment.language.meanings import kind_of_noun
 from enrichment.language.namesakes import LIVING
-from enrichment.language.phrases import as_sentence
 from enrichment.language.reading import Reading
+from enrichment.language.retelling import as_sentence
 from enrichment.language.senses import LASTING
 
 MAX_WORDS = 28

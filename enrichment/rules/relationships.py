@@ -1,148 +1,120 @@
-"""Relationships that a sentence states outright."""
+"""Relationships: the lasting ties that a sentence asserts, in the campaign's own types."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations, product
+from collections.abc import Iterator
 
 from enrichment.briefing import Briefing
-from enrichment.findings import Finding, Named
-from enrichment.language.phrases import ADVERBS, is_asserted, noun_phrase, phrase_kind
-from enrichment.rules.reading import ASIDE, CLAUSE_START, SLOT, SLOTS, THE_SLOT, Reading, readings
-from enrichment.rules.wordings import (
-    ENDS,
-    MEANINGS,
-    MUTUAL,
-    OTHERWISE,
-    PREMISES,
-    ROLES,
-    VERBS,
-    Wording,
-)
+from enrichment.findings import PARTY, Finding, Named
+from enrichment.language.grammar.clauses import Mood
+from enrichment.language.ties import ENDS, Tie
+from enrichment.lines import Line
+from enrichment.rules.party import heroes_in, party_name, with_party_named
+from prose.spellings import without_article
+from prose.stems import content_stems
+from prose.words import is_everyday, words_of
 
-Claim = tuple[int, list[Named], Wording, list[Named]]
-
-
-def _any_of(words: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-
-
-BE = rf"{ADVERBS}(?:is|are|was|were|became|has been|turned out to be) {ADVERBS}"
-# Adjectives before a role, but none that says the role is over or was never held.
-QUALITIES = r"(?:(?!former|previous|late|ex\b|would-be|supposed|of\b|and\b|to\b)[\w-]+ ){0,2}"
-ROLE = rf"{QUALITIES}(?P<role>(?i:{_any_of(ROLES | PREMISES)}))s?"
-IS = rf"(?P<a>{SLOTS})(?:, | \(| [-–—]+ |: |{ASIDE} {BE}|, who {BE})"
-ROLE_PATTERNS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"{IS}(?:an? |the |one of the )?{ROLE} (?:of|for|to) (?P<b>{THE_SLOT})(?!'s)",
-        rf"{IS}the {ROLE} of (?:the|{SLOT}'s) [\w -]{{2,30}}, (?P<b>{SLOT})(?:[,.]|$)",
-        rf"{IS}(?P<b>{THE_SLOT})'s {ROLE}\b(?!'s)",
-        rf"(?P<b>{SLOT})'s {ROLE}(?:, | \(| is | was | )(?P<a>{THE_SLOT})(?!'s)",
-        rf"\b[Tt]he {ROLE} of (?P<b>{THE_SLOT})(?:, | is | was )(?P<a>{SLOT})(?!'s)",
-    )
-]
-THEIR_ROLE = re.compile(rf"\b(?:his|her|their) {ROLE}(?:, | \(| )(?P<a>{THE_SLOT})(?!'s)")
-TOGETHER = re.compile(
-    rf"{CLAUSE_START}(?P<a>{SLOTS}){ASIDE} +{BE}(?:old |close |bitter |sworn )?"
-    rf"(?P<role>{_any_of(MUTUAL)})\b(?! (?:with|of|to))"
-)
-SORT_OF_PLACE = re.compile(rf"(?P<a>{SLOT})(?:, | {BE})(?=an? |the )")
-WITHIN = re.compile(rf" (?:in|on|at|beneath|under) (?P<b>{THE_SLOT})(?!'s)")
-PLACE_IN_PLACE = re.compile(rf"(?P<a>{SLOT}) (?:is )?(?:in|of) (?P<b>{THE_SLOT})(?!'s)")
+# For the types that a campaign does not start with.
+MEANINGS = {
+    "sibling_of": "Shares a parent with.",
+    "married_to": "Is the spouse of.",
+    "related_to": "Is of the same family as.",
+}
+OWN_TYPE_CONFIDENCE, INFERRED = 0.85, 0.7
 
 
 def find_relationships(briefing: Briefing) -> Iterator[Finding]:
-    verbs = _own_wordings(briefing) | VERBS
-    stated = re.compile(
-        rf"(?:(?:{CLAUSE_START}|{SLOT}'s {ROLE} )(?P<a>{SLOTS}){ASIDE}"
-        r"(?: is an? [\w -]{2,40}? (?:who|that|and))?"
-        rf"|(?P<near>{SLOT})(?:, an? [\w -]{{2,40}}?)?,? (?:who|which|that)) "
-        rf"(?:{BE})?{ADVERBS}(?P<verb>{_any_of(verbs)}) (?P<b>{SLOTS})(?!'s)"
-    )
-    for reading in readings(briefing):
-        if len(reading.slots) < 2:
-            continue
-        claims = (*_by_verb(reading, stated, verbs), *_by_role(reading), *_by_place(reading))
-        for start, left, wording, right in claims:
-            if is_asserted(reading.text, start):
-                yield from _findings(reading, left, wording, right)
+    """None without the models, or in another language than English."""
+    found = [it for line in briefing.lines if not line.sentence.to_do for it in _in(line, briefing)]
+    yield from with_party_named([*found, *_members(briefing), *_kin(briefing)], briefing)
 
 
-def _own_wordings(briefing: Briefing) -> dict[str, Wording]:
-    """A campaign's own types are found by their names and labels."""
-    wordings: dict[str, Wording] = {}
-    for known in briefing.types:
-        for reverse, names in enumerate(
-            [(known.name, known.label), (known.inverse_name, known.inverse_label)]
-        ):
-            for name in filter(None, names):
-                words = name.replace("_", " ").lower().removeprefix("is ")
-                wordings.setdefault(words, Wording(known.name, bool(reverse)))
-    return wordings
-
-
-def _by_verb(
-    reading: Reading, stated: re.Pattern[str], verbs: Mapping[str, Wording]
-) -> Iterator[Claim]:
-    for match in stated.finditer(reading.text):
-        left, right = reading.named(match["a"] or match["near"]), reading.named(match["b"])
-        # In "Tam met Ilse, and Bram left", the list of objects ends at Ilse.
-        if len(right) > 1 and re.match(r" [a-z]+(?:ed|s)\b", reading.text[match.end() :]):
-            right = right[:-1]
-        yield match.start(), left, verbs[match["verb"]], right
-
-
-def _by_role(reading: Reading) -> Iterator[Claim]:
-    roles = ROLES | PREMISES
-    for pattern in ROLE_PATTERNS:
-        for match in pattern.finditer(reading.text):
-            holders = reading.named(match["a"])
-            if reading.text[match.end("role") :][:1] != "s":
-                holders = holders[-1:]
-            yield match.start(), holders, roles[match["role"].lower()], reading.named(match["b"])
-    for match in THEIR_ROLE.finditer(reading.text):
-        before = reading.text[: match.start()]
-        people = [named for named in reading.named(before) if named.kind == "character"]
-        if len(people) == 1 and not re.search(r"\b(?:[Hh]e|[Ss]he|[Tt]hey|party)\b", before):
-            yield match.start(), reading.named(match["a"]), roles[match["role"].lower()], people
-    for match in TOGETHER.finditer(reading.text):
-        for one, other in combinations(reading.named(match["a"]), 2):
-            yield match.start(), [one], MUTUAL[match["role"]], [other]
-
-
-def _by_place(reading: Reading) -> Iterator[Claim]:
-    pairs = [(m.start(), m["a"], m["b"]) for m in PLACE_IN_PLACE.finditer(reading.text)]
-    for match in SORT_OF_PLACE.finditer(reading.text):
-        phrase = noun_phrase(reading.text[match.end() :])
-        if (within := WITHIN.search(phrase)) and phrase_kind(phrase) == "location":
-            pairs.append((match.start(), match["a"], within["b"]))
-    for start, inner, outer in pairs:
-        places = reading.named(f"{inner} {outer}")
-        if [place.kind for place in places] == ["location", "location"]:
-            yield start, places[:1], Wording("located_at", False), places[1:]
-
-
-def _findings(
-    reading: Reading, left: list[Named], wording: Wording, right: list[Named]
-) -> Iterator[Finding]:
-    for ends in product(left, right):
-        source, target = ends[::-1] if wording.reverse else ends
-        meanings = (wording.type, OTHERWISE.get(wording.type, wording.type))
-        name = next((name for name in meanings if fits(name, source, target)), None)
-        if name and source != target:
+def _in(line: Line, briefing: Briefing) -> Iterator[Finding]:
+    own = list(_of_own_types(line, briefing))
+    yield from own
+    taken = [{it.subject, it.target} for it in own]
+    # A thing that changes hands in play has a card of its own.
+    if briefing.happened and line.is_played:
+        taken += [{it.item, it.holder} for it in line.reading.handovers]
+    for tie in line.reading.ties:
+        is_passing_through = tie.source == PARTY and tie.type == "located_at"
+        if tie.is_asserted and {tie.source, tie.target} not in taken and not is_passing_through:
             yield Finding(
                 "relationship",
-                source,
-                reading.sentence,
-                MEANINGS.get(name, ""),
-                type=name,
-                target=target,
-                confidence=0.6 if name == "knows" else 0.85,
+                tie.source,
+                line.sentence,
+                MEANINGS.get(tie.type, ""),
+                type=tie.type,
+                target=tie.target,
+                confidence=min(0.85, 0.3 + 0.6 * tie.chance),
+                label=_label(tie),
             )
 
 
-def fits(name: str, source: Named, target: Named) -> bool:
-    if name not in ENDS:
-        return True
-    sources, targets = ENDS[name]
-    return source.kind in {*sources, "other"} and target.kind in {*targets, "other"}
+def _label(tie: Tie) -> str:
+    """The GM's words, unless the type says the same: "pony", but not "owner"."""
+    said = {word[:3] for word in tie.type.split("_")[:1]}
+    is_plain = {stem[:3] for stem in content_stems(tie.label)} <= said
+    return "" if is_plain and tie.type not in MEANINGS else tie.label
+
+
+def _of_own_types(line: Line, briefing: Briefing) -> Iterator[Finding]:
+    """The heads know the usual types. One that the GM made is found by its very words."""
+    for link in line.reading.links:
+        for known in briefing.types if link.mood == Mood.ASSERTED else ():
+            forward, back = (known.name, known.label), (known.inverse_name, known.inverse_label)
+            if known.name in ENDS or known.inverse_name in ENDS:
+                continue
+            for wordings, ends in (
+                (forward, (link.one, link.other)),
+                (back, (link.other, link.one)),
+            ):
+                if any(_is_worded(link.phrase, wording) for wording in wordings):
+                    source, target = ends
+                    yield Finding(
+                        "relationship",
+                        source,
+                        line.sentence,
+                        type=known.name,
+                        target=target,
+                        confidence=OWN_TYPE_CONFIDENCE,
+                    )
+                    break
+
+
+def _is_worded(phrase: str, wording: str) -> bool:
+    wording = wording.replace("_", " ")
+    stems = content_stems(wording)
+    is_turned = ("by" in words_of(wording)) != ("by" in words_of(phrase))
+    return bool(stems) and stems == content_stems(phrase) and not is_turned
+
+
+def _members(briefing: Briefing) -> Iterator[Finding]:
+    """Once the party has a name, its heroes belong to the group of that name."""
+    if (group := party_name(briefing)) is None:
+        return
+    for hero in heroes_in(briefing):
+        lines = [line for line in briefing.lines if hero in line.reading.named]
+        if lines := [line for line in lines if group in line.reading.named] or lines:
+            yield _membership(hero, group, lines[0])
+
+
+def _kin(briefing: Briefing) -> Iterator[Finding]:
+    """Ilse Varn is one of "the Varns", and of "House Varn"."""
+    families = {
+        word.removesuffix("s"): named
+        for named in briefing.named
+        if named.kind == "faction" and len(words := words_of(without_article(named.name))) <= 2
+        for word in words
+        if not is_everyday(word)
+    }
+    first_lines = {it: line for line in briefing.lines[::-1] for it in line.reading.named}
+    for person, line in first_lines.items():
+        *first, surname = words_of(person.name) or [""]
+        is_one = first and person.kind == "character"
+        if is_one and (family := families.get(surname.removesuffix("s"))):
+            yield _membership(person, family, line)
+
+
+def _membership(member: Named, group: Named, line: Line) -> Finding:
+    return Finding(
+        "relationship", member, line.sentence, type="member_of", target=group, confidence=INFERRED
+    )

@@ -1,7 +1,7 @@
 """Cutting a source's passages of Markdown into sentences that remember where they stand."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
@@ -33,6 +33,7 @@ class PassageText(NamedTuple):
     id: int
     text: str
     secret: bool = False
+    headings: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +70,9 @@ def said_in(markdown: str) -> str:
 def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
     sentences: list[Sentence] = []
     numbers = count()
-    headings: dict[int, str] = {}
     bullets: dict[int, Sentence] = {}
     for passage in passages:
+        headings: dict[int, str] = {}
         for paragraph, marks in _paragraphs(passage.text):
             number, first = next(numbers), len(sentences)
             if marks["heading"]:
@@ -83,7 +84,8 @@ def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
             parent = bullets[max(bullets)] if bullets else None
             heading = bool(marks["heading"]) or _is_menu(paragraph)
             to_do = (marks["box"] or "").startswith("[ ]") or bool(parent and parent.to_do)
-            outline = (parent.position if parent else None, tuple(headings.values()), to_do)
+            section = (*passage.headings, *headings.values())
+            outline = (parent.position if parent else None, section, to_do)
             for raw in [paragraph] if heading else split_sentences(paragraph):
                 for piece in _fitting(raw):
                     if words_of(text := said_in(piece)):
@@ -91,8 +93,10 @@ def sentences_of(passages: Iterable[PassageText]) -> list[Sentence]:
                         sentences.append(
                             Sentence(*place, piece, text, passage.secret, heading, *outline)
                         )
-            if marks["item"] and len(sentences) > first:
+            if len(sentences) > first and marks["item"]:
                 bullets[indent] = sentences[first]
+            elif len(sentences) > first and not heading and sentences[-1].text.endswith(":"):
+                bullets[indent] = sentences[-1]
     return sentences
 
 

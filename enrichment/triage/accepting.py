@@ -12,11 +12,11 @@ from django.utils import timezone
 from campaigns.models import Session, Standing
 from campaigns.moments import end_of
 from campaigns.viewpoints import party_of
+from enrichment.language.ties import MUTUAL
 from enrichment.memory import log_of
 from enrichment.models import Suggestion, SuggestionKind, SuggestionStatus
 from enrichment.repeats import Neighbour
 from enrichment.roster import MEMBERSHIP, End, Roster
-from enrichment.rules.wordings import MUTUAL
 from enrichment.triage.cards import Card, Triage, card_of
 from enrichment.triage.correcting import correct, retype_labelled
 from enrichment.triage.effects import change_status, join_party, open_hook, resolve_hook
@@ -45,7 +45,7 @@ def mark_decided(suggestion: Suggestion, status: str, batch: uuid.UUID) -> None:
 
 
 def looks_symmetric(type_name: str) -> bool:
-    return type_name.endswith("_with") or any(it.type == type_name for it in MUTUAL.values())
+    return type_name.endswith("_with") or type_name in MUTUAL
 
 
 class Acceptance:

@@ -10,7 +10,9 @@ def sentences(text):
     return sentences_of([PassageText(1, text)])
 
 
-def briefing(text, known=(), types=(), happened=True):
+def briefing(text, known=(), types=(), happened=True, language="en", **options):
     read = sentences(text)
     (batch,) = pack(read, read)
-    return Briefing(batch, Cast(known, read), types, happened, is_terse(read))
+    return Briefing(
+        batch, Cast(known, read, language), types, happened, is_terse(read), language, **options
+    )

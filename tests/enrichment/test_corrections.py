@@ -135,7 +135,7 @@ def test_what_a_model_read_is_corrected_once(api, campaign, model, write, told, 
 
 
 def test_a_typo_elsewhere_in_the_sentence_raises_nothing(campaign, write, told, cards):
-    source = told("Ilse stole the silver dagger; the preist slept.")
+    source = told("Ilse works for Odo, who is a preist.")
 
     write(source.text.replace("preist", "priest"), source)
 
@@ -228,7 +228,7 @@ def test_a_respelt_name_is_corrected_and_leaves_no_alias(api, campaign, write, t
 
     assert cards() == []
     known = Fact.objects.canon(party_viewpoint(campaign))
-    assert {it.shard.title for it in known} == {"Tobin Ashe"}
+    assert {it.shard.title for it in known} == {"Tobin Ashe", "The party"}
 
 
 def test_each_version_of_a_description_is_corrected_for_its_own_readers(

@@ -1,9 +1,10 @@
 import pytest
 
 from enrichment.agents import SUB_AGENTS
-from enrichment.findings import KnownType, Named
+from enrichment.findings import PARTY, KnownType, Named, OpenHook
+from enrichment.language.pipelines import parser_for
 from prose.sentences import split_sentences
-from tests.enrichment.briefings import briefing
+from tests.enrichment.briefings import briefing, sentences
 
 KNOWN = [
     Named("Ilse Varn", "character", description="A smuggler. She is alive.", id=1),
@@ -12,6 +13,7 @@ KNOWN = [
     Named("The Ashen Hand", "faction", id=4),
     Named("Kest", "location", id=5),
     Named("The Gull", "location", id=6),
+    Named("Sunblade", "item", id=7),
 ]
 
 
@@ -39,6 +41,11 @@ def ties(text, **options):
         ("The Ashen Hand operates in Kest.", ("The Ashen Hand", "located_at", "Kest")),
         ("Bram, a knight of the Ashen Hand, slept.", ("Bram", "member_of", "The Ashen Hand")),
         ("Bram and Hope are old friends.", ("Bram", "friend_of", "Hope")),
+        ("Bram wed Ilse.", ("Bram", "married_to", "Ilse Varn")),
+        ("Bram moved to Kest.", ("Bram", "located_at", "Kest")),
+        ("bram joins us", ("Bram", "member_of", PARTY.name)),
+        ("Bram - mayor of Kest", ("Bram", "rules", "Kest")),
+        ("Bram drew his Sunblade.", ("Bram", "owns", "Sunblade")),
     ],
 )
 def test_a_stated_relationship_is_found_the_right_way_round(text, tie):
@@ -56,13 +63,14 @@ def test_a_stated_relationship_is_found_the_right_way_round(text, tie):
         "Bram owns the Gull?",
         "Bram is the former owner of the Gull.",
         "Bram and Ilse talked. She owns the Gull.",
-        "All hope left Kest.",
-        "Pizza came, Bram left early.",
+        "- [ ] Find Bram wounded",
+        "- [ ] Bram joins the Ashen Hand\n  - Bram kills Ilse",
+        "Rumour: Bram killed Ilse",
     ],
 )
 def test_denials_guesses_and_unclear_pronouns_give_no_tie_or_event(text):
     assert ties(text) == set()
-    assert found("log_entry", text) == []
+    assert [it for it in found("log_entry", text) if not it.opens_hook] == []
 
 
 def test_a_campaigns_own_type_is_found_by_its_label():
@@ -79,6 +87,132 @@ def test_events_are_logged_and_states_are_not():
 def test_what_is_only_planned_is_not_logged():
     assert found("log_entry", "Bram attacks the party.", happened=False) == []
     assert len(found("log_entry", "Bram attacks the party.")) == 1
+
+
+def entries(text, **options):
+    return found("log_entry", text, **options)
+
+
+def test_table_talk_is_at_most_folded_away():
+    text = "Pizza came, Bram left early. Ilse rolled a 3. We took a break."
+
+    assert all(it.confidence < 0.5 for it in entries(text))
+
+
+def test_a_passing_visit_is_no_tie():
+    assert ties("Bram joined the Ashen Hand for dinner.") == set()
+
+
+def test_a_tie_keeps_the_gms_own_word_unless_the_type_says_it():
+    pony, owner = found(
+        "relationship", "- hope is [[Bram|bram]]'s pony\n- bram is the owner of the Gull"
+    )
+
+    assert (pony.subject.name, pony.type, pony.target.name) == ("Bram", "owns", "Hope")
+    assert (pony.label, owner.label) == ("pony", "")
+
+
+def test_a_death_sets_the_status_in_words_that_stand_alone():
+    *_, death = entries("bram grabbed the bag\n[[Ilse Varn|ilse]] killed him and we run!!!")
+
+    assert (death.subject.name, death.status) == ("Bram", "dead")
+    assert death.text == "Ilse Varn killed Bram and the party runs."
+    assert [it.name for it in death.others] == ["Ilse Varn", PARTY.name]
+
+
+def test_a_status_is_offered_only_where_it_changes():
+    def statuses(text, **options):
+        return [it.status for it in entries(text, **options) if it.status]
+
+    assert statuses("Bram died. Ilse slew Bram. Hope resurrected Bram.") == ["dead", "alive"]
+    assert statuses("Hope revived Bram.") == statuses("Bram died.", dead={2}) == []
+
+
+def test_a_thing_that_changes_hands_gets_its_holder_and_no_tie_besides():
+    text = "ilse gave bram the sunblade"
+    (entry,) = entries(text)
+
+    assert (entry.subject.name, entry.holder.name, ties(text)) == ("Sunblade", "Bram", set())
+
+
+def test_a_bullet_without_a_subject_is_about_the_one_above_it_or_else_the_party():
+    text = "- Bram entered the vault\n  - Stole the crown jewels\n- Burned down the Gull"
+
+    assert [it.text for it in entries(text)][-2:] == [
+        "Bram stole the crown jewels.",
+        "The party burned down the Gull.",
+    ]
+
+
+def test_a_line_that_runs_on_is_logged_event_by_event():
+    line = (
+        "bram stole the ledger from the harbour office during the night ilse betrayed the ashen "
+        "hand to the city watch for a bag of gold bram burned down the gull and fled over the river"
+    )
+
+    assert [it.subject.name for it in entries(line)] == ["Bram", "Ilse Varn", "Bram"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["we promised ilse to find her brother", "Who paid Bram?", "ilse asked us to rescue bram"],
+)
+def test_a_promise_a_task_or_an_open_question_opens_a_hook(text):
+    assert [it.opens_hook for it in entries(text)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("hook", "settles", "leaves_open"),
+    [
+        ("Rescue Bram from the mine", "We saved Bram.", "We failed to rescue Bram."),
+        ("Who killed Hope?", "Turns out Ilse murdered Hope.", "Ilse buried Hope."),
+        ("Bram is missing", "We found Bram in a cellar.", "We found Ilse in a cellar."),
+        (
+            "The party promised to recover the ledger",
+            "We recovered the ledger.",
+            "We lost the map.",
+        ),
+    ],
+)
+def test_a_hook_looks_resolved_once_what_it_set_out_is_done(hook, settles, leaves_open):
+    hooks = [OpenHook(8, "Repair the bridge"), OpenHook(9, hook)]
+
+    assert [it.resolves for it in entries(settles, hooks=hooks)] == [9]
+    assert not any(it.resolves for it in entries(leaves_open, hooks=hooks))
+
+
+def test_prep_is_not_logged_wherever_it_stands():
+    text = "## Play\n\nBram stole the ledger.\n\n## Next session\n\nBram kills Ilse."
+
+    assert [it.text for it in entries(text)] == ["Bram stole the ledger."]
+    assert entries("Bram killed Ilse.", happened=False, planned=True) == []
+
+
+def test_a_group_is_the_party_only_if_the_story_follows_it():
+    ours = "Grey Company decide to rest. Bram keeps watch. The rest of Grey Company make camp."
+    theirs = "Grey Company ambush the party. Bram keeps watch. Grey Company burn the camp."
+    known = [*KNOWN, Named("Grey Company", "faction", id=9)]
+
+    assert ties(ours, known=known, party={2}) == {("Bram", "member_of", "Grey Company")}
+    assert ties(theirs, known=known, party={2}) == set()
+
+
+def test_another_language_gets_events_by_its_parse():
+    parser_for("de").download()
+    text = "Bram hat Ilse in Kest verraten. Hope hat Bram nicht gefunden. Hope bestahl Ilse."
+
+    assert [it.subject.name for it in entries(text, language="de")] == ["Bram", "Hope"]
+
+
+def test_without_the_models_only_plain_past_deeds_are_offered(no_parser):
+    text = "Bram robbed Ilse. Bram never paid Ilse. Bram works for Ilse."
+
+    assert ([it.text for it in entries(text)], ties(text)) == (["Bram robbed Ilse."], set())
+
+
+def test_lines_without_full_stops_are_sentences_and_wrapped_prose_is_not_cut():
+    assert len(sentences("we met bram\nhe hit us\nwe ran")) == 3
+    assert len(sentences("We met a miller who had\nnothing to say.")) == 1
 
 
 @pytest.mark.parametrize(

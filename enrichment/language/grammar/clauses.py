@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from enrichment.findings import Named
 from enrichment.language.grammar.words import RELATIVES, Word, names_of
-from enrichment.language.senses import HEDGE, STANCE
+from enrichment.language.senses import HEADING, HEDGE, STANCE
 from prose.words import NEGATIONS
 
 # English pipelines, the German one, and the rest each have their own names for these.
@@ -76,10 +76,14 @@ class Clause:
 
 def clauses_of(words: list[Word], language: str = "en") -> list[Clause]:
     is_question = any("?" in word.text for word in words[-3:] if not word.quoted)
+    label = " ".join(word.lower for word in label_of(words) if not word.named)
+    labelled = _mood_of_label(label) if label and language == "en" else None
     clauses = []
     for word in filter(_heads_clause, words):
         if is_question:
             mood = Mood.ASKED
+        elif labelled:
+            mood = labelled
         else:
             mood = _mood(word) if language == "en" else _foreign_mood(word)
         if _is_passive(word):
@@ -87,13 +91,30 @@ def clauses_of(words: list[Word], language: str = "en") -> list[Clause]:
             clauses.append(Clause(word, agents, _subjects(word), mood, passive=True))
         else:
             objects = [_antecedent(it, word) for it in word.below(*OBJECTS)]
+            if not objects and _lacks_object(word) and word.head:
+                objects = [word.head]
             clauses.append(Clause(word, _subjects(word), objects, mood))
     return clauses
 
 
+def label_of(words: list[Word]) -> list[Word]:
+    """The word or two before the colon of "Rumour: the mill is haunted"."""
+    colon = next((word.index for word in words[1:3] if word.text == ":"), 0)
+    return (
+        words[:colon] if all(it.pos != "PRON" and it.tag != "VBD" for it in words[:colon]) else []
+    )
+
+
+def _mood_of_label(label: str) -> Mood | None:
+    if HEADING.of(label):
+        return Mood.PLANNED
+    return {"plan": Mood.PLANNED, "say": Mood.SAID}.get(STANCE.of(label))
+
+
 def _heads_clause(word: Word) -> bool:
     if word.pos in ("VERB", "AUX"):
-        return word.dep not in HELPERS
+        is_helper = word.tag in ("VAFIN", "VMFIN") and word.first("oc")  # In German, it leads.
+        return word.dep not in HELPERS and not is_helper
     return bool(word.first(*SUBJECTS))
 
 
@@ -103,6 +124,12 @@ def _is_passive(verb: Word) -> bool:
     if verb.tag != "VBN" or verb.first("aux", "dobj", *SUBJECTS) or not verb.head:
         return False
     return verb.dep in ("acl", "advcl") or (verb.dep == "conj" and _is_passive(verb.head))
+
+
+def _lacks_object(verb: Word) -> bool:
+    """As "hired" does in "the guide we hired"."""
+    is_bare = not any(it.tag in (*RELATIVES, "WRB") for it in verb.children)
+    return verb.dep == "relcl" and is_bare and bool(verb.first(*SUBJECTS))
 
 
 def _antecedent(word: Word, verb: Word) -> Word:
@@ -117,7 +144,8 @@ def _subjects(verb: Word) -> list[Word]:
     if above is None:
         return []
     if verb.dep in ("acl", "relcl"):
-        return [above]
+        # "The Gull is an inn that stands in Kest."
+        return _subjects(above.head) if above.dep == "attr" and above.head else [above]
     if verb.dep == "pcomp" and above.head:
         return _subjects(above.head)
     if verb.dep == "xcomp" and above.first("dobj") and STANCE.of(above.lemma) != "promise":
@@ -190,6 +218,8 @@ def _setting(verb: Word) -> Mood:
         return Mood.PLANNED
     if verb.dep == "ccomp" or (verb.dep == "acl" and verb.first("mark")):
         return _reported(verb, above)
+    if verb.dep in ("csubj", "csubjpass"):
+        return _mood(above)
     if verb.dep == "advcl" and (outer := _mood(above)) in (Mood.PLANNED, Mood.SAID):
         return outer
     return Mood.ASSERTED
@@ -209,7 +239,7 @@ def _reported(verb: Word, above: Word) -> Mood:
 
 def _foreign_mood(verb: Word) -> Mood:
     """By what the pipelines mark in every language."""
-    near = [verb, *verb.children]
+    near = [verb, *verb.children, *(verb.head.children if verb.head and verb.dep == "oc" else [])]
     if verb.quoted or verb.dep == "ccomp":
         return Mood.SAID
     if any(

@@ -1,11 +1,11 @@
 """Whom "she", "they" and "we" mean, and who did what a bullet tells without a subject."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from enrichment.findings import PARTY, Named
 from enrichment.language.grammar.words import Word
-from enrichment.language.senses import NOUN
+from enrichment.language.senses import NOUN, vector_of
 from prose.words import word_set, words_of
 
 GENDERS = dict.fromkeys(word_set("he him his himself"), "he") | dict.fromkeys(
@@ -16,24 +16,33 @@ SUBJECTS = ("nsubj", "nsubjpass", "sb")
 OBJECTS = ("dobj", "dative", "pobj")
 # How many sentences back a pronoun is looked for.
 REACH = 3
+SOUNDS_FEMALE, SOUNDS_MALE = 0.1, -0.07
 
 
 def resolve_pronouns(
-    sentences: Sequence[list[Word]], under: Mapping[int, int], language: str
+    sentences: Sequence[list[Word]], under: Mapping[int, int | None], language: str
 ) -> None:
     """Sets `named` or `stands_for` on the pronouns. `under` gives a bullet's parent, by index."""
-    genders = _genders(sentences)
+    genders = _genders(sentences) if language == "en" else {}
     for number, words in enumerate(sentences):
         earlier = list(sentences[max(0, number - REACH) : number])[::-1]
-        parent = sentences[under[number]] if number in under else None
+        above = under.get(number)
+        parent = [] if above is None else sentences[above]
         if parent:
-            earlier.insert(1 if under.get(number - 1) == under[number] else 0, parent)
+            # The bullet above is the topic, unless its last child named a new subject.
+            is_new = any(it.is_name and it.dep in SUBJECTS for it in sentences[number - 1])
+            earlier.insert(1 if is_new else 0, parent)
         for word in words:
             if word.named or word.quoted or word.pos not in ("PRON", "DET"):
                 continue
             context = [words[: word.index], *earlier]
             if word.start == word.end:
-                word.named = _doer(parent) if parent is not None else _top_level_doer(word)
+                if number in under and not _is_heading(parent):
+                    word.named = _doer(parent)
+                elif earlier and number - 1 not in under and _goes_on_from(earlier[0]):
+                    word.named = _doer(earlier[0][: 1 if earlier[0][0].text == "" else None])
+                else:
+                    word.named = _top_level_doer(word)
             elif "Person=1" in word.morph and "Number=Plur" in word.morph:
                 word.named = PARTY
             elif language == "en" and word.lower in GENDERS:
@@ -48,32 +57,42 @@ def _is_someone(word: Word) -> bool:
     if word.dep in ("compound", "nmod") or word.quoted:
         return False
     if word.named:
-        return word.named.kind in ("character", "creature", "other")
+        is_acting = word.named.kind == "other" and (word.dep in SUBJECTS or not word.is_name)
+        return is_acting or word.named.kind in ("character", "creature")
     if word.stands_for:
         return word.lower in GENDERS
     is_one = word.is_common_noun and word.tag in ("NN", "NNP") and word.dep not in ("attr", "appos")
     return is_one and not word.name() and NOUN.of(word.lemma) == "person"
 
 
+def _sounds(words: str) -> str:
+    """The gender that such as "Queen Ilse" or "father" clearly has, by its vector."""
+    lean = vector_of(words.lower()) @ (vector_of("she, a woman") - vector_of("he, a man"))
+    return "she" if lean >= SOUNDS_FEMALE else "he" if lean <= SOUNDS_MALE else ""
+
+
 def _genders(sentences: Sequence[list[Word]]) -> dict[Named, str]:
-    """From a page's description, and from such as "Ilse drew her knife"."""
-    votes: dict[Named, Counter[str]] = defaultdict(Counter)
+    """From a name, from its page's description, and from such as "Ilse drew her knife"."""
+    votes: dict[Named, Counter[str]] = {}
+    previous: list[Word] = []
     for words in sentences:
         people = [word for word in words if word.is_name and _is_someone(word)]
-        for word in people:
-            if word.named and word.named not in votes:
-                said = (GENDERS.get(it.lower()) for it in words_of(word.named.description))
-                votes[word.named].update(filter(None, said))
+        for named in (it.named for it in people if it.named and it.named not in votes):
+            said = (GENDERS.get(it.lower(), "") for it in words_of(named.description))
+            votes[named] = Counter(filter(None, [*[_sounds(named.name)] * 2, *said]))
         for word in words:
-            before = [it for it in people if it.index < word.index]
-            is_own = word.lower in GENDERS and word.dep not in OBJECTS and not word.quoted
-            if is_own and len(before) == 1 and before[0].dep in SUBJECTS and before[0].named:
-                votes[before[0].named][GENDERS[word.lower]] += 1
+            if word.lower not in GENDERS or word.dep in OBJECTS or word.quoted:
+                continue
+            before = [it for it in people if it.index < word.index] or previous
+            own = [it for it in before if word.dep == "poss" and _shares_verb(word, it)] or before
+            if len(own) == 1 and own[0].dep in SUBJECTS and own[0].named:
+                votes[own[0].named][GENDERS[word.lower]] += 1
+        previous = people
     return {
         named: gender
         for named, counts in votes.items()
         for gender, count in counts.most_common(1)
-        if count > 0.7 * counts.total()
+        if count > 0.6 * counts.total()
     }
 
 
@@ -95,8 +114,12 @@ def _resolve_one(pronoun: Word, context: list[list[Word]], genders: dict[Named, 
     gender, others = GENDERS[pronoun.lower], set(map(_meant, _own_subjects(pronoun)))
 
     def may_be(word: Word) -> bool:
-        theirs = GENDERS.get(word.lower) or (word.named and genders.get(word.named)) or gender
-        return theirs == gender and _meant(word) not in others and _is_someone(word)
+        if _meant(word) in others or not _is_someone(word):
+            return False
+        theirs = GENDERS.get(word.lower) or (
+            genders.get(word.named) if word.named else _sounds(word.lemma)
+        )
+        return (theirs or gender) == gender
 
     for distance, words in enumerate(context):
         if candidates := list(filter(may_be, words)):
@@ -117,7 +140,15 @@ def _shares_verb(possessive: Word, subject: Word) -> bool:
 def _resolve_many(pronoun: Word, context: list[list[Word]]) -> None:
     """The last group to act. In notes of play, with no other in sight, that is the party."""
     others = set(map(_meant, _own_subjects(pronoun)))
+    # In "Ilse fought Bram until they tired", it is those two.
+    is_pair = (
+        len({_meant(it) for it in context[0] if it.pos != "PRON" and _is_someone(it)} - others) > 1
+    )
     for distance, words in enumerate(context):
+        if distance and is_pair:
+            return
+        if distance > 1:
+            words = [it for it in words if it.named and it.named.kind == "faction"]
         groups = [it for it in words if _is_many(it) and _meant(it) not in others]
         if groups:
             acting = [it for it in groups if it.dep in SUBJECTS]
@@ -126,10 +157,13 @@ def _resolve_many(pronoun: Word, context: list[list[Word]]) -> None:
                 pronoun.stands_for = best
             else:
                 is_alone = len(set(map(_meant, groups))) == 1
-                _point(pronoun, best, guessed=distance > 1 or not (is_alone or acting))
+                _point(
+                    pronoun, best, guessed=distance > 1 or not (acting or (is_alone and best.named))
+                )
             return
     if PARTY not in others:
-        pronoun.named, pronoun.guessed = PARTY, True
+        is_in_sight = any(it.named == PARTY for words in context for it in words)
+        pronoun.named, pronoun.guessed = PARTY, not is_in_sight
 
 
 def _is_many(word: Word) -> bool:
@@ -163,6 +197,22 @@ def _point(pronoun: Word, meant: Word, *, guessed: bool) -> None:
 def _top_level_doer(subject: Word) -> Named | None:
     """ "Found a map" is the party's doing, but "Lives in a tower" is not."""
     return PARTY if subject.head and subject.head.tag == "VBD" else None
+
+
+def _goes_on_from(previous: list[Word]) -> bool:
+    """After "She also:", and after another line that lacked its subject."""
+    if not previous or _is_heading(previous):
+        return False
+    return previous[-1].text == ":" or (previous[0].text == "" and previous[0].named != PARTY)
+
+
+def _is_heading(parent: list[Word]) -> bool:
+    """As "In the crypt:" is, which says nothing of who."""
+    return (
+        bool(parent)
+        and parent[-1].text == ":"
+        and not any(it.dep in SUBJECTS or it.pos == "PRON" or _is_someone(it) for it in parent)
+    )
 
 
 def _doer(parent: list[Word]) -> Named | None:

@@ -7,13 +7,14 @@ left out are put back. The words that come out stand at their places in the text
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from ai.parsing import Parse
 from enrichment.findings import PARTY, Named
 from enrichment.language.grammar.words import Word
 from enrichment.language.pipelines import parse
 from prose.names import loose_key
+from prose.words import IRREGULAR_PAST
 
 Span = tuple[int, int, Named]
 
@@ -87,9 +88,7 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
             choices = (text[start:end].split()[-1].capitalize(),)
         edits.append(_Edit(start, end, choices[place % len(choices)], named))
         if start == opening and language == "en" and (gloss := GLOSS.match(text, end)):
-            # "Bram - the miller", but "Bram - hired us".
-            link = " " if gloss["next"].endswith("ed") else " is "
-            edits.append(_Edit(end, gloss.end(), link))
+            edits.append(_Edit(end, gloss.end(), link_after(gloss)))
     done = edits[-1].end if edits else 0
     ending = ENDING.search(text, max(done, len(text) - 20))
     if ending and not text[: ending.start()].endswith(("?", '"', "”")):
@@ -97,11 +96,24 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
     return edits
 
 
+def link_after(gloss: re.Match[str]) -> str:
+    """What the dash means in "Bram - hired us", "Bram - a miller, hired us", "Bram - a miller"."""
+    _, *later = (part.split()[:1] for part in gloss.string[gloss.end() :].split(","))
+    if _is_past(gloss["next"]):
+        return " "
+    return ", " if any(map(_is_past, chain(*later[:1]))) else " is "
+
+
+def _is_past(word: str) -> bool:
+    return word.endswith("ed") or word.lower() in IRREGULAR_PAST
+
+
 def _may_lack_subject(words: list[Word]) -> bool:
     if len(words) < 3 or words[0].named or words[0].pos in ("PRON", "DET", "ADP", "PUNCT", "NUM"):
         return False
     root = next(word for word in words if word.head is None)
-    return not root.first(*SUBJECTS) and words[0].tag not in ("VBG", "MD", "NNS")
+    is_verb = words[0].tag in ("VBD", "VBN") and words[0].dep in ("amod", "csubj", "ROOT", "ccomp")
+    return (is_verb or not root.first(*SUBJECTS)) and words[0].tag not in ("VBG", "MD", "NNS")
 
 
 def _with_subject(edits: list[_Edit], first: Word) -> list[_Edit]:

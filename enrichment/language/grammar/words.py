@@ -65,7 +65,12 @@ class Word:
         """Each preposition below it, with its object. "Out of" is one."""
         for word in self.below("prep", "dative"):
             inner = word if word.first("pobj") else word.first("prep")
-            if inner and (noun := inner.first("pobj")):
+            if (
+                inner
+                and word.tag != "VBG"
+                and word.lower != "except"
+                and (noun := inner.first("pobj"))
+            ):
                 yield word.lower if inner is word else f"{word.lower} {inner.lower}", noun
 
     def name(self) -> Named | None:

@@ -54,7 +54,17 @@ class Sense:
         return self.weigh(phrase)[0]
 
 
-DEED = Sense("deed", 0.55, "to {}")
+class PastSense(Sense):
+    """Of a verb's phrase, told in the past: "to drown" is as near to swimming as to dying."""
+
+    def features(self, phrase: str) -> np.ndarray:
+        verb, space, rest = phrase.partition(" ")
+        past = "was" if verb == "be" else f"{verb.removesuffix('ed').removesuffix('e')}ed"
+        return super().features(past + space + rest)
+
+
+DEED = PastSense("deed", 0.55, "the man {}")
+VIEWPOINT = Sense("viewpoint", 0.6, "to {}")
 TIE = Sense("tie", 0.55, "to {}")
 STANCE = Sense("stance", 0.4, "to {}")
 HEDGE = Sense("hedge", 0.7)
@@ -63,4 +73,19 @@ NOUN = Sense("noun", 0.5, "the {}")
 HEADING = Sense("heading", 0.65)
 MEANING = Sense("meaning", 0.5)
 LASTING = Sense("lasting", 0.7, "to {}")
-SENSES = (MEANING, LASTING, DEED, TIE, STANCE, HEDGE, OCCASION, NOUN, HEADING)
+STATE = Sense("state", 0.6, "to {}")
+AIM = Sense("aim", 0.5, "to {}")
+SENSES = (
+    MEANING,
+    LASTING,
+    AIM,
+    DEED,
+    VIEWPOINT,
+    STATE,
+    TIE,
+    STANCE,
+    HEDGE,
+    OCCASION,
+    NOUN,
+    HEADING,
+)

@@ -1,0 +1,71 @@
+"""Questions worth keeping as plot hooks, and open hooks that a sentence seems to settle."""
+
+from enrichment.briefing import Briefing
+from enrichment.findings import PARTY
+from enrichment.language.grammar.clauses import Clause, Mood, label_of
+from enrichment.language.grammar.words import Word, names_of
+from enrichment.language.reading import Reading
+from enrichment.language.senses import AIM
+
+SHORTEST_QUESTION = 3
+ASKING = ("WP", "WDT", "WRB", "WP$")
+FINDING = ("find", "save", "get")
+# Whoever has rescued someone, or fetched something, has also found them.
+AS_GOOD = (("find", "save"), ("find", "get"))
+
+
+def is_open_question(reading: Reading) -> bool:
+    """One about the story, as the writer asks it: not a character's, nor one about the notes."""
+    words = [word for word in reading.words if word.pos != "PUNCT"]
+    if not reading.text.rstrip("]! ").endswith("?") or len(words) < SHORTEST_QUESTION:
+        return False
+    if any(word.quoted or word.lower in ("i", "you", "your") for word in words):
+        return False
+    first = next(it for it in words if it not in label_of(reading.words))
+    is_asking = (
+        first.pos == "AUX" or first.tag in ASKING or first.lemma == "do" or first.lower == "maybe"
+    )
+    if reading.language == "en" and not is_asking:
+        return False
+    subjects = [word for clause in reading.clauses for word in clause.subjects]
+    is_vague = any(it.tag == "PRP" and not it.name() for it in subjects[:1])
+    return bool(reading.named and reading.clauses) and not is_vague
+
+
+def hook_settled_by(reading: Reading, briefing: Briefing) -> int | None:
+    """The latest hook that sets out to do, or asks about, what this says was done."""
+    deeds = [it for it in reading.clauses if it.is_asserted and reading.language == "en"]
+    for hook, told in briefing.hooks_read if deeds else ():
+        if any(_settles(deed, goal, reading) for goal in told.clauses for deed in deeds):
+            return hook.id
+    return None
+
+
+def _settles(deed: Clause, goal: Clause, reading: Reading) -> bool:
+    if goal.is_asserted:  # "Bram is missing" holds until he is found.
+        state = goal.complement or (goal.word if goal.word.tag == "VBG" else None)
+        is_lost = AIM.of(f"be {state.lower}" if state else goal.verb) == "lost"
+        lost = _things(goal.objects or goal.subjects)
+        return is_lost and bool(lost & _things(deed.objects)) and AIM.of(deed.verb) in FINDING
+    if goal.mood not in (Mood.PLANNED, Mood.ASKED):
+        return False
+    if goal.verb == "be":  # "Who is the Weaver?"
+        asked = names_of([*goal.subjects, *filter(None, [goal.complement])])
+        answer = names_of([*deed.subjects, *filter(None, [deed.complement])])
+        return deed.verb == "be" and len(answer) > 1 and bool(set(asked) & set(answer))
+    aim, aims = AIM.of(goal.verb), _things(goal.objects)
+    if (
+        goal.mood == Mood.PLANNED
+        and aim == "end"
+        and any(it.named in aims for it in reading.deaths)
+    ):
+        return True
+    done = AIM.of(deed.verb)
+    is_same = goal.verb == deed.verb or (aim and aim == done) or (aim, done) in AS_GOOD
+    is_answered = goal.mood == Mood.PLANNED or bool(deed.who)
+    return bool(is_same and is_answered and aims & _things(deed.objects))
+
+
+def _things(words: list[Word]) -> set[object]:
+    things = {it.name() or it.lemma for it in words if it.name() or it.is_common_noun}
+    return {it for it in things if it != PARTY}
