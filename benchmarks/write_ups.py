@@ -159,10 +159,10 @@ def main(write_ups: list[WriteUp]) -> None:
             f"Events {how}: {found:.2f} of {it['events']} found. For each, "
             f"{waiting:.1f} entries wait, and {shown:.1f} show."
         )
+    found, precision = ties["right"] / ties["ties"], ties["right"] / max(1, ties["offered"])
     print(
-        f"Relationships: {ties['right'] / ties['ties']:.2f} of {ties['ties']} found, "
-        f"at a precision of {ties['right'] / max(1, ties['offered']):.2f}. Of those {ties['right']}, "
-        f"{ties['members']} are a hero's membership."
+        f"Relationships: {found:.2f} of {ties['ties']} found, at a precision of {precision:.2f}. "
+        f"Of those {ties['right']}, {ties['members']} are a hero's membership."
     )
     print(f"{TIMED_CHARACTERS:,} characters: {ratio:.1f} times spaCy's bare load and parse.")
 

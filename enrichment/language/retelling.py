@@ -65,6 +65,8 @@ def stands_alone(reading: Reading) -> bool:
         return False
     root = next(word for word in reading.words if word.head is None)
     subject = next((word for word in told if word.dep in SUBJECTS), None)
+    if reading.words[0].tag == "VB":  # An order, or a thing to do.
+        return False
     if subject is None or _gloss_link(reading) == " is ":
         return False
     if root.pos == "VERB" and subject.index > root.index and not root.first("expl", *SUBJECTS):
@@ -186,6 +188,8 @@ def _noun_phrase(noun: Word) -> str:
         return "the party" if noun.named == PARTY else noun.named.name
     owner = next((it.named for it in noun.below("poss") if it.named), None)
     words = [it.text if it.pos == "PROPN" else it.lower for it in [*noun.below("compound"), noun]]
+    if noun.pos == "PROPN" and not (owner or noun.first("det")):
+        return " ".join(words)
     return " ".join([f"{owner.name}'s" if owner else "the", *words])
 
 

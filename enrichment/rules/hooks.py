@@ -29,7 +29,8 @@ def is_open_question(reading: Reading) -> bool:
         return False
     subjects = [word for clause in reading.clauses for word in clause.subjects]
     is_vague = any(it.tag == "PRP" and not it.name() for it in subjects[:1])
-    return bool(reading.named and reading.clauses) and not is_vague
+    is_of_the_story = reading.named or (first.lower in ("who", "why") and subjects)
+    return bool(is_of_the_story and reading.clauses) and not is_vague
 
 
 def hook_settled_by(reading: Reading, briefing: Briefing) -> int | None:

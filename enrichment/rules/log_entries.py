@@ -7,6 +7,7 @@ from enrichment.briefing import Briefing
 from enrichment.findings import PARTY, Finding, Named
 from enrichment.language.deeds import ALIVE, DEAD
 from enrichment.language.grammar.clauses import Clause
+from enrichment.language.grammar.words import Word
 from enrichment.language.importance import importance
 from enrichment.language.reading import Reading
 from enrichment.language.retelling import as_sentence, is_taken, masked, retold, stands_alone
@@ -20,7 +21,7 @@ SURE, LIKELY, MINOR = 0.9, 0.7, 0.5
 # The least importance that is offered: in play, and in lore.
 LEAST, LEAST_IN_LORE = 0.23, 0.42
 # At the least, an entry is so faint that triage folds it away. From `CERTAIN`, it is sure.
-FAINT, CERTAIN = 0.3, 0.55
+FAINT, CERTAIN = 0.3, 0.65
 # One that rests on a guess at who "she" is counts for less, and is folded away too.
 GUESS_COST, GUESSED = 0.02, 0.44
 # The likeness of their vectors from which an entry about the same people tells the same again.
@@ -127,6 +128,8 @@ def _tells_an_event(reading: Reading, briefing: Briefing) -> bool:
 
 def _is_a_change(clause: Clause) -> bool:
     """How things stand is for a description or a relationship, unless it has just come out."""
+    if clause.verb == "get" and clause.word.first("xcomp") and not clause.objects:  # "gotta go"
+        return False
     return (
         clause.word.dep != "acl"
         and not STATE.of(clause.verb)
@@ -148,7 +151,12 @@ def _confidence(reading: Reading, briefing: Briefing) -> float:
     if worth < least:
         return 0
     confidence = FAINT + (SURE - FAINT) * min(1, (worth - least) / (CERTAIN - least))
-    return min(confidence, GUESSED if is_guess else SURE if briefing.happened else LIKELY)
+    is_plain = briefing.happened and not any(_is_loose(word) for word in reading.words)
+    return min(confidence, GUESSED if is_guess else SURE if is_plain else LIKELY)
+
+
+def _is_loose(word: Word) -> bool:
+    return word.tag == "PRP" and word.lower != "it" and not (word.name() or word.stands_for)
 
 
 def _unread_entries(briefing: Briefing) -> Iterator[Finding]:

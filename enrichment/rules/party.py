@@ -34,7 +34,7 @@ class _Signs:
             return False
         if self.has_article:
             return self.followed >= max(3, 3 * self.watched)
-        return self.followed >= self.watched / 3
+        return self.followed >= self.watched / 2
 
 
 def heroes_in(briefing: Briefing) -> list[Named]:
@@ -113,18 +113,19 @@ def _note(signs: _Signs, name: Word, clauses: list[Clause], heroes: set[Named]) 
     assert name.named
     whole = name.head.head if name.head and name.head.lower == "of" else None
     is_parted = whole is not None and whole.lower in PARTS
-    own = [it for it in clauses if name in it.subjects and not name.first("conj")]
+    own = [
+        it for it in clauses if it.is_asserted and name in it.subjects and not name.first("conj")
+    ]
     is_followed = any(
         VIEWPOINT.of(it.verb) or (it.what and VIEWPOINT.of(f"{it.verb} {it.what}")) for it in own
     )
     # "Bram thanks the Company" sets a hero apart from it, and so does "the Company thanks Bram".
-    meets = any(heroes & set(it.whom) for it in own) or any(
+    meets = any(heroes & set(it.whom) for it in clauses if name.named in it.who) or any(
         heroes & set(it.who) and name in [*it.objects, *(noun for _, noun in it.obliques)]
         for it in clauses
     )
     signs.has_article |= bool(name.first("det"))
     signs.is_many |= is_parted or any(map(_is_plural, own))
-    signs.is_many |= name.named.kind == "faction" and name.named.id is not None
     signs.followed += is_parted or is_followed
     signs.watched += bool(own) and not is_followed
     signs.opposed += meets

@@ -163,7 +163,7 @@ def _resolve_many(pronoun: Word, context: list[list[Word]]) -> None:
             return
     if PARTY not in others:
         is_in_sight = any(it.named == PARTY for words in context for it in words)
-        pronoun.named, pronoun.guessed = PARTY, not is_in_sight
+        pronoun.named, pronoun.guessed = PARTY, not (is_in_sight and pronoun.dep in OBJECTS)
 
 
 def _is_many(word: Word) -> bool:

@@ -6,7 +6,7 @@ left out are put back. The words that come out stand at their places in the text
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, takewhile
 
 from ai.parsing import Parse
@@ -33,9 +33,10 @@ THE_PARTY = re.compile(
 )
 # Dataview's inline field, "[lore:: …]", and a callout's mark.
 FIELD = re.compile(r"^\[[\w -]+:: *|^\[![\w|-]+[^\]]*\][+-]? *")
-ENDING = re.compile(r"[\s.!…:;,\]]*$")
+ENDING = re.compile(r"(?:[\s.!…,\]]|[:;]-?[()DP]?)*$")
 GLOSS = re.compile(r" *(?:[-–—=]+>?) +(?=(?P<next>\w+))")
-LIKE_A_VERB = re.compile(r" ([a-z]+ed\b|[a-z]{3,}s(?= \w))")
+LIKE_A_VERB = re.compile(r" ([a-z]+ed\b|[a-z]{3,}s\b)")
+OPENING_VERB = ("amod", "csubj", "ROOT", "ccomp", "advcl", "dep")
 FINITE = ("VBD", "VBZ", "VBP", "MD")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 
@@ -87,6 +88,8 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
         if language != "en" and named.kind not in ("character", "location"):
             choices = (text[start:end].split()[-1].capitalize(),)
         edits.append(_Edit(start, end, choices[place % len(choices)], named))
+        if language == "en" and _lacks_apostrophe(text[start:end], named):
+            edits[-1:] = [replace(edits[-1], end=end - 1), _Edit(end - 1, end, "'s")]
         if start == opening and language == "en" and (gloss := GLOSS.match(text, end)):
             edits.append(_Edit(end, gloss.end(), link_after(gloss)))
     done = edits[-1].end if edits else 0
@@ -94,6 +97,13 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
     if ending and not text[: ending.start()].endswith(("?", '"', "”")):
         edits.append(_Edit(ending.start(), len(text), "."))
     return edits
+
+
+def _lacks_apostrophe(written: str, named: Named) -> bool:
+    """As in "brams pony"."""
+    words = {it for name in (named.name, *named.aliases) for it in name.lower().split()}
+    last = written.lower().split()[-1]
+    return named.kind == "character" and last not in words and last.removesuffix("s") in words
 
 
 def link_after(gloss: re.Match[str]) -> str:
@@ -112,7 +122,7 @@ def _may_lack_subject(words: list[Word]) -> bool:
     if len(words) < 3 or words[0].named or words[0].pos in ("PRON", "DET", "ADP", "PUNCT", "NUM"):
         return False
     root = next(word for word in words if word.head is None)
-    is_verb = words[0].tag in ("VBD", "VBN") and words[0].dep in ("amod", "csubj", "ROOT", "ccomp")
+    is_verb = words[0].tag in ("VBD", "VBN") and words[0].dep in OPENING_VERB
     return (is_verb or not root.first(*SUBJECTS)) and words[0].tag not in ("VBG", "MD", "NNS")
 
 
