@@ -87,6 +87,10 @@ def is_number(word: str) -> bool:
     return word.casefold() in NUMBERS or any(character.isdigit() for character in word)
 
 
+def is_past(word: str) -> bool:
+    return word in IRREGULAR_PAST or (word.endswith("ed") and len(word) > 3 and word.islower())
+
+
 def is_word(word: str) -> bool:
     return _count(word) > 0
 

@@ -51,6 +51,12 @@ class Candidate:
         return [use.sentence for use in self.uses]
 
     @property
+    def acts(self) -> bool:
+        """Whether it is the subject of a verb anywhere."""
+        tokens = ((it, use) for use in self.uses if use.parse for it in use.parse.tokens)
+        return any(it.end == use.end and it.dep == "nsubj" for it, use in tokens)
+
+    @property
     def mid_sentence(self) -> bool:
         return any(not opens_clause(use.sentence.text, use.start) for use in self.uses)
 

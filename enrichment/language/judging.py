@@ -139,14 +139,11 @@ def _is_plainly_no_name(candidate: Candidate) -> bool:
     words = TOKEN.findall(candidate.name)
     if not all(is_word(word) or word.isupper() for word in words):
         return False
-    uses = candidate.uses[:USES_WEIGHED]
-    tokens = ((it, use) for use in uses if use.parse for it in use.parse.tokens)
-    acts = any(it.end == use.end and it.dep == "nsubj" for it, use in tokens)
     if any(word.isupper() and len(word) <= 3 and set(word) - set("IVX") for word in words):
-        return len(words) > 1 or not acts
+        return len(words) > 1 or not candidate.acts
     meaning, chance = MEANING.weigh(candidate.name.lower())
     is_term = meaning in NO_NAMES or (meaning == "role" and len(words) == 1)
-    return is_term and chance >= PLAINLY and not acts
+    return is_term and chance >= PLAINLY and not candidate.acts
 
 
 def _is_bare(before: str) -> bool:
