@@ -18,9 +18,12 @@ from enrichment.text.packing import Batch, is_terse, pack, sentences_in
 from enrichment.text.sentences import Sentence
 from enrichment.unread import SourceText, canon_passages, mark_seen
 from knowledge.changes.status import statuses_known_to
+from knowledge.linking import NoteFinder
 from prose.plain import plain_text
 
 MOST_HOOKS = 40
+# In sentences. A session's notes fit in one.
+STRETCH = 500
 
 
 class Assignment:
@@ -32,8 +35,9 @@ class Assignment:
         self.batches = pack(text.sentences, unread)
         self.tally = Tally()
         self._unread = {sentence.position for sentence in unread}
-        self._cast = Cast(roster.cast_members(), text.sentences)
-        self._briefing = _briefing_on(text.source, roster, self._cast, terse=is_terse(unread))
+        self._sentences = text.sentences
+        self._last_cast: tuple[set[int], Cast] | None = None
+        self._briefing = _briefing_on(text.source, roster, terse=is_terse(unread))
 
     def is_canon(self, batch: Batch) -> bool:
         """Whether it still is: a book takes long enough for the GM to withdraw it."""
@@ -41,7 +45,7 @@ class Assignment:
         return all(sentence.passage_id in passages for sentence in sentences_in(batch))
 
     def find(self, batch: Batch, model: ChatModel | None) -> list[Finding]:
-        briefing = replace(self._briefing, batch=batch)
+        briefing = replace(self._briefing, batch=batch, cast=self._cast(batch))
         return SUB_AGENTS[self._agent].find(briefing, model, self.tally)
 
     def store(self, batch: Batch, findings: Sequence[Finding], *, by_model: bool) -> None:
@@ -53,9 +57,19 @@ class Assignment:
             return sentence.raw in passages.get(sentence.passage_id, "")
 
         kept = [finding for finding in findings if stands(finding.sentence)]
-        record_findings(self._source, kept, self._cast, run=self._run_id, by_model=by_model)
+        record_findings(self._source, kept, self._cast(batch), run=self._run_id, by_model=by_model)
         read = [it for it in sentences_in(batch) if it.position in self._unread and stands(it)]
         mark_seen(self._source, self._agent, read, by_model=by_model)
+
+    def _cast(self, batch: Batch) -> Cast:
+        """Of the stretches that the batch lies in, so that a book is not parsed all at once."""
+        stretches = {sentence.position // STRETCH for sentence in sentences_in(batch)}
+        if self._last_cast is None or not stretches <= self._last_cast[0]:
+            campaign = self._source.campaign
+            near = [it for it in self._sentences if it.position // STRETCH in stretches]
+            known, notes = Roster(campaign).cast_members(), NoteFinder(campaign)
+            self._last_cast = stretches, Cast(known, near, campaign.language, notes.address_of)
+        return self._last_cast[1]
 
     def _passages_now(self, batch: Batch) -> dict[int, str]:
         ids = {sentence.passage_id for sentence in sentences_in(batch)}
@@ -63,13 +77,13 @@ class Assignment:
         return dict(passages.values_list("id", "content__text"))
 
 
-def _briefing_on(source: Source, roster: Roster, cast: Cast, *, terse: bool) -> Briefing:
+def _briefing_on(source: Source, roster: Roster, *, terse: bool) -> Briefing:
     """For each of the source's batches in turn."""
     campaign, happened = source.campaign, source.standing == Standing.HAPPENED
     statuses = statuses_known_to(gm_viewpoint(campaign))
     return Briefing(
         (),
-        cast,
+        Cast([]),
         known_types(roster.book.types),
         happened,
         terse,

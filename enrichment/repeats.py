@@ -9,11 +9,10 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from enrichment.language.lexicon import TURNING_POINTS
 from prose.plain import plain_text
 from prose.sentences import sentences
 from prose.stems import content_stems, stem
-from prose.words import is_everyday, is_negation, is_number, is_word, words_of
+from prose.words import is_everyday, is_negation, is_number, is_word, word_set, words_of
 from shards.models import Status
 
 NO_SUCH_NEIGHBOUR = "What this was to replace has changed since. Look at it again."
@@ -24,6 +23,22 @@ MOST_SENTENCES = 8
 SHARED_STEMS = 0.75
 SAME_LETTERS = 90
 SHARED_BY_ONE_EVENT = 3
+# Deeds that change the story. A page compares texts as it is drawn, too soon to start a parser.
+TURNING_POINTS = frozenset(
+    map(
+        stem,
+        word_set(
+            "kill slay slew murder assassinate die perish drown execute defeat destroy burn "
+            "burnt sink sank attack ambush raid invade besiege stab shoot shot poison wound "
+            "knock fight fought duel betray steal stole rob kidnap abduct capture "
+            "arrest imprison rescue free save heal cure resurrect curse banish summon escape "
+            "flee fled vanish disappear hire recruit join marry swear swore vow promise "
+            "reveal confess admit discover learn learnt uncover warn threaten blackmail bribe "
+            "accuse give gave sell sold buy bought pay paid deliver receive inherit win won "
+            "meet met surrender crown appoint exile beg"
+        ),
+    )
+)
 SAME_MEANING = {
     stem(word): stem(group.split()[0])
     for group in (

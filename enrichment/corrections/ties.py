@@ -12,8 +12,8 @@ def ties_read(roster: Roster, passage: str, quote: str) -> list[Tie]:
     """Those that the rules find in a quote. Its passage tells them who "she" is."""
     sentences = sentences_of([PassageText(0, passage if quote in passage else quote)])
     quoted = [it for it in sentences if it.raw in quote or quote in it.raw]
-    cast, types = Cast(roster.cast_members(), sentences), known_types(roster.book.types)
     language = roster.campaign.language
+    cast, types = Cast(roster.cast_members(), sentences, language), known_types(roster.book.types)
     ties = [
         roster.tie_between(
             roster.end(found.subject.name, found.subject.kind, found.subject.id),

@@ -15,6 +15,7 @@ from enrichment.language.evidence import (
 )
 from enrichment.language.grammar.tidying import Span, parsed
 from enrichment.language.grammar.words import Word
+from enrichment.language.meanings import PLAINLY, is_term
 from enrichment.language.senses import FOLDER, MEANING
 from enrichment.language.spans import TOKEN, labelled_spans
 from enrichment.text.sentences import Sentence
@@ -22,7 +23,6 @@ from prose.words import is_everyday, is_word
 
 NAME = "name"
 LEAST_CHANCE = {"capitalised": 0.45, "lower_case": 0.6}
-NO_NAMES, PLAINLY = ("rule", "time", "folk", "table", "party"), 0.8
 
 
 @cache
@@ -141,9 +141,7 @@ def _is_plainly_no_name(candidate: Candidate) -> bool:
         return False
     if any(word.isupper() and len(word) <= 3 and set(word) - set("IVX") for word in words):
         return len(words) > 1 or not candidate.acts
-    meaning, chance = MEANING.weigh(candidate.name.lower())
-    is_term = meaning in NO_NAMES or (meaning == "role" and len(words) == 1)
-    return is_term and chance >= PLAINLY and not candidate.acts
+    return is_term(candidate.name) and not candidate.acts
 
 
 def _is_bare(before: str) -> bool:

@@ -4,9 +4,12 @@ from functools import lru_cache
 
 from enrichment.language.pipelines import meaning_model
 from enrichment.language.senses import MEANING
+from prose.words import is_word, words_of
 
 PERSONS = frozenset({"role", "folk"})
 THINGS = frozenset({"location", "faction", "item", "creature", "document", "event"})
+TERMS = frozenset({"rule", "time", "folk", "table", "party"})
+PLAINLY = 0.8
 
 
 def meaning_of(phrase: str) -> str:
@@ -18,6 +21,15 @@ def kind_of_noun(noun: str) -> str | None:
     """The kind of entity that "a ferryman" or "a swamp" is."""
     meaning = meaning_of(noun)
     return "character" if meaning in PERSONS else meaning if meaning in THINGS else None
+
+
+def is_term(phrase: str) -> bool:
+    """Whether it is plainly a term of the game, a day, a people or a bare title, and no name."""
+    words = words_of(phrase)
+    if not (meaning_model().is_ready() and all(is_word(it) or it.isupper() for it in words)):
+        return False
+    meaning, chance = MEANING.weigh(phrase.lower())
+    return chance >= PLAINLY and (meaning in TERMS or (meaning == "role" and len(words) == 1))
 
 
 _meaning_of = lru_cache(maxsize=20_000)(MEANING.of)

@@ -15,8 +15,10 @@ from enrichment.language import reading, ties
 from enrichment.language.grammar.words import Word
 from enrichment.language.meanings import kind_of_noun
 from enrichment.language.pipelines import can_read
+from enrichment.language.reading import read as read_sentences
 from enrichment.language.retelling import balanced
 from enrichment.language.senses import TIE
+from enrichment.rules.portraits import Portrait, portraits_in
 from enrichment.text.sentences import Sentence
 from prose.words import negates
 
@@ -74,6 +76,12 @@ def read(sentence: Sentence, cast: Cast, topic: Named | None = None) -> Reading:
     before = [topic.name] if topic else []
     *_, found = reading.read([*before, sentence.text], cast.mentions, cast.language)
     return _slotted(sentence, found.words, found.mentions)
+
+
+def portraits(reading: Reading) -> Iterator[Portrait]:
+    if can_read("en"):
+        (found,) = read_sentences([reading.spell(reading.text)], Cast(reading.slots).mentions)
+        yield from portraits_in(found)
 
 
 def _slotted(sentence: Sentence, words: list[Word], spans: list[tuple[int, int, Named]]) -> Reading:

@@ -144,7 +144,7 @@ def _is_line_by_line(previous: str, line: str, has_stops: bool) -> bool:
         return False
     if not has_stops:  # Hurried notes, where nothing else ends a sentence.
         return True
-    if last in FUNCTION_WORDS or not line[:1].isupper():
+    if last in FUNCTION_WORDS or not line.lstrip("*_[")[:1].isupper():
         return False
     return previous.endswith("  \n") or len(previous) not in WRAPPED_WIDTHS
 

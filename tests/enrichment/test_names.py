@@ -223,6 +223,7 @@ def test_a_place_is_known_by_its_bearing_and_its_new_state():
         "Party: Priya as Bram, Dmitri as Zorla",
         "## Attendance\n\n- Priya - Zorla\n- Dmitri - Quenn\n\n## Play",
         "Zorla is played by Priya. Dmitri's character, Quenn, is new.",
+        "Players: Priya (Zorla), Dmitri (Quenn)\n**Loot:** none.",
     ],
 )
 def test_the_people_at_the_table_are_not_offered_as_entities(table):

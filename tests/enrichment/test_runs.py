@@ -1,5 +1,6 @@
 import json
 import re
+from functools import partial
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -12,6 +13,7 @@ from campaigns.jobs.running import claim, execute
 from campaigns.models import Job, Notification
 from enrichment.budgets import runs_spent
 from enrichment.runs import enrichment_jobs
+from enrichment.text.packing import pack
 from shards.sources import delete_source, update_source
 from tests.api import Api
 from tests.making import finish_jobs, make_source
@@ -226,3 +228,23 @@ def test_a_run_that_cannot_get_the_parser_finds_names_and_says_so(
     page = gm_client.get(reverse("enrichment-status", args=[campaign.pk, source.pk]))
     assert len(waiting("entity")) == 1
     assert "has not been downloaded yet" in page.text
+
+
+def test_a_long_text_is_read_stretch_by_stretch_with_one_card_for_a_name(
+    monkeypatch, write, waiting
+):
+    monkeypatch.setattr("enrichment.assignments.STRETCH", 2)
+    monkeypatch.setattr("enrichment.assignments.pack", partial(pack, limit=400))
+    rain = "\n\n".join(f"It rained on day {number} of the march." for number in range(12))
+
+    write(f"We met Oswin Pell.\n\n{rain}\n\nWe paid Oswin Pell and met Greta Hallow.")
+
+    assert sorted(it["name"] for it in waiting("entity")) == ["Greta Hallow", "Oswin Pell"]
+
+
+def test_a_link_to_a_note_is_not_offered_as_a_page(campaign, write, waiting):
+    make_source(campaign, "Nothing yet.", title="Harbour plans")
+
+    write("We followed [[Harbour plans]] and met [[Wick]].")
+
+    assert [it["name"] for it in waiting("entity")] == ["Wick"]
