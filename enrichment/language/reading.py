@@ -7,6 +7,7 @@ It raises `ModelUnavailable` without the models: ask `pipelines.can_read` first.
 means is worked out when it is first asked for, and only in English.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,8 +19,10 @@ from enrichment.language.grammar.pronouns import resolve_pronouns
 from enrichment.language.grammar.tidying import Span, parsed
 from enrichment.language.grammar.words import Word
 from enrichment.language.ties import Link, Tie, links_in, ties_among
+from prose.words import is_everyday
 
 FindMentions = Callable[[str], Iterable[Span]]
+MAYBE_POSSESSIVE = re.compile(r"(?<![Tt]he )\b(\w{3,})s (?=[a-z])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +90,20 @@ def read(
 
     `under` gives each nested bullet's parent, by index, or None if that is not among them.
     """
-    sentences = parsed(texts, [list(find_mentions(text)) for text in texts], language)
+    sentences = parsed(texts, [_names_in(text, find_mentions) for text in texts], language)
     resolve_pronouns(sentences, under or {}, language)
     return [Reading(text, words, language) for text, words in zip(texts, sentences, strict=True)]
+
+
+def _names_in(text: str, find_mentions: FindMentions) -> list[Span]:
+    """Also a person's name whose apostrophe was left out."""
+    spans = list(find_mentions(text))
+    for found in MAYBE_POSSESSIVE.finditer(text):
+        start, end = found.span(1)
+        if not is_everyday(found[1].lower()) and not any(a <= start < b for a, b, _ in spans):
+            spans += [
+                (start, end, named)
+                for a, b, named in find_mentions(found[1])
+                if b - a == end - start and named.kind == "character"
+            ]
+    return spans

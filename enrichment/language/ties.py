@@ -1,7 +1,7 @@
 """Lasting ties: the parse finds the words that link two names, and their vector says which tie."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 
 from enrichment.findings import Named
@@ -38,6 +38,7 @@ BY_KINDS = {
     ("location", "in", "location"): "located_at",
     ("location", "of", "location"): "located_at",
     ("location", "at", "location"): "located_at",
+    ("item", "in", "location"): "located_at",
     ("faction", "in", "location"): "located_at",
     ("faction", "of", "location"): "located_at",
     ("character", "from", "location"): "located_at",
@@ -140,6 +141,10 @@ def _tie(link: Link) -> Tie | None:
     for meant in (name, OTHERWISE.get(name, name)):
         if fits(meant, source, target) or (is_kept and target.kind == "character"):
             return Tie(source, meant, target, link.label, link.mood, chance)
+    # The kind of a name that has no page yet is only a guess, and "a member of" is not.
+    unsorted = (it if it.id else replace(it, kind="other") for it in (source, target))
+    if link.is_role and chance >= SURE_OF_NOUN and fits(name, *unsorted):
+        return Tie(source, name, target, link.label, link.mood, chance)
     return None
 
 

@@ -43,6 +43,7 @@ def ties(text, **options):
         ("Bram and Hope are old friends.", ("Bram", "friend_of", "Hope")),
         ("Bram wed Ilse.", ("Bram", "married_to", "Ilse Varn")),
         ("Bram moved to Kest.", ("Bram", "located_at", "Kest")),
+        ("ilse is brams mother", ("Ilse Varn", "parent_of", "Bram")),
         ("bram joins us", ("Bram", "member_of", PARTY.name)),
         ("Bram - mayor of Kest", ("Bram", "rules", "Kest")),
         ("Bram drew his Sunblade.", ("Bram", "owns", "Sunblade")),
@@ -97,6 +98,10 @@ def test_table_talk_is_at_most_folded_away():
     text = "Pizza came, Bram left early. Ilse rolled a 3. We took a break."
 
     assert all(it.confidence < 0.5 for it in entries(text))
+
+
+def test_what_turns_out_is_logged_without_those_words():
+    assert [it.text for it in entries("turns out bram is a redcap!!!!")] == ["Bram is a redcap."]
 
 
 def test_a_passing_visit_is_no_tie():

@@ -230,6 +230,8 @@ def _reported(verb: Word, above: Word) -> Mood:
     nouns = above.below(*SUBJECTS, "attr", "acomp") if above.lemma in ("be", "have") else []
     stances = [stance_of(it) for it in [above, *nouns] if not it.named and it.pos != "PRON"]
     stance = next(filter(None, stances), "")
+    if verb.index < above.index and stance != "say":  # "We found a letter, he wants the crown."
+        return _setting(above)
     if stance in ("know", "manage"):
         return Mood.ASSERTED if _mood(above) == Mood.ASSERTED else Mood.SAID
     if stance in ("plan", "promise", "request"):

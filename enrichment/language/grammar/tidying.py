@@ -6,7 +6,7 @@ left out are put back. The words that come out stand at their places in the text
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, takewhile
 
 from ai.parsing import Parse
@@ -88,8 +88,8 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
         if language != "en" and named.kind not in ("character", "location"):
             choices = (text[start:end].split()[-1].capitalize(),)
         edits.append(_Edit(start, end, choices[place % len(choices)], named))
-        if language == "en" and _lacks_apostrophe(text[start:end], named):
-            edits[-1:] = [replace(edits[-1], end=end - 1), _Edit(end - 1, end, "'s")]
+        if language == "en" and text[end : end + 2] == "s ":  # "brams pony"
+            edits.append(_Edit(end, end + 1, "'s"))
         if start == opening and language == "en" and (gloss := GLOSS.match(text, end)):
             edits.append(_Edit(end, gloss.end(), link_after(gloss)))
     done = edits[-1].end if edits else 0
@@ -97,13 +97,6 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
     if ending and not text[: ending.start()].endswith(("?", '"', "”")):
         edits.append(_Edit(ending.start(), len(text), "."))
     return edits
-
-
-def _lacks_apostrophe(written: str, named: Named) -> bool:
-    """As in "brams pony"."""
-    words = {it for name in (named.name, *named.aliases) for it in name.lower().split()}
-    last = written.lower().split()[-1]
-    return named.kind == "character" and last not in words and last.removesuffix("s") in words
 
 
 def link_after(gloss: re.Match[str]) -> str:
@@ -122,6 +115,8 @@ def _may_lack_subject(words: list[Word]) -> bool:
     if len(words) < 3 or words[0].named or words[0].pos in ("PRON", "DET", "ADP", "PUNCT", "NUM"):
         return False
     root = next(word for word in words if word.head is None)
+    if root is words[0] and root.tag == "VBZ" and root.first("ccomp"):  # "Turns out he lied."
+        return False
     is_verb = words[0].tag in ("VBD", "VBN") and words[0].dep in OPENING_VERB
     return (is_verb or not root.first(*SUBJECTS)) and words[0].tag not in ("VBG", "MD", "NNS")
 
