@@ -100,10 +100,12 @@ def _names_in(text: str, find_mentions: FindMentions) -> list[Span]:
     spans = list(find_mentions(text))
     for found in MAYBE_POSSESSIVE.finditer(text):
         start, end = found.span(1)
-        if not is_everyday(found[1].lower()) and not any(a <= start < b for a, b, _ in spans):
-            spans += [
-                (start, end, named)
-                for a, b, named in find_mentions(found[1])
-                if b - a == end - start and named.kind == "character"
-            ]
+        around = [span for span in spans if span[0] <= start < span[1]]
+        is_own_name = any(it[2].name.endswith("s") or it[1] != end + 1 for it in around)
+        if is_own_name or is_everyday(found[1].lower()):
+            continue
+        for a, b, named in find_mentions(found[1]):
+            if b - a == end - start and named.kind == "character":
+                spans = [span for span in spans if span not in around]
+                spans.append((min([start, *(it[0] for it in around)]), end, named))
     return spans
