@@ -6,8 +6,6 @@ from dataclasses import replace
 from enrichment.briefing import Briefing
 from enrichment.findings import PARTY, Finding, Named
 from enrichment.language.candidates import Candidate
-from enrichment.language.pipelines import can_read
-from enrichment.language.reading import read
 from enrichment.rules.party import party_name
 from enrichment.rules.portraits import Portrait, portraits_in
 from enrichment.text.sentences import Sentence
@@ -45,13 +43,9 @@ def introductions(briefing: Briefing) -> dict[Named, tuple[Sentence, Portrait]]:
 
 
 def portrayed(briefing: Briefing) -> Iterator[tuple[Sentence, Portrait]]:
-    cast = briefing.cast
-    prose = [it for it in briefing.sentences if not it.heading and can_read(cast.language)]
-    for sentence, reading in zip(
-        prose, read([it.text for it in prose], cast.mentions, cast.language), strict=True
-    ):
-        if not sentence.to_do:
-            yield from ((sentence, portrait) for portrait in portraits_in(reading))
+    for line in briefing.lines:
+        if not line.sentence.to_do:
+            yield from ((line.sentence, portrait) for portrait in portraits_in(line.reading))
 
 
 def _first_in(briefing: Briefing, candidate: Candidate) -> Sentence | None:

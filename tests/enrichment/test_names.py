@@ -25,9 +25,8 @@ KNOWN = [
 def found(agent, text, known=KNOWN, language="en", pages=()):
     read = sentences(text)
     (batch,) = pack(read, read)
-    return SUB_AGENTS[agent].find(
-        Briefing(batch, Cast(known, read, language, pages.__contains__)), None
-    )
+    cast = Cast(known, read, language, pages.__contains__)
+    return SUB_AGENTS[agent].find(Briefing(batch, cast, language=language), None)
 
 
 def offered(text, **options):
