@@ -58,8 +58,8 @@ async def _unpack(package: str, scratch: Path, progress: Progress) -> Path:
             progress(file.tell(), newest.size or 0)
 
         await download_to_writer(rattler.Client(), newest.url, SimpleNamespace(write=write))
-    with archive.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").digest() != newest.sha256:
+    with archive.open("rb") as fetched:
+        if hashlib.file_digest(fetched, "sha256").digest() != newest.sha256:
             raise OSError(f"{archive.name} arrived damaged")
     extract(archive, scratch / "unpacked")
     return scratch / "unpacked"

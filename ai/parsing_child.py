@@ -3,11 +3,12 @@
 import pickle
 import select
 import sys
-from typing import Any
+from io import BufferedReader
+from typing import Any, cast
 
 
 def serve(folder: str, idle_seconds: float) -> None:
-    requests, answers = sys.stdin.buffer, sys.stdout.buffer
+    requests, answers = cast(BufferedReader, sys.stdin.buffer), sys.stdout.buffer
     sys.stdout = sys.stderr
     import spacy
 

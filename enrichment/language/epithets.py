@@ -29,8 +29,8 @@ def epithets_of(name: Word) -> Iterator[Epithet]:
         is_in_a_list = not all(map(_is_second_role, listed))
         if noun.is_common_noun and noun.index > name.index and is_nearest and not is_in_a_list:
             yield Epithet(noun, phrase_of(noun))
-    if noun := _noun_above(name):
-        yield Epithet(noun, [it for it in phrase_of(noun, after=False) if it is not name])
+    if above := _noun_above(name):
+        yield Epithet(above, [it for it in phrase_of(above, after=False) if it is not name])
     titles = [it for it in name.below("compound", "nmod") if it.is_common_noun]
     if titles and titles[-1].index == name.index - 1:
         before = (it for child in name.below(*BEFORE_A_NOUN) for it in child.subtree())

@@ -40,8 +40,8 @@ class MentionFinder:
                 spans.append((start, end, named))
         for word in TOKEN.finditer(text):
             start, end = word.start(), word.start() + len(CONTRACTION.sub("", word[0]))
-            if is_free(start, end) and (named := self._meant(text, start, end, may_be_small)):
-                spans.append((start, end, named))
+            if is_free(start, end) and (meant := self._meant(text, start, end, may_be_small)):
+                spans.append((start, end, meant))
         return list(_joined(text, sorted(spans, key=lambda span: span[0])))
 
     @cached_property
