@@ -24,26 +24,17 @@ PAIRS = Path(__file__).parent / "data" / "conflict_pairs.tsv"
 HELD_OUT = PAIRS.with_name("conflict_pairs_held_out.tsv")
 STAGED = 2_400
 CAST = {
-    "character": [
-        "Aldric",
-        "Mara",
-        "Tobin",
-        "Ilse",
-        "Okoro",
-        "Vasquez",
-        "Juno",
-        "Pike",
-        "Nadia Brandt",
-    ],
-    "item": [
-        "The Tide Blade",
-        "The Salt Crown",
-        "The Black Ledger",
-        "The Peacemaker",
-        "The Cipher Key",
-    ],
-    "location": ["Kest", "Vell", "The Gull", "Redwater", "Tycho", "The Last Chance"],
-    "faction": ["The Lamplighters", "The Reavers", "The Combine", "The Dust Rats"],
+    kind: names.split(", ")
+    for kind, names in {
+        "character": "Aldric, Mara, Tobin, Ilse, Okoro, Vasquez, Juno, Pike, Nadia Brandt, Zhao, "
+        "Mei, Hartley, Mr Pryce, Lady Ashcombe",
+        "item": "The Tide Blade, The Salt Crown, The Black Ledger, The Peacemaker, The Cipher Key, "
+        "The Jade Seal, The Red File, The Ashcombe Diamond",
+        "location": "Kest, Vell, The Gull, Redwater, Tycho, The Last Chance, Bath, Vienna, "
+        "Crane Peak",
+        "faction": "The Lamplighters, The Reavers, The Combine, The Dust Rats, The Lotus Sect, "
+        "The Directorate",
+    }.items()
 }
 
 

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from campaigns.models import Standing
 from campaigns.moments import scene_of
 from enrichment.conflicts.rules.leads import Lead
-from enrichment.conflicts.rules.lines import AFTERLIFE, Line, is_plainly_so
+from enrichment.conflicts.rules.lines import AFTERLIFE, Line, core_of, is_plainly_so
 from enrichment.conflicts.statements import Contradiction, Kind, Side, Statement
 from enrichment.findings import PARTY, Named
-from enrichment.language.deeds import DEAD
+from enrichment.language.deeds import DEAD, fates_in
 from enrichment.language.grammar.clauses import Clause, Mood
 from enrichment.language.senses.continuity import CONDUCT
 from enrichment.language.ties import links_in
 
+SURE_OF_IDIOM = 0.75
 STATUSES = {"dead": True, "alive": False, "missing": False}
 
 
@@ -39,13 +40,16 @@ def status_in(lead: Lead) -> Turn | None:
 
 
 def turns_in(line: Line) -> Iterator[Turn]:
-    for fate in line.reading.fates:
+    for fate in (it for clause in line.reading.clauses for it in fates_in(core_of(clause))):
         # A creature may be a whole species, of which one was killed.
         if not fate.named.id or fate.named.kind != "character":
             continue
         if fate.status == DEAD:
             # In "killing him would ruin everything", nobody dies.
-            if fate.clause.is_asserted and fate.clause.word.dep != "csubj":
+            is_told = fate.clause.is_asserted and fate.clause.word.dep != "csubj"
+            # "Faked her death" is too near to "met her death".
+            is_oblique = fate.named not in fate.clause.whom and fate.clause.objects
+            if is_told and not (is_oblique and fate.chance < SURE_OF_IDIOM):
                 yield Turn(fate.named.id, True, line.side, fate.chance)
         # "Is alive" brings nobody back: it contradicts the death.
         elif fate.clause.verb != "be" and fate.clause.mood != Mood.NEGATED:
@@ -99,7 +103,7 @@ def _deeds(clause: Clause, line: Line, dead: Collection[int]) -> Iterator[tuple[
         conduct = CONDUCT.of(_wording(clause))
         is_now = not clause.is_past or conduct == "scene" or PARTY in line.reading.named
         yield from ((named, is_now) for named in doers if conduct)
-    for link in links_in([], [clause]):
+    for link in links_in([], [core_of(clause)]):
         if link.other.id in dead and CONDUCT.of(f"{link.phrase} someone") == "meets":
             yield link.other, not clause.is_past or link.one == PARTY
 

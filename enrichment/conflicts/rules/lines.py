@@ -1,7 +1,7 @@
 """A statement's sentences as the shared reading sees them, leaving out the unreal ones."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from enrichment.conflicts.rules.leads import PERSONAL, WORD, Lead, subject_of
@@ -16,6 +16,7 @@ from knowledge.directory import Directory, Known
 UNREAL, AFTERLIFE = "unreal", "afterlife"
 # How many sentences before it a pronoun's name is looked for.
 CONTEXT = 2
+PHRASE = ("prep", "pobj")
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,21 @@ def is_plainly_so(clause: Clause) -> bool:
     nouns = [*clause.objects, *(noun for _, noun in clause.obliques)]
     beside += [it for noun in nouns for it in noun.below("prep", "advmod")]
     return not any(map(_sets_aside, beside))
+
+
+def core_of(clause: Clause) -> Clause:
+    """Without such as "under her bed", for which the reading would take it as a passing thing."""
+
+    def is_scenery(word: Word) -> bool:
+        noun = word.first("pobj")
+        is_nameless = not any(it.is_name for it in word.subtree())
+        return bool(noun and noun.first("det", "poss") and is_nameless)
+
+    def pruned(word: Word) -> Word:
+        kept = (it for it in word.children if it.dep != "det" and not is_scenery(it))
+        return replace(word, children=[pruned(it) if it.dep in PHRASE else it for it in kept])
+
+    return replace(clause, word=pruned(clause.word), objects=list(map(pruned, clause.objects)))
 
 
 def _sets_aside(word: Word) -> bool:

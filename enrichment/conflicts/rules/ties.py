@@ -6,11 +6,10 @@ from itertools import combinations
 
 from campaigns.models import Standing
 from enrichment.conflicts.rules.leads import Lead
-from enrichment.conflicts.rules.lines import Line, is_plainly_so, named_as
+from enrichment.conflicts.rules.lines import Line, core_of, is_plainly_so, named_as
 from enrichment.conflicts.statements import Kind
 from enrichment.findings import Named
 from enrichment.language.grammar.clauses import Clause
-from enrichment.language.grammar.words import Word
 from enrichment.language.reading import Reading
 from enrichment.language.senses.continuity import CLAIM
 from enrichment.language.ties import links_in
@@ -83,25 +82,15 @@ def in_own_words(lead: Lead, directory: Directory) -> list[Tie] | None:
     return list(_tie(OWN_WORDS[label], named_as(one.entity), named_as(other.entity), line))
 
 
-class _Core(Clause):
-    """Less such as "under her bed", for which the reading would call a tie a passing one."""
-
-    @property
-    def obliques(self) -> list[tuple[str, Word]]:
-        return [
-            (preposition, noun)
-            for preposition, noun in super().obliques
-            if self.verb == "be" or any(word.is_name for word in noun.subtree())
-        ]
-
-
 def ties_in(line: Line) -> Iterator[Tie]:
     for clause in filter(_holds_now, line.reading.clauses):
-        links = links_in([], [_Core(**vars(clause))])
+        links = links_in([], [core_of(clause)])
         for link in links:
             # "Ilse and Tobin own it" names no one holder.
             is_shared = any(it.phrase == link.phrase and it != link for it in links)
-            claim = CLAIM.of(link.phrase) if link.mood == clause.mood else ""
+            # A former ally is none, and nor is one who "poses as" an ally.
+            is_so = link.mood == clause.mood and (clause.verb == "be" or not link.is_role)
+            claim = CLAIM.of(link.phrase) if is_so else ""
             if claim in ("friend", "enemy") or not (is_shared or link.is_mutual):
                 yield from _tie(claim, link.one, link.other, line)
 
