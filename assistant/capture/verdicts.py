@@ -84,4 +84,4 @@ def _head(name: str) -> Head:
 
 
 # One reply asks several things about each sentence.
-_wording: Callable[[str, Embedder], np.ndarray] = lru_cache(maxsize=500)(of_wording)
+_wording: Callable[..., np.ndarray] = lru_cache(maxsize=500)(of_wording)
