@@ -185,10 +185,13 @@ def _by_verb(clause: Clause) -> Iterator[Link]:
 
 
 def _by_instrument(clause: Clause) -> Iterator[Link]:
-    """Whoever strikes with a named thing has it."""
+    """Whoever draws a named thing, or strikes with it, has it."""
     tools = names_of([noun for preposition, noun in clause.obliques if preposition == "with"])
-    is_gift = DEED.of(f"{clause.verb} something") == "gives" if tools else False
-    for tool in tools if len(clause.who) == 1 and not (clause.passive or is_gift) else ():
+    things = [it.named for it in clause.objects if it.is_name and not it.first("poss")]
+    things = [named for named in things if named and named.kind == "item"]
+    deed = DEED.of(f"{clause.verb} something") if tools or things else ""
+    tools += tuple(filter(None, things)) if deed == "uses" else ()
+    for tool in tools if len(clause.who) == 1 and not (clause.passive or deed == "gives") else ():
         if tool.kind == "item":
             yield Link(tool, "'s", clause.who[0], "", clause.mood)
 

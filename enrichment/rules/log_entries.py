@@ -19,7 +19,7 @@ from prose.words import IRREGULAR_PAST, negates, words_of
 
 SURE, LIKELY, MINOR = 0.9, 0.7, 0.5
 # The least importance that is offered: in play, and in lore.
-LEAST, LEAST_IN_LORE = 0.23, 0.42
+LEAST, LEAST_IN_LORE = 0.255, 0.42
 # At the least, an entry is so faint that triage folds it away. From `CERTAIN`, it is sure.
 FAINT, CERTAIN = 0.3, 0.65
 # One that rests on a guess at who "she" is counts for less, and is folded away too.

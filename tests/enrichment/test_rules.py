@@ -44,6 +44,7 @@ def ties(text, **options):
         ("Bram wed Ilse.", ("Bram", "married_to", "Ilse Varn")),
         ("Bram moved to Kest.", ("Bram", "located_at", "Kest")),
         ("ilse is brams mother", ("Ilse Varn", "parent_of", "Bram")),
+        ("Bram swings Sunblade.", ("Bram", "owns", "Sunblade")),
         ("bram joins us", ("Bram", "member_of", PARTY.name)),
         ("Bram - mayor of Kest", ("Bram", "rules", "Kest")),
         ("Bram drew his Sunblade.", ("Bram", "owns", "Sunblade")),
