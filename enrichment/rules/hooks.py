@@ -28,7 +28,7 @@ def is_open_question(reading: Reading) -> bool:
     if reading.language == "en" and not is_asking:
         return False
     subjects = [word for clause in reading.clauses for word in clause.subjects]
-    is_vague = any(it.tag == "PRP" and not it.name() for it in subjects[:1])
+    is_vague = any(it.tag == "PRP" and (it.lower == "they" or not it.name()) for it in subjects[:1])
     is_of_the_story = reading.named or (first.lower in ("who", "why") and subjects)
     return bool(is_of_the_story and reading.clauses) and not is_vague
 

@@ -41,7 +41,7 @@ def find_log_entries(briefing: Briefing) -> Iterator[Finding]:
     states: States = {named: DEAD for named in briefing.named if named.id in briefing.dead}
     played = (line for line in briefing.lines if line.is_played)
     told: list[Reading] = []
-    findings = []
+    findings: list[Finding] = []
     for line in played:
         entries = list(_entries(line, briefing, states))
         is_news = not (entries and any(_tells_again(line.reading, it) for it in told))

@@ -86,8 +86,9 @@ def with_party_named(findings: Iterable[Finding], briefing: Briefing) -> Iterato
             subject, others = others[0], [*others[1:], subject]
         target, holder = (it and own(it) for it in (finding.target, finding.holder))
         if target != subject:
-            ends = {"subject": subject, "target": target, "holder": holder}
-            yield replace(finding, others=tuple(others), **ends)
+            yield replace(
+                finding, subject=subject, others=tuple(others), target=target, holder=holder
+            )
 
 
 def _may_be_group(name: Word) -> bool:

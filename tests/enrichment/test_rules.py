@@ -105,6 +105,32 @@ def test_what_turns_out_is_logged_without_those_words():
     assert [it.text for it in entries("turns out bram is a redcap!!!!")] == ["Bram is a redcap."]
 
 
+def test_a_question_about_unnamed_others_is_no_hook():
+    assert not any(it.opens_hook for it in entries("We saw riders.\n\nAre they after Bram?"))
+
+
+def test_a_chat_models_effects_are_kept_only_where_they_suit():
+    text = "Ilse slew Bram in Kest, and took the Sunblade. Hope is her pony."
+    notes = briefing(text, KNOWN, hooks=[OpenHook(9, "Stop Bram"), OpenHook(8, "Mend the roof")])
+    slain = {"quote": "Ilse slew Bram", "event": "Ilse slew Bram in Kest."}
+    taken = {"quote": "took the Sunblade", "event": "Ilse took the Sunblade."}
+    events = [
+        {"entity": "Bram", "died": True, "holder": "Ilse", "settles": 1, **slain},
+        {"entity": "Sunblade", "died": True, "holder": "Ilse", "settles": 2, **taken},
+    ]
+    tie = {"quote": "Hope is her pony", "source": "Ilse", "type": "owns", "target": "Hope"}
+    labelled = [tie | {"label": "pony"}, tie | {"label": "warhorse"}]
+
+    def checked(agent, **reply):
+        return SUB_AGENTS[agent].check(SUB_AGENTS[agent].output(**reply), notes)
+
+    death, gain = checked("log_entry", events=events)
+
+    assert (death.status, death.holder, death.resolves, len(death.others)) == ("dead", None, 9, 2)
+    assert (gain.status, gain.holder.name, gain.resolves) == ("", "Ilse Varn", None)
+    assert [it.label for it in checked("relationship", relationships=labelled)] == ["pony", ""]
+
+
 def test_a_passing_visit_is_no_tie():
     assert ties("Bram joined the Ashen Hand for dinner.") == set()
 

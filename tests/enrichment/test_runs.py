@@ -12,11 +12,12 @@ from django.utils import timezone
 from campaigns.jobs.running import claim, execute
 from campaigns.models import Job, Notification
 from enrichment.budgets import runs_spent
+from enrichment.roster import pending_suggestions
 from enrichment.runs import enrichment_jobs
 from enrichment.text.packing import pack
-from shards.sources import delete_source, update_source
+from shards.sources import create_source, delete_source, update_source
 from tests.api import Api
-from tests.making import finish_jobs, make_source
+from tests.making import finish_jobs, make_entity, make_source
 from tests.scripted_model import FAULTS
 
 NOTES = "Ilse Varn hired the party at the harbour. She recieved a letter.\n\nThe tide was out."
@@ -248,3 +249,15 @@ def test_a_link_to_a_note_is_not_offered_as_a_page(campaign, write, waiting):
     write("We followed [[Harbour plans]] and met [[Wick]].")
 
     assert [it["name"] for it in waiting("entity")] == ["Wick"]
+
+
+def test_a_wrap_up_is_read_with_the_campaigns_open_hooks_and_its_headings(campaign, write):
+    make_entity(campaign, "Bram")
+    hook = create_source(
+        campaign, kind="note", note_type="plot_hook", title="Rescue Bram", text="", user=None
+    )
+
+    write("## Play\n\nwe saved bram\n\n## Next session\n\nBram kills the mayor.", session=1)
+
+    (entry,) = pending_suggestions(campaign).filter(kind="log_entry")
+    assert (entry.text, entry.resolves_id) == ("The party saved Bram.", hook.pk)

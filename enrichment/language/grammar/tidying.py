@@ -61,8 +61,8 @@ def parsed(texts: Sequence[str], spans: Sequence[list[Span]], language: str) -> 
         verb = words[0].head
         if verb and verb.index <= 2 and verb.tag in ("VBD", "VBZ") and not _has_agent(verb):
             trees[n] = words
-    rare = {n: verb for n, words in enumerate(trees) if (verb := _unseen_verb(texts[n], words))}
-    retried = [_in_order([*edits[n], verb]) for n, verb in rare.items()]
+    rare = {n: swap for n, words in enumerate(trees) if (swap := _unseen_verb(texts[n], words))}
+    retried = [_in_order([*edits[n], swap]) for n, swap in rare.items()]
     for n, words in zip(rare, _trees([texts[n] for n in rare], retried, "en"), strict=True):
         for word in words:
             word.lemma = word.lower if word.start == rare[n].start else word.lemma
