@@ -47,7 +47,7 @@ class NameScores:
             self.offered += 1
             self.labelled += bool(meant)
             self.offered_mattering += any(name["matters"] for name in meant)
-            self.described += bool(card.text)
+            self.described += card.introduces
 
     def __str__(self) -> str:
         offered = max(1, self.offered)
@@ -56,7 +56,7 @@ class NameScores:
             f"found, {self.right_kind / max(1, self.found):.2f} of those with the right kind.\n"
             f"Of {self.offered} offered, {self.labelled / offered:.2f} are names, "
             f"{self.offered_mattering / offered:.2f} matter, "
-            f"and {self.described / offered:.2f} have a first line."
+            f"and {self.described / offered:.2f} have a first line that says what they are."
         )
 
 

@@ -51,8 +51,9 @@ def _turn_forward(draft: Suggestion, roster: Roster) -> None:
 
 def _fill_in(old: Suggestion, draft: Suggestion) -> None:
     """A name that was only mentioned at first may be introduced properly later on."""
-    is_bare = old.kind == draft.kind == Kind.ENTITY and not (old.text or old.target_name)
-    if is_bare and draft.text and old.status == Status.PENDING and not old.unedited:
+    is_bare = old.kind == draft.kind == Kind.ENTITY and not (old.introduces or old.target_name)
+    says_more = draft.introduces or (draft.text and not old.text)
+    if is_bare and says_more and old.status == Status.PENDING and not old.unedited:
         fields = ["text", "source_id", "passage_id", "quote", "secret", "session", "run", "score"]
         fields += ["mentions"]
         fields += ["entity_kind"] if draft.entity_kind != EntityKind.OTHER else []
@@ -95,7 +96,7 @@ def _save(draft: Suggestion, roster: Roster, memory: Memory, cast: Cast) -> None
         _ask_again_about(end, draft, memory)
     draft.save()
     memory.add(draft)
-    if draft.kind == Kind.ENTITY and draft.text and not draft.target_name:
+    if draft.kind == Kind.ENTITY and draft.introduces and not draft.target_name:
         _drop_descriptions_that_repeat(draft)
 
 

@@ -75,3 +75,8 @@ class Finding:
     holder: Named | None = None
     opens_hook: bool = False
     resolves: int | None = None
+
+    @property
+    def introduces(self) -> bool:
+        """Whether a newcomer's text says what it is, rather than being a sentence that names it."""
+        return self.text not in ("", self.sentence.text)

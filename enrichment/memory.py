@@ -117,7 +117,7 @@ class Memory:
 
     def _says_the_same(self, new: Suggestion, old: Suggestion) -> bool:
         if new.kind == Kind.ENTITY and old.status == SuggestionStatus.DISMISSED:
-            matters_more = new.mentions > old.mentions or bool(new.text and not old.text)
+            matters_more = new.mentions > old.mentions or (new.introduces and not old.introduces)
             return not (matters_more and self._may_return(loose_key(new.name), new))
         if new.kind not in (Kind.DESCRIPTION, Kind.LOG_ENTRY):
             return True

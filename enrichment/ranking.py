@@ -32,8 +32,7 @@ def score(finding: Finding, cast: Cast) -> float:
     """How sure the finding is, times how much its subject matters to the source."""
     concerned = (finding.subject, finding.target, finding.holder, *finding.others)
     weight = max(_prominence(named, cast) for named in concerned if named)
-    is_bare_name = finding.kind == "entity" and not (finding.text or finding.target)
-    if is_bare_name:
+    if finding.kind == "entity" and not (finding.introduces or finding.target):
         return finding.confidence * weight
     # A death, a new holder or a settled hook leaves the wiki wrong until it is accepted.
     is_change = finding.status or finding.holder or finding.resolves

@@ -100,7 +100,7 @@ def is_pleasantry(text: str, language: str = "en") -> bool:
 
 def is_small_talk(sentence: str, language: str = "en") -> bool:
     """Whether it plainly has nothing to do with the campaign."""
-    return verdict_on(sentence, language).chance(Act.LIFE, Act.COURTESY) >= SURE
+    return verdict_on(sentence, language, may_parse=False).chance(Act.LIFE, Act.COURTESY) >= SURE
 
 
 def is_statement(sentence: str, language: str = "en") -> bool:

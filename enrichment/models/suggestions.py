@@ -3,6 +3,7 @@ from django.db import models
 
 from campaigns.models import CampaignOwned, Source
 from knowledge.models import Entity, EntityKind
+from prose.sameness import same_words
 from shards.models import Shard
 
 
@@ -99,6 +100,11 @@ class Suggestion(CampaignOwned):
             "resolves": self.resolves_id,
         }
         return frozenset((name, value) for name, value in every.items() if value)
+
+    @property
+    def introduces(self) -> bool:
+        """Whether a newcomer's text says what it is, rather than being a sentence that names it."""
+        return bool(self.text) and not same_words(self.text, self.quote)
 
     @property
     def changes_its_subject(self) -> bool:

@@ -10,17 +10,21 @@ from enrichment.rules.party import party_name
 from enrichment.rules.portraits import Portrait, portraits_in
 from enrichment.text.sentences import Sentence
 
+# A sentence outside these bounds makes a poor first line.
+FEWEST_WORDS, MOST_WORDS = 4, 45
+
 
 def find_entities(briefing: Briefing) -> Iterator[Finding]:
     introduced, party = introductions(briefing), party_name(briefing)
     for named, candidate in briefing.cast.newcomers.items():
-        if first := _first_in(briefing, candidate):
-            sentence, portrait = introduced.get(named, (first, None))
+        if naming := _naming(briefing, candidate):
+            opening = next(filter(_could_open_a_page, naming), None)
+            sentence, portrait = introduced.get(named, (opening or naming[0], None))
             is_sure = portrait or candidate.linked
             confidence = (
                 0.9 if is_sure else 0.5 if named.kind == "other" else 0.9 * candidate.chance
             )
-            text = portrait.text if portrait else ""
+            text = portrait.text if portrait else opening.text if opening else ""
             subject = replace(named, kind=PARTY.kind) if named == party else named
             yield Finding("entity", subject, sentence, text, confidence=confidence)
     yield from find_aliases(briefing)
@@ -28,7 +32,7 @@ def find_entities(briefing: Briefing) -> Iterator[Finding]:
 
 def find_aliases(briefing: Briefing) -> Iterator[Finding]:
     for candidate, named in briefing.cast.new_aliases:
-        if first := _first_in(briefing, candidate):
+        for first in _naming(briefing, candidate)[:1]:
             alias = Named(candidate.name, named.kind)
             yield Finding("entity", alias, first, target=named, confidence=0.8 * candidate.chance)
 
@@ -48,7 +52,12 @@ def portrayed(briefing: Briefing) -> Iterator[tuple[Sentence, Portrait]]:
             yield from ((line.sentence, portrait) for portrait in portraits_in(line.reading))
 
 
-def _first_in(briefing: Briefing, candidate: Candidate) -> Sentence | None:
+def _naming(briefing: Briefing, candidate: Candidate) -> list[Sentence]:
     first, last = briefing.sentences[0].position, briefing.sentences[-1].position
     nearby = (sentence for sentence in candidate.sentences if first <= sentence.position <= last)
-    return next((sentence for sentence in nearby if sentence in briefing.sentences), None)
+    return [sentence for sentence in nearby if sentence in briefing.sentences]
+
+
+def _could_open_a_page(sentence: Sentence) -> bool:
+    is_told = not (sentence.heading or sentence.to_do or sentence.text.endswith("?"))
+    return is_told and FEWEST_WORDS <= len(sentence.words.split()) <= MOST_WORDS

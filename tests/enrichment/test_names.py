@@ -58,6 +58,15 @@ def test_things_groups_and_beasts_are_told_by_their_nouns_and_their_use():
     }
 
 
+def test_a_name_that_is_not_introduced_opens_with_a_sentence_that_tells_of_it():
+    text = "Is Vellmoor far? They sailed to Vellmoor at dawn. They paid Yorrin, an old ferryman."
+
+    lines = {it.subject.name: it.text for it in found("entity", text)}
+
+    assert lines["Vellmoor"] == "They sailed to Vellmoor at dawn."
+    assert lines["Yorrin"].endswith("n old ferryman.") and "paid" not in lines["Yorrin"]
+
+
 @pytest.mark.parametrize(
     "text",
     [
