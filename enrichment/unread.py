@@ -19,7 +19,9 @@ from enrichment.models import SeenText
 from enrichment.text.diff import unread_sentences
 from enrichment.text.packing import Batch, as_prose, pack, sentences_in
 from enrichment.text.sentences import PassageText, Sentence, sentences_of
-from shards.models import Shard, ShardRole
+from shards.held_back import is_spoken
+from shards.models import Placement, Shard, ShardRole
+from shards.readers.doubt import doubt_about
 
 ENRICHED_KINDS = (*WRITTEN_KINDS, SourceKind.SCENE, SourceKind.RESOURCE)
 # A call's schema, names and types.
@@ -75,7 +77,19 @@ class SourceText:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        return sentences_of(self.passages)
+        """What a reveal would hold back is read as a secret, so that no suggestion tells it."""
+        held = self._held_back()
+        return sentences_of(it._replace(secret=it.secret or it.id in held) for it in self.passages)
+
+    def _held_back(self) -> set[int]:
+        """A hint in the source's own title or folder is left to the GM who accepts a card."""
+        doubtful = [it for it in self.passages if doubt_about(it.text, it.headings)]
+        if doubtful and is_spoken(self.source):
+            doubtful = [it for it in doubtful if doubt_about(it.text, it.headings, spoken=True)]
+        if not (ids := {it.id for it in doubtful}):
+            return ids
+        placed = Placement.objects.canon(gm_viewpoint(self.source.campaign), among=list(ids))
+        return ids.difference(placed.filter(innate=False).values_list("shard", flat=True))
 
     @property
     def chapters(self) -> list[str]:

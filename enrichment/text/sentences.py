@@ -41,7 +41,8 @@ class Sentence:
     """`raw` stands verbatim in the passage; `text` is the same without its markup.
 
     `under` is the position of the bullet that its own is nested in, `section` holds the headings
-    above it, and `to_do` says that it has a box that is not ticked.
+    above it, and `to_do` says that it has a box that is not ticked. `secret` is also true of a
+    doubtful passage that has not been released.
     """
 
     position: int

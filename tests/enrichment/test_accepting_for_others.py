@@ -27,6 +27,26 @@ def accept(api, cards, to="main"):
     return api.post("/triage/accept", ids=[it["id"] for it in cards], datasets=[str(to)])
 
 
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Don't tell the players: Ilse murdered Bram.",
+        "Unbeknownst to the party, Ilse murdered Bram.",
+        "## Prep\nIlse murdered Bram.",
+    ],
+)
+def test_accepting_all_for_the_party_tells_nothing_that_a_reveal_holds_back(
+    api, campaign, ilse, write, waiting, aside
+):
+    make_entity(campaign, "Bram")
+    write(f"Ilse stole the ledger from Bram.\n\n{aside}")
+    assert any("murdered" in it["text"] and it["secret"] for it in waiting("log_entry"))
+
+    accept(api, waiting("log_entry"))
+
+    assert reads(party_viewpoint(campaign)) == ["Ilse stole the ledger from Bram."]
+
+
 def test_the_party_learns_the_sentences_and_not_the_rest(api, campaign, ilse, write, waiting):
     write(f"{NEWS} Ilse wears a red scarf.")
     cards = sorted(waiting("description"), key=lambda it: int(it["id"]))
