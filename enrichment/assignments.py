@@ -2,19 +2,28 @@
 
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ai.chat import ChatModel
-from campaigns.models import Standing
+from campaigns.models import NoteType, Source, Standing
+from campaigns.viewpoints import gm_viewpoint, party_of
 from enrichment.agents import SUB_AGENTS
 from enrichment.agents.base import Tally
 from enrichment.briefing import Briefing
 from enrichment.cast import Cast
-from enrichment.findings import Finding
+from enrichment.findings import Finding, OpenHook
 from enrichment.proposing import record_findings
 from enrichment.roster import Roster, known_types
 from enrichment.text.packing import Batch, is_terse, pack, sentences_in
 from enrichment.text.sentences import Sentence
 from enrichment.unread import SourceText, canon_passages, mark_seen
+from knowledge.changes.status import statuses_known_to
+from knowledge.linking import NoteFinder
+from prose.plain import plain_text
+
+MOST_HOOKS = 40
+# In sentences. A session's notes fit in one.
+STRETCH = 500
 
 
 class Assignment:
@@ -26,9 +35,9 @@ class Assignment:
         self.batches = pack(text.sentences, unread)
         self.tally = Tally()
         self._unread = {sentence.position for sentence in unread}
-        self._terse = is_terse(unread)
-        self._cast = Cast(roster.cast_members(), text.sentences)
-        self._types = known_types(roster.book.types)
+        self._sentences = text.sentences
+        self._last_cast: tuple[set[int], Cast] | None = None
+        self._briefing = _briefing_on(text.source, roster, terse=is_terse(unread))
 
     def is_canon(self, batch: Batch) -> bool:
         """Whether it still is: a book takes long enough for the GM to withdraw it."""
@@ -36,8 +45,7 @@ class Assignment:
         return all(sentence.passage_id in passages for sentence in sentences_in(batch))
 
     def find(self, batch: Batch, model: ChatModel | None) -> list[Finding]:
-        happened = self._source.standing == Standing.HAPPENED
-        briefing = Briefing(batch, self._cast, self._types, happened, self._terse)
+        briefing = replace(self._briefing, batch=batch, cast=self._cast(batch))
         return SUB_AGENTS[self._agent].find(briefing, model, self.tally)
 
     def store(self, batch: Batch, findings: Sequence[Finding], *, by_model: bool) -> None:
@@ -49,11 +57,54 @@ class Assignment:
             return sentence.raw in passages.get(sentence.passage_id, "")
 
         kept = [finding for finding in findings if stands(finding.sentence)]
-        record_findings(self._source, kept, self._cast, run=self._run_id, by_model=by_model)
+        record_findings(self._source, kept, self._cast(batch), run=self._run_id, by_model=by_model)
         read = [it for it in sentences_in(batch) if it.position in self._unread and stands(it)]
         mark_seen(self._source, self._agent, read, by_model=by_model)
+
+    def _cast(self, batch: Batch) -> Cast:
+        """Of the stretches that the batch lies in, so that a book is not parsed all at once."""
+        stretches = {sentence.position // STRETCH for sentence in sentences_in(batch)}
+        if self._last_cast is None or not stretches <= self._last_cast[0]:
+            campaign = self._source.campaign
+            near = [it for it in self._sentences if it.position // STRETCH in stretches]
+            known, notes = Roster(campaign).cast_members(), NoteFinder(campaign)
+            self._last_cast = stretches, Cast(known, near, campaign.language, notes.address_of)
+        return self._last_cast[1]
 
     def _passages_now(self, batch: Batch) -> dict[int, str]:
         ids = {sentence.passage_id for sentence in sentences_in(batch)}
         passages = canon_passages(self._source.campaign).filter(id__any=ids)
         return dict(passages.values_list("id", "content__text"))
+
+
+def _briefing_on(source: Source, roster: Roster, *, terse: bool) -> Briefing:
+    """For each of the source's batches in turn."""
+    campaign, happened = source.campaign, source.standing == Standing.HAPPENED
+    statuses = statuses_known_to(gm_viewpoint(campaign))
+    return Briefing(
+        (),
+        Cast([]),
+        known_types(roster.book.types),
+        happened,
+        terse,
+        language=campaign.language,
+        planned=source.standing in (Standing.PLANNED, Standing.REFERENCE),
+        party=party_of(campaign),
+        dead={entity for entity, status in statuses.items() if status == "dead"},
+        hooks=_open_hooks(source) if happened else (),
+    )
+
+
+def _open_hooks(source: Source) -> list[OpenHook]:
+    """The latest, in canon's words. One from a later session cannot be settled by this."""
+    hooks = Source.objects.of(source.campaign).filter(note_type=NoteType.PLOT_HOOK, resolved=False)
+    if source.session:
+        hooks = hooks.exclude(session__number__gt=source.session.number)
+    titles = dict(
+        hooks.exclude(pk=source.pk).order_by("-id").values_list("id", "title")[:MOST_HOOKS]
+    )
+    if not titles:
+        return []
+    passages = canon_passages(source.campaign).filter(source__any=list(titles))
+    openings = dict(passages.order_by("-position").values_list("source", "content__text"))
+    return [OpenHook(pk, title, plain_text(openings.get(pk, ""))) for pk, title in titles.items()]

@@ -42,6 +42,15 @@ class KnownType:
 
 
 @dataclass(frozen=True, slots=True)
+class OpenHook:
+    """A plot hook that is not resolved, by its source's id."""
+
+    id: int
+    title: str
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """A suggestion before it is checked against earlier ones and stored.
 
@@ -66,3 +75,8 @@ class Finding:
     holder: Named | None = None
     opens_hook: bool = False
     resolves: int | None = None
+
+    @property
+    def introduces(self) -> bool:
+        """Whether a newcomer's text says what it is, rather than being a sentence that names it."""
+        return self.text not in ("", self.sentence.text)

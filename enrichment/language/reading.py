@@ -7,6 +7,7 @@ It raises `ModelUnavailable` without the models: ask `pipelines.can_read` first.
 means is worked out when it is first asked for, and only in English.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,8 +19,10 @@ from enrichment.language.grammar.pronouns import resolve_pronouns
 from enrichment.language.grammar.tidying import Span, parsed
 from enrichment.language.grammar.words import Word
 from enrichment.language.ties import Link, Tie, links_in, ties_among
+from prose.words import is_everyday
 
 FindMentions = Callable[[str], Iterable[Span]]
+MAYBE_POSSESSIVE = re.compile(r"(?<![Tt]he )\b(\w{3,})s (?=[a-z])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +84,28 @@ def read(
     find_mentions: FindMentions,
     language: str = "en",
     *,
-    under: Mapping[int, int] | None = None,
+    under: Mapping[int, int | None] | None = None,
 ) -> list[Reading]:
-    """Consecutive sentences, without markup. `under` gives a nested bullet's parent, by index."""
-    sentences = parsed(texts, [list(find_mentions(text)) for text in texts], language)
+    """Consecutive sentences, without markup.
+
+    `under` gives each nested bullet's parent, by index, or None if that is not among them.
+    """
+    sentences = parsed(texts, [_names_in(text, find_mentions) for text in texts], language)
     resolve_pronouns(sentences, under or {}, language)
     return [Reading(text, words, language) for text, words in zip(texts, sentences, strict=True)]
+
+
+def _names_in(text: str, find_mentions: FindMentions) -> list[Span]:
+    """Also a person's name whose apostrophe was left out."""
+    spans = list(find_mentions(text))
+    for found in MAYBE_POSSESSIVE.finditer(text):
+        start, end = found.span(1)
+        around = [span for span in spans if span[0] <= start < span[1]]
+        is_own_name = any(it[2].name.endswith("s") or it[1] != end + 1 for it in around)
+        if is_own_name or is_everyday(found[1].lower()):
+            continue
+        for a, b, named in find_mentions(found[1]):
+            if b - a == end - start and named.kind == "character":
+                spans = [span for span in spans if span not in around]
+                spans.append((min([start, *(it[0] for it in around)]), end, named))
+    return spans

@@ -25,9 +25,8 @@ KNOWN = [
 def found(agent, text, known=KNOWN, language="en", pages=()):
     read = sentences(text)
     (batch,) = pack(read, read)
-    return SUB_AGENTS[agent].find(
-        Briefing(batch, Cast(known, read, language, pages.__contains__)), None
-    )
+    cast = Cast(known, read, language, pages.__contains__)
+    return SUB_AGENTS[agent].find(Briefing(batch, cast, language=language), None)
 
 
 def offered(text, **options):
@@ -57,6 +56,15 @@ def test_things_groups_and_beasts_are_told_by_their_nouns_and_their_use():
         "Lantern Society": "faction",
         "Skarrax": "creature",
     }
+
+
+def test_a_name_that_is_not_introduced_opens_with_a_sentence_that_tells_of_it():
+    text = "Is Vellmoor far? They sailed to Vellmoor at dawn. They paid Yorrin, an old ferryman."
+
+    lines = {it.subject.name: it.text for it in found("entity", text)}
+
+    assert lines["Vellmoor"] == "They sailed to Vellmoor at dawn."
+    assert lines["Yorrin"].endswith("n old ferryman.") and "paid" not in lines["Yorrin"]
 
 
 @pytest.mark.parametrize(
@@ -223,6 +231,7 @@ def test_a_place_is_known_by_its_bearing_and_its_new_state():
         "Party: Priya as Bram, Dmitri as Zorla",
         "## Attendance\n\n- Priya - Zorla\n- Dmitri - Quenn\n\n## Play",
         "Zorla is played by Priya. Dmitri's character, Quenn, is new.",
+        "Players: Priya (Zorla), Dmitri (Quenn)\n**Loot:** none.",
     ],
 )
 def test_the_people_at_the_table_are_not_offered_as_entities(table):

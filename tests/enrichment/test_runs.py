@@ -1,5 +1,6 @@
 import json
 import re
+from functools import partial
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -11,10 +12,12 @@ from django.utils import timezone
 from campaigns.jobs.running import claim, execute
 from campaigns.models import Job, Notification
 from enrichment.budgets import runs_spent
+from enrichment.roster import pending_suggestions
 from enrichment.runs import enrichment_jobs
-from shards.sources import delete_source, update_source
+from enrichment.text.packing import pack
+from shards.sources import create_source, delete_source, update_source
 from tests.api import Api
-from tests.making import finish_jobs, make_source
+from tests.making import finish_jobs, make_entity, make_source
 from tests.scripted_model import FAULTS
 
 NOTES = "Ilse Varn hired the party at the harbour. She recieved a letter.\n\nThe tide was out."
@@ -226,3 +229,35 @@ def test_a_run_that_cannot_get_the_parser_finds_names_and_says_so(
     page = gm_client.get(reverse("enrichment-status", args=[campaign.pk, source.pk]))
     assert len(waiting("entity")) == 1
     assert "has not been downloaded yet" in page.text
+
+
+def test_a_long_text_is_read_stretch_by_stretch_with_one_card_for_a_name(
+    monkeypatch, write, waiting
+):
+    monkeypatch.setattr("enrichment.assignments.STRETCH", 2)
+    monkeypatch.setattr("enrichment.assignments.pack", partial(pack, limit=400))
+    rain = "\n\n".join(f"It rained on day {number} of the march." for number in range(12))
+
+    write(f"We met Oswin Pell.\n\n{rain}\n\nWe paid Oswin Pell and met Greta Hallow.")
+
+    assert sorted(it["name"] for it in waiting("entity")) == ["Greta Hallow", "Oswin Pell"]
+
+
+def test_a_link_to_a_note_is_not_offered_as_a_page(campaign, write, waiting):
+    make_source(campaign, "Nothing yet.", title="Harbour plans")
+
+    write("We followed [[Harbour plans]] and met [[Wick]].")
+
+    assert [it["name"] for it in waiting("entity")] == ["Wick"]
+
+
+def test_a_wrap_up_is_read_with_the_campaigns_open_hooks_and_its_headings(campaign, write):
+    make_entity(campaign, "Bram")
+    hook = create_source(
+        campaign, kind="note", note_type="plot_hook", title="Rescue Bram", text="", user=None
+    )
+
+    write("## Play\n\nwe saved bram\n\n## Next session\n\nBram kills the mayor.", session=1)
+
+    (entry,) = pending_suggestions(campaign).filter(kind="log_entry")
+    assert (entry.text, entry.resolves_id) == ("The party saved Bram.", hook.pk)

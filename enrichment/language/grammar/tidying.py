@@ -7,13 +7,14 @@ left out are put back. The words that come out stand at their places in the text
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from ai.parsing import Parse
 from enrichment.findings import PARTY, Named
 from enrichment.language.grammar.words import Word
 from enrichment.language.pipelines import parse
 from prose.names import loose_key
+from prose.words import IRREGULAR_PAST
 
 Span = tuple[int, int, Named]
 
@@ -32,9 +33,10 @@ THE_PARTY = re.compile(
 )
 # Dataview's inline field, "[lore:: …]", and a callout's mark.
 FIELD = re.compile(r"^\[[\w -]+:: *|^\[![\w|-]+[^\]]*\][+-]? *")
-ENDING = re.compile(r"[\s.!…:;,\]]*$")
+ENDING = re.compile(r"(?:[\s.!…,\]]|[:;]-?[()DP]?)*$")
 GLOSS = re.compile(r" *(?:[-–—=]+>?) +(?=(?P<next>\w+))")
-LIKE_A_VERB = re.compile(r" ([a-z]+ed\b|[a-z]{3,}s(?= \w))")
+LIKE_A_VERB = re.compile(r" ([a-z]+ed\b|[a-z]{3,}s\b)")
+OPENING_VERB = ("amod", "csubj", "ROOT", "ccomp", "advcl", "dep")
 FINITE = ("VBD", "VBZ", "VBP", "MD")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 
@@ -59,8 +61,8 @@ def parsed(texts: Sequence[str], spans: Sequence[list[Span]], language: str) -> 
         verb = words[0].head
         if verb and verb.index <= 2 and verb.tag in ("VBD", "VBZ") and not _has_agent(verb):
             trees[n] = words
-    rare = {n: verb for n, words in enumerate(trees) if (verb := _unseen_verb(texts[n], words))}
-    retried = [_in_order([*edits[n], verb]) for n, verb in rare.items()]
+    rare = {n: swap for n, words in enumerate(trees) if (swap := _unseen_verb(texts[n], words))}
+    retried = [_in_order([*edits[n], swap]) for n, swap in rare.items()]
     for n, words in zip(rare, _trees([texts[n] for n in rare], retried, "en"), strict=True):
         for word in words:
             word.lemma = word.lower if word.start == rare[n].start else word.lemma
@@ -86,10 +88,10 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
         if language != "en" and named.kind not in ("character", "location"):
             choices = (text[start:end].split()[-1].capitalize(),)
         edits.append(_Edit(start, end, choices[place % len(choices)], named))
+        if language == "en" and text[end : end + 2] == "s ":  # "brams pony"
+            edits.append(_Edit(end, end + 1, "'s"))
         if start == opening and language == "en" and (gloss := GLOSS.match(text, end)):
-            # "Bram - the miller", but "Bram - hired us".
-            link = " " if gloss["next"].endswith("ed") else " is "
-            edits.append(_Edit(end, gloss.end(), link))
+            edits.append(_Edit(end, gloss.end(), link_after(gloss)))
     done = edits[-1].end if edits else 0
     ending = ENDING.search(text, max(done, len(text) - 20))
     if ending and not text[: ending.start()].endswith(("?", '"', "”")):
@@ -97,11 +99,26 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
     return edits
 
 
+def link_after(gloss: re.Match[str]) -> str:
+    """What the dash means in "Bram - hired us", "Bram - a miller, hired us", "Bram - a miller"."""
+    _, *later = (part.split()[:1] for part in gloss.string[gloss.end() :].split(","))
+    if _is_past(gloss["next"]):
+        return " "
+    return ", " if any(map(_is_past, chain(*later[:1]))) else " is "
+
+
+def _is_past(word: str) -> bool:
+    return word.endswith("ed") or word.lower() in IRREGULAR_PAST
+
+
 def _may_lack_subject(words: list[Word]) -> bool:
     if len(words) < 3 or words[0].named or words[0].pos in ("PRON", "DET", "ADP", "PUNCT", "NUM"):
         return False
     root = next(word for word in words if word.head is None)
-    return not root.first(*SUBJECTS) and words[0].tag not in ("VBG", "MD", "NNS")
+    if root is words[0] and root.tag == "VBZ" and root.first("ccomp"):  # "Turns out he lied."
+        return False
+    is_verb = words[0].tag in ("VBD", "VBN") and words[0].dep in OPENING_VERB
+    return (is_verb or not root.first(*SUBJECTS)) and words[0].tag not in ("VBG", "MD", "NNS")
 
 
 def _with_subject(edits: list[_Edit], first: Word) -> list[_Edit]:
