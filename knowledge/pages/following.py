@@ -39,6 +39,7 @@ from knowledge.pages.readers import Readers, give_readers, passages_of_note, rea
 from knowledge.pages.restating import DESCRIBING, RESTATING, line_of, words_of
 from prose.alignment import align
 from prose.plain import plain_line
+from prose.quotes import holds_quote
 from prose.splicing import bare_sentences, bare_spans, without_spans
 from shards.models import Flag, Status
 from shards.placements import conceal_shards
@@ -137,7 +138,7 @@ class _Follower:
 
     def _readers_of_sentence(self, sentence: str) -> Readers:
         holder = self.holders.get(key_of(sentence)) or next(
-            (it for it in self.passages if sentence in it.text), None
+            (it for it in self.passages if holds_quote(it.text, sentence)), None
         )
         return self.readers[holder.pk] if holder else Readers()
 

@@ -61,10 +61,11 @@ class PageText:
 
     @cached_property
     def sentences(self) -> list[Part]:
+        """A secret's are cut without its marks, as a fact's are."""
         return [
             Part(text, key, block.secret, block)
             for block in self.blocks
-            for text in bare_sentences(block.text)
+            for text in bare_sentences(unmarked(block.text) if _is_callout(block) else block.text)
             if (key := key_of(text))
         ]
 
@@ -116,6 +117,10 @@ class PageText:
                 if found and found.between.strip():
                     return found
         return None
+
+
+def _is_callout(block: Block) -> bool:
+    return block.secret and block.kind == "quote"
 
 
 def key_of(sentence: str) -> str:

@@ -1,5 +1,6 @@
 """A change of a description or a field is a patch to its entity's page."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -19,11 +20,12 @@ from prose.alignment import Kinship, align
 from prose.quotes import find_quote
 from prose.splicing import bare_sentences, line_end, line_start
 from prose.wikilinks import WIKILINK
-from shards.reconciling.source_text import with_passage_edited
+from shards.reconciling.source_text import still_secret, with_passage_edited
 from shards.sources import update_source
 
 # Old words, new words, and whether they stand in a secret.
 Edit = tuple[str, str, bool]
+_EMPTY_SECRET = re.compile(r"^> ?\[!secret\][> \t]*(?:\n[> \t]*$)*(?:\n+(?!>)|\Z)", re.M)
 
 
 @contextmanager
@@ -58,6 +60,9 @@ def _patch(campaign: Campaign, entity_id: int, before: list[Fact], user: User | 
             edits = _field_edits(page, old, new) if new or not has_heir else []
         for edit in edits:
             text = _edited(text, *edit)
+    if text != note.text:
+        # Words that went may have been the label over a secret.
+        text = still_secret(_EMPTY_SECRET.sub("", text), note.text).rstrip()
     with text_following_facts():
         update_source(note, user=user, text=text)
     known = directory_of(gm_viewpoint(campaign)).get(entity_id)
@@ -108,10 +113,12 @@ def _relinked(new: str, written: str, restated: str) -> str:
 def _edited(text: str, old: str, new: str, secret: bool) -> str:
     if (edited := with_passage_edited(text, old, new, secret=secret)) is not None:
         return edited
-    # A heading, or a field inside a sentence.
+    # A heading, a field inside a sentence, or a sentence over several lines of a callout.
     if not (span := find_quote(text, old)):
         raise Conflict("These words are a part of the page. Press Edit, and change them there.")
     start, end = span
+    if (stop := re.search(r"\W+$", old)) and not text.endswith(stop[0], 0, end):
+        end += len(stop[0]) * text.startswith(stop[0], end)
     if not new and not text[line_start(text, start) : start].strip("# "):
         start, end = line_start(text, start), line_end(text, end) + 1
     elif not new and text[start - 1 : start] + text[end : end + 1] in ("[]", "()"):

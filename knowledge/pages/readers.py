@@ -92,7 +92,13 @@ def give_sentences_readers(
 
     def wanted(shard: Shard, sentence: str) -> Readers | None:
         said = key_of(sentence), shard.secret
-        return None if said in old else readers.get(said, Readers())
+        if said in old:
+            return None
+        if said in readers or not shard.secret:
+            return readers.get(said, Readers())
+        # A callout's passage is cut at each line, where a fact's sentence may go on.
+        around = {it for (key, secret), it in readers.items() if secret and said[0] in key}
+        return around.pop() if len(around) == 1 else Readers()
 
     for shard, theirs in part_passages(note, passages_of_note(note), wanted):
         if theirs is not None:

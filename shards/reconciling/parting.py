@@ -41,7 +41,12 @@ def _piece(shard: Shard, draft: NewShard) -> Piece:
 def _runs(shard: Shard, fate: Callable[[Shard, str], T]) -> list[tuple[str, T]]:
     text = shard.text
     spans = bare_spans(text) or [(0, len(text))]
-    runs = [(it, list(run)) for it, run in groupby(spans, lambda s: fate(shard, text[slice(*s)]))]
+    fates = {span: fate(shard, text[slice(*span)]) for span in spans}
+    for mark, below in pairwise(spans):
+        # A callout's opening line goes with what it opens.
+        if text.startswith("[!", mark[0]) and text[slice(*mark)].endswith("]"):
+            fates[mark] = fates[below]
+    runs = [(it, list(run)) for it, run in groupby(spans, fates.__getitem__)]
     if len(runs) == 1 or stays_whole(shard):
         return [(text, runs[0][0])]
     cuts = [

@@ -10,10 +10,12 @@ from campaigns.jobs.running import claim
 from campaigns.moments import end_of
 from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from enrichment.triage.decisions import accept_suggestions, undo_decision
+from knowledge.changes.retracting import retract_shard
 from knowledge.directory import directory_of
 from knowledge.entities import current_fact
 from knowledge.facts import NewFact, add_fact, add_log_entry, add_version
 from knowledge.pages.parts import PageText
+from knowledge.pages.restating import said_by
 from knowledge.pages.writing import note_of_entity
 from knowledge.relationships import relate
 from knowledge.reveals.selection import of_source
@@ -270,3 +272,64 @@ def test_a_note_becomes_an_entity_and_a_note_again(api, campaign):
     assert note.aliases == ["The Rower"] and api.get(ada.path, 404)
     assert "sank" in ada.read_by() and "sank" not in ada.read_by(session=1)
     assert "Bram" not in ada.read_by()
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "## Looks\n\nTall\n\n## Ways\n\n- Hums\n- Rows [[Bram|a cook]] home\n\n%%Spies.%%",
+        "She rows %%and spies %%late.\nShe hums\nin fog\n\n| Fare | Coin |\n|---|---|\n| Day | 2 |",
+        "She hums.\n\n> [!secret] Plot\n> She\n> spies.",
+        "She hums.\n\n```\nx = 1\n```\n\n## Secrets\n\nShe spies.\n\nShe hums.",
+        "アダは船を漕ぐ。霧の中で歌う。\n\n> [!secret] Spies\n> 密偵だ。",
+    ],
+)
+def test_saving_any_markdown_as_it_is_changes_nothing(api, campaign, description):
+    ada = Ada(api, make_entity(campaign, "Ada", description=description).pk)
+    reveal(campaign, [current_fact(campaign, ada.pk, "description").pk])
+    text, seen = ada.text, [ada.seen(), ada.seen(viewpoint="party")]
+
+    api.put(f"{ada.path}/page", text=text)
+    assert ada.edit(text, f"Odo pays her\n\n{text}")["text"] == f"Odo pays her\n\n{text}"
+
+    assert [ada.seen(), ada.seen(viewpoint="party")] == seen
+    assert "spies" not in ada.read_by().lower() and "Odo" not in ada.read_by()
+    passages = Shard.objects.canon(party_viewpoint(campaign)).filter(role="passage")
+    assert not said_by(passages).rest_of(seen[1]["description"])
+    api.patch(ada.path, description="")
+    assert ada.read_by() == "Ada" and not any(
+        it in ada.text.lower() for it in ("hums", "spies", "[!")
+    )
+
+
+def test_a_patch_that_takes_a_secrets_label_leaves_it_secret(api, campaign):
+    ada = Ada(api, make_entity(campaign, "Ada", description="Rows.\n\n## Secrets\n\nShe spies.").pk)
+    ada.edit("She spies.", "She spies.\n\nShe steals.")
+    tell_page(campaign, ada)
+    api.patch(ada.path, description="Rows.")
+    assert "steals" in ada.text and "steals" not in ada.read_by() and "spies" not in ada.text
+
+
+def test_a_told_secret_stays_told_and_follows_the_text(typed, campaign):
+    reveal(campaign, [current_fact(campaign, typed.pk, "secret").pk])
+    add_fact(
+        campaign, NewFact(entity_id=typed.pk, kind="field", label="Debt", value="9", secret=True)
+    )
+    typed.edit("quicksilver", "salt")
+    assert "Debt" not in typed.read_by() and "Debt" in typed.text
+    passages = Shard.objects.canon(gm_viewpoint(campaign)).filter(role="passage", secret=True)
+    assert [it.text.count("\n") for it in passages] == [1, 1]
+    assert "salt" in typed.read_by() and "quicksilver" not in typed.read_by("gm")
+    assert typed.seen()["description"] == f"{ROWER}\n\n{SECRET.replace('quicksilver', 'salt')}"
+
+
+def test_a_retcon_of_the_text_reaches_the_description(imported, api, campaign):
+    tell_page(campaign, imported)
+    [passage] = Shard.objects.canon(gm_viewpoint(campaign)).filter(
+        role="passage", position=0, source=note_of_entity(campaign, imported.pk)
+    )
+    change = retract_shard(campaign, passage.pk, user=None, only=["She hums in fog."])
+    assert "hums" not in imported.read_by("gm") + imported.text
+
+    api.post(f"/changes/{change.pk}/undo")
+    assert imported.seen(viewpoint="party")["description"].endswith("She hums in fog.")
