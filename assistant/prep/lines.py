@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from campaigns.models import SourceKind
-from knowledge.wiki.entries import unmarked
+from knowledge.pages.parts import unmarked
 from prose.plain import plain_text
 from prose.sentences import sentence_spans
 from shards.models import Shard

@@ -19,7 +19,7 @@ def part_passages(
     source: Source, passages: Sequence[Shard], fate: Callable[[Shard, str], T]
 ) -> list[tuple[Shard, T]]:
     """Each passage that results, with its sentences' fate. For now it has its origin's readers."""
-    plan, fates = Plan(), []
+    plan, fates = Plan(), list[T]()
     for shard in passages:
         for text, its_fate in _runs(shard, fate):
             draft = statement_like(shard, text, role=shard.role, position=len(fates))

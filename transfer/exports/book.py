@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from campaigns.viewpoints import Viewpoint, party_viewpoint
 from knowledge.directory import Known, directory_of
-from knowledge.wiki.entries import unmarked
+from knowledge.pages.parts import unmarked
 from prose.names import name_key
 from prose.wikilinks import write_wikilink
 from shards.models import Placement, Shard
