@@ -76,13 +76,13 @@ def openings_of(viewpoint: Viewpoint, source_ids: Sequence[int]) -> dict[int, tu
     """The words of each source's first open passage, and the address of a picture in it."""
     passages = Shard.objects.canon(viewpoint).filter(AS_WRITTEN, secret=False)
     passages = passages.filter(source__any=source_ids).order_by("source_id", "position", "id")
-    return {
-        it.source_id or 0: (
-            summary(without_placeholders(it.text), 150),
-            image_url_in(it.text) or "",
-        )
-        for it in passages.distinct("source_id")
-    }
+    openings = {}
+    for passage in passages.distinct("source_id"):
+        # An infobox or a table does not read as a sentence.
+        lines = [it for it in passage.text.splitlines() if not it.startswith((">", "|"))]
+        words = summary(without_placeholders("\n".join(lines)), 150)
+        openings[passage.source_id or 0] = words, image_url_in(passage.text) or ""
+    return openings
 
 
 def summary(markdown: str, length: int) -> str:

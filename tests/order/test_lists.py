@@ -8,7 +8,7 @@ from knowledge.facts import NewFact, add_facts
 from knowledge.models import SavedTable
 from knowledge.order.moving import move
 from knowledge.portraits import set_portrait
-from tests.making import make_entity
+from tests.making import make_entity, make_source
 from tests.transfer.backup.comparing import backup_of
 from transfer.backup.restoring import restore_campaign
 
@@ -45,6 +45,14 @@ def test_a_card_has_its_portrait_and_the_dead_are_marked_in_each_view(campaign, 
     assert all("† Dead" in page for page in pages)
     assert f'src="{image.get_absolute_url()}"' in pages[1]
     assert gm_client.get(url("graph-data", ada)).json()["nodes"][0]["dead"]
+
+
+def test_a_notes_card_opens_with_its_prose(campaign, gm_client, url):
+    make_source(campaign, "> [!infobox]\n> | Age | 40 |\n\nThe tide turns.", title="Tides")
+
+    [card] = gm_client.get(url("wiki"), {"view": "cards"}).context["cards"]
+
+    assert card["summary"] == "The tide turns."
 
 
 def test_an_own_kind_stands_beside_the_built_in_one(api, campaign, gm, gm_client, url, paths):
