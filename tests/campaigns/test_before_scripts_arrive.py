@@ -60,7 +60,7 @@ def test_deleting_still_asks_first(page, still_loading, campaign):
 
     with page.expect_event("dialog") as asking, still_loading(address):
         page.locator("main details.menu:has([data-confirm]) > summary").click()
-        page.locator("[data-confirm] button").click()
+        page.locator("[data-confirm] button.danger").click()
 
     assert "Delete Tam" in asking.value.message
     asking.value.dismiss()
