@@ -147,9 +147,16 @@ def _undo_steps(visit: Visit) -> list[str]:
     return visit.request.session.get(_undo_key(visit), [])
 
 
+def _last_set(visit: Visit) -> str:
+    return visit.request.session.get(f"{_undo_key(visit)}-set", "")
+
+
 def _after(visit: Visit, decided: decisions.Decided, said: str) -> HttpResponse:
-    steps = [*_undo_steps(visit), str(decided.batch)]
-    visit.request.session[_undo_key(visit)] = steps[-UNDO_STEPS:]
+    """Undo stays within one set, so that tonight's cannot take back last week's."""
+    session, set_key = visit.request.session, visit.request.POST.get("set", "")[:40]
+    steps = _undo_steps(visit) if set_key == _last_set(visit) else []
+    session[_undo_key(visit)] = [*steps, str(decided.batch)][-UNDO_STEPS:]
+    session[f"{_undo_key(visit)}-set"] = set_key
     return _changed(visit, said)
 
 
@@ -174,11 +181,12 @@ def _board(visit: Visit, editing: int = 0, form: EditForm | None = None) -> dict
     sections = groups_shown(waiting, unfolded, within)
     dismissed = dismissed_cards(waiting.roster, within)
     listed = dismissed[:MOST_DISMISSED] if "dismissed" in unfolded else []
+    set_key = within.key if within else EVERYTHING if state.get("set") else ""
     return {
         "triage": waiting,
         "has_cards": bool(cards),
         "has_best": any(section.best for section in sections),
-        "set_key": within.key if within else EVERYTHING if state.get("set") else "",
+        "set_key": set_key,
         "within": within,
         "is_one_set": bool(state.get("only")),
         "tabs": (tabs := tabs_for(visit.campaign, within, sets)),
@@ -194,6 +202,6 @@ def _board(visit: Visit, editing: int = 0, form: EditForm | None = None) -> dict
         "editing": editing,
         "form": form,
         "names": [named.name for named in waiting.roster.cast_members()] if form else [],
-        "can_undo": bool(_undo_steps(visit)),
+        "can_undo": bool(_undo_steps(visit)) and _last_set(visit) in ("", set_key),
         "newest": latest.first() or 0,
     }

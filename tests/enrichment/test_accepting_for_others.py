@@ -32,7 +32,7 @@ def accept(api, cards, to="main"):
     [
         "Don't tell the players: Ilse murdered Bram.",
         "Unbeknownst to the party, Ilse murdered Bram.",
-        "## Prep\nIlse murdered Bram.",
+        "## Spoilers\nIlse murdered Bram.",
     ],
 )
 def test_accepting_all_for_the_party_tells_nothing_that_a_reveal_holds_back(

@@ -77,6 +77,7 @@ def test_the_page_opens_on_the_latest_set_and_stays_on_it(campaign, gm_client):
     after = gm_client.post(f"/campaigns/{campaign.pk}/triage/decide/", decision)
 
     assert all(words in after.text for words in ("Nothing waits here", "Go on to Notes"))
+    assert after.context["can_undo"] and not board(gm_client, campaign).context["can_undo"]
     assert board(gm_client, campaign, "session=soon").status_code == 400
 
 
