@@ -16,6 +16,7 @@ from enrichment.language.meanings import meaning_of
 from enrichment.language.mentions import MentionFinder
 from enrichment.language.names import as_a_title, find_candidates
 from enrichment.language.namesakes import LIVING, MIN_NICKNAME, MIN_UNMISTAKABLE, only_one, words_in
+from enrichment.language.players import players_in
 from enrichment.language.register import Register
 from enrichment.text.packing import is_terse
 from enrichment.text.sentences import Sentence
@@ -45,25 +46,22 @@ class Cast:
         self.language, self.is_terse = language, is_terse(sentences)
         self.newcomers: dict[Named, Candidate] = {}
         self.new_aliases: list[tuple[Candidate, Named]] = []
-        self._sentences, known = sentences, list(known)
-        self._register = Register(known)
-        spellings = [name for name, _ in self._register.spellings]
-        self._known_keys = set(map(loose_key, spellings))
-        candidates = find_candidates(sentences, spellings, self.is_known, language, is_note)
-        # Links, full names and frequent spellings first, so that the others can attach to them.
-        candidates.sort(key=lambda it: (not it.linked, -len(words_in(it.name)), -len(it.uses)))
-        cases = {form for it in candidates for form in spellings_of(it.name, language)[1:]}
-        if language != "en":  # "Borins" is only Borin's.
-            candidates = [it for it in candidates if it.linked or it.name not in cases]
-        for candidate in candidates:
-            self._admit(candidate)
-        links = [(it, link) for it in sentences if not it.heading for link in links_in(it)]
-        for sentence, link in links:
-            self._admit_label(sentence, link)
-        self._settle_aliases(known)
-        self._settled = self._settled_mentions(candidates, links)
+        self._sentences, self._is_note = sentences, is_note
+        self._members = list(known)
+        self._register = Register(self._members)
+        self._known_keys = {loose_key(name) for name, _ in self._register.spellings}
+        self._settled: dict[str, list[Span]] = {}
         self._found: dict[str, list[Span]] = {}
-        self._finder = MentionFinder(self._register, language, is_hurried=skips_capitals(sentences))
+        # Open text is read first and alone, so that nothing of a secret gets into what it names.
+        told = [it for it in sentences if not it.secret]
+        withheld = [it for it in sentences if it.secret]
+        self._open_text = "\n".join(it.text for it in told)
+        self._secret_text = "\n".join(it.text for it in withheld)
+        self._finder = self._secret_finder = self._take_in(told)
+        self.openly_named = set(self.newcomers)
+        if withheld:
+            self._register = self._register.renewed(self._members)
+            self._secret_finder = self._take_in(withheld)
 
     @cached_property
     def mention_counts(self) -> Counter[str]:
@@ -74,7 +72,9 @@ class Cast:
 
     def mentions(self, text: str) -> Iterator[Span]:
         if text not in self._found:
-            self._found[text] = self._finder.find(text, self._settled.get(text, []))
+            is_secret = text in self._secret_text and text not in self._open_text
+            finder = self._secret_finder if is_secret else self._finder
+            self._found[text] = finder.find(text, self._settled.get(text, []))
         return iter(self._found[text])
 
     def named_in(self, sentences: Iterable[Sentence]) -> list[Named]:
@@ -96,7 +96,39 @@ class Cast:
         """Those of whose name this is a shorter or a fuller form."""
         return self._register.namesakes(name, kind)
 
-    def _admit(self, candidate: Candidate) -> None:
+    def _take_in(self, sentences: Sequence[Sentence]) -> MentionFinder:
+        """Adds their newcomers. Those of sentences that were taken in before stay as they are."""
+        spellings, language = [name for name, _ in self._register.spellings], self.language
+        keys = set(map(loose_key, spellings))
+        candidates = find_candidates(
+            sentences,
+            spellings,
+            lambda name: loose_key(name) in keys,
+            language,
+            self._is_note,
+            players=players_in(self._sentences, self.is_known),
+        )
+        # Links, full names and frequent spellings first, so that the others can attach to them.
+        candidates.sort(key=lambda it: (not it.linked, -len(words_in(it.name)), -len(it.uses)))
+        cases = {form for it in candidates for form in spellings_of(it.name, language)[1:]}
+        if language != "en":  # "Borins" is only Borin's.
+            candidates = [it for it in candidates if it.linked or it.name not in cases]
+        links = [(it, link) for it in sentences if not it.heading for link in links_in(it)]
+        targets = {loose_key(link.label): link.name for _, link in links if link.label}
+        for candidate in candidates:
+            self._admit(candidate, targets.get(loose_key(candidate.name), ""))
+        for sentence, link in links:
+            self._admit_label(sentence, link)
+        self._settle_aliases()
+        self._settled = self._settled_mentions(candidates, links) | self._settled
+        return MentionFinder(self._register, language, is_hurried=skips_capitals(sentences))
+
+    def _admit(self, candidate: Candidate, label_of: str) -> None:
+        """`label_of` is where a link with these words leads."""
+        if not candidate.linked and (meant := only_one(self._register.called(label_of))):
+            self._register.spell(candidate.name, meant)
+            self.new_aliases.append((candidate, meant))
+            return
         if not candidate.linked and (meant := self._misspelt(candidate)):
             self._register.spell(candidate.name, meant)
             return
@@ -160,11 +192,11 @@ class Cast:
             alias.chance = COMMON_LABEL_CHANCE
         self.new_aliases.append((alias, target))
 
-    def _settle_aliases(self, known: list[Named]) -> None:
-        """A newcomer brings its other names with it; only a known entity is offered them."""
-        brought, offered = defaultdict(list), []
+    def _settle_aliases(self) -> None:
+        """A newcomer brings its other names with it; anyone else is offered them."""
+        brought, offered, earlier = defaultdict(list), [], set(self._members)
         for alias, named in self.new_aliases:
-            if named in self.newcomers and alias.chance > COMMON_LABEL_CHANCE:
+            if named not in earlier and alias.chance > COMMON_LABEL_CHANCE:
                 brought[named].append(alias)
             else:
                 offered.append((alias, named))
@@ -181,14 +213,9 @@ class Cast:
                 chance=max(it.chance for it in (candidate, *others)),
             )
         self.new_aliases = [(alias, settled.get(named, named)) for alias, named in offered]
+        self._members += [named for named in self.newcomers if named not in earlier]
         if settled:
-            spellings, self._register = (
-                self._register.spellings,
-                Register([*known, *self.newcomers]),
-            )
-            for name, named in spellings:
-                if not self._register.called(name):
-                    self._register.spell(name, settled.get(named, named))
+            self._register = self._register.renewed(self._members, settled)
 
     def _settled_mentions(
         self, candidates: list[Candidate], links: list[tuple[Sentence, Link]]

@@ -49,6 +49,8 @@ def check(reply: Newcomers, briefing: Briefing) -> Iterator[Finding]:
         if same and same not in cast.newcomers:
             yield Finding("entity", Named(name, same.kind), sentence, target=same, confidence=0.8)
             continue
+        if sentence.secret and same in cast.openly_named:
+            continue
         subject = same or Named(name)
         subject = replace(subject, kind=_kind(newcomer.kind) or subject.kind)
         text = grounded_text(newcomer.description, briefing)

@@ -1,7 +1,7 @@
 """Finding the names in a source: which there are, and what each one is."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from ai.errors import ModelUnavailable
 from enrichment.language.candidates import Candidate, gather
@@ -22,10 +22,14 @@ def find_candidates(
     is_known: Callable[[str], bool],
     language: str = "en",
     is_note: Callable[[str], object] = lambda _: False,
+    players: Collection[str] = (),
 ) -> list[Candidate]:
-    """The likely names that are not `known`. A link is one, unless it leads to a note."""
+    """The likely names that are not `known`. A link is one, unless it leads to a note.
+
+    `players` are the keys of real people's names that stand outside these sentences.
+    """
     prose = [sentence for sentence in sentences if not sentence.heading]
-    players = players_in(sentences, is_known)
+    players = {*players, *players_in(sentences, is_known)}
 
     def gathered(*, parsing: bool) -> list[Candidate]:
         texts = [sentence.text for sentence in prose]

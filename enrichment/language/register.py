@@ -1,7 +1,7 @@
 """Entities by every spelling of their names, and by the words in them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from enrichment.findings import Named
 from enrichment.language.namesakes import (
@@ -36,6 +36,16 @@ class Register:
         keys = {loose_key(spelling) for spelling in (named.name, *named.aliases)}
         for form in keys | set(words if named.kind in LIVING else []):
             self._by_initial[form[:1]].append((form, named))
+
+    def renewed(
+        self, members: Iterable[Named], replaced: Mapping[Named, Named] | None = None
+    ) -> "Register":
+        """Another register, which keeps the spellings that this one has learnt."""
+        renewed = Register(members)
+        for name, named in self.spellings:
+            if not renewed.called(name):
+                renewed.spell(name, (replaced or {}).get(named, named))
+        return renewed
 
     def spell(self, spelling: str, named: Named) -> None:
         self._by_key[loose_key(spelling)].append(named)

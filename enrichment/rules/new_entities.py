@@ -41,7 +41,8 @@ def introductions(briefing: Briefing) -> dict[Named, tuple[Sentence, Portrait]]:
     """The words that each newcomer's first description is made of."""
     found: dict[Named, tuple[Sentence, Portrait]] = {}
     for sentence, portrait in sorted(portrayed(briefing), key=lambda it: not it[1].introduces):
-        if portrait.subject in briefing.cast.newcomers:
+        would_leak = sentence.secret and portrait.subject in briefing.cast.openly_named
+        if portrait.subject in briefing.cast.newcomers and not would_leak:
             found.setdefault(portrait.subject, (sentence, portrait))
     return found
 

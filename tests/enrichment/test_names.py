@@ -6,6 +6,7 @@ from enrichment.cast import Cast
 from enrichment.findings import Named
 from enrichment.language.pipelines import parser_for
 from enrichment.text.packing import pack
+from enrichment.text.sentences import PassageText, sentences_of
 from tests.enrichment.briefings import sentences
 
 KNOWN = [
@@ -136,6 +137,39 @@ def test_a_first_name_shows_that_a_full_name_is_someones():
     (marlo,) = found("entity", "we met a fence called marlo dray\nmarlo sells poisons")
 
     assert marlo.subject == Named("Marlo Dray", "character", ("Marlo",))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_newcomer_of_open_text_takes_nothing_from_a_secret(step):
+    told = PassageText(1, "We met Yorrin at the ford. Yorrin robbed Torvald.")
+    secret = PassageText(2, "Yorrin Duskmantle is a dragon. Yorrin serves Queen Maudrin.", True)
+    read = sentences_of([told, secret][::step])
+    cast = Cast(KNOWN, read)
+
+    cards = [
+        (it.subject, it.target, it.sentence.secret, it.text)
+        for batch in pack(read, read)
+        for it in SUB_AGENTS["entity"].find(Briefing(batch, cast), None)
+    ]
+
+    yorrin = Named("Yorrin", "character")
+    assert [it for it in cards if not it[2]] == [
+        (yorrin, None, False, "We met Yorrin at the ford.")
+    ]
+    assert {(name.name, target) for name, target, is_secret, _ in cards if is_secret} == {
+        ("Yorrin Duskmantle", yorrin),
+        ("Queen Maudrin", None),
+    }
+
+
+def test_open_text_never_means_one_who_is_only_named_in_a_secret():
+    secret = PassageText(2, "Biscuit Duskmantle, a spy, poisoned the well.", True)
+    read = sentences_of([PassageText(1, "biscuit fell in the soup"), secret])
+
+    cast = Cast([], read)
+
+    assert [it.name for it in cast.named_in(read[1:])] == ["Biscuit Duskmantle"]
+    assert "Biscuit Duskmantle" not in [it.name for it in cast.named_in(read[:1])]
 
 
 def test_a_lord_is_not_his_lady():
