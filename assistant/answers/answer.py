@@ -6,6 +6,7 @@ from typing import Literal
 
 NOTHING_IN_CANON = "Canon has nothing on that."
 NOT_CANON = "Not canon"
+_LABELS = {"invented": f"{NOT_CANON}: ", "closest": "Closest, but it may not answer: "}
 # In a part's text, where the citation with this number goes. `without_marks` stops forgeries.
 MARK = re.compile("\ue000(\\d+)\ue001")
 
@@ -94,7 +95,8 @@ class Card:
 class Part:
     # A quote is canon's own words, cited prose rests on them, and a remark is Canonkeep's own.
     # Details say in words what the answer's card shows.
-    kind: Literal["quote", "cited", "invented", "remark", "details"]
+    # The closest words to a question that canon does not answer are quoted too, as no answer.
+    kind: Literal["quote", "cited", "invented", "remark", "details", "closest"]
     text: str
     shown: Shown | None = None
 
@@ -120,7 +122,8 @@ class Answer:
     @property
     def answered(self) -> bool:
         """Whether canon says anything to the question."""
-        return bool(self.citations) or any(part.kind == "details" for part in self.parts)
+        kinds = {part.kind for part in self.parts}
+        return "closest" not in kinds and (bool(self.citations) or "details" in kinds)
 
     @property
     def needs_a_list_of_citations(self) -> bool:
@@ -143,5 +146,5 @@ class Answer:
 
 
 def _labelled_text(parts: list[Part]) -> str:
-    labelled = (f"{NOT_CANON}: {it.text}" if it.kind == "invented" else it.text for it in parts)
+    labelled = (_LABELS.get(it.kind, "") + it.text for it in parts)
     return MARK.sub(r" [\1]", "\n\n".join(labelled))

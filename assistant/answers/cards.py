@@ -1,8 +1,10 @@
 """A page in a nutshell, for "Who is X?" and a bare name: who they are, their status, and where."""
 
 import re
+from difflib import get_close_matches
 
 from assistant.answers.answer import Card
+from assistant.answers.filler import is_bare_label, is_field, is_filler, is_statistics
 from assistant.prep.accounts import IS_RECAP, happenings
 from assistant.search.excerpts import Excerpt, excerpts_of
 from assistant.search.pages import pages_of
@@ -13,20 +15,27 @@ from knowledge.models.facts import LIVING
 from knowledge.wiki.article import Article, article_of
 from knowledge.wiki.mentions import latest_mention
 from prose.names import name_key
+from prose.words import is_word
 from shards.models import Shard, ShardRole
 
 ONLY_WHO = re.compile(
-    r"(?:(?:who|what)(?:'s|’s| is| are| was| were)|tell me about|describe"
+    r"(?:(?:who|what)(?:['’]?s| is| are| was| were)|describe"
+    r"|(?:(?:tell|remind) (?:me|us)|what do (?:we|i|you) know) about"
     r"|wer ist|qui est|¿?qui[eé]n es|quem é|chi è|wie is|kto to|кто так(?:ой|ая)) (.+)",
     re.I,
 )
-OPENING_PASSAGES = 2
+_AFTERTHOUGHT = re.compile(r",? (?:again|exactly|anyway|please)$", re.I)
+_EPITHET = re.compile(r", .*| \(.*| [-–—] .*|(?<=\w) the .*")
+OPENING_PASSAGES = 4
+# How like a name a misspelling of it must be.
+MISSPELT = 0.85
+NEVER_SEEN = (EntityKind.LOCATION, EntityKind.FACTION)
 
 
 def name_asked_about(question: str) -> str:
     """The X of "Who is X?", or else the whole question, which may be a bare name."""
     asked = ONLY_WHO.match(question.strip())
-    return (asked[1] if asked else question).strip(" .?!？¿")
+    return _AFTERTHOUGHT.sub("", (asked[1] if asked else question).strip(" .?!？¿"))
 
 
 def entity_named(viewpoint: Viewpoint, name: str) -> Known | None:
@@ -42,10 +51,25 @@ def entity_named(viewpoint: Viewpoint, name: str) -> Known | None:
 
 def card_named(viewpoint: Viewpoint, name: str) -> tuple[Card, list[Shard]] | None:
     """The card of an entity or of a note, and the shards that say who or what it is."""
+    if card := _card_spelt(viewpoint, name):
+        return card
+    if not name.isalpha() or is_word(name):
+        return None
+    keys = {key for known in directory_of(viewpoint) for key in known.keys}
+    keys |= {name_key(it) for names in pages_of(viewpoint).names.values() for it in names}
+    words = {word for key in keys for word in key.split()}
+    meant = get_close_matches(name_key(name), words, n=2, cutoff=MISSPELT)
+    return _card_spelt(viewpoint, meant[0]) if len(meant) == 1 else None
+
+
+def _card_spelt(viewpoint: Viewpoint, name: str) -> tuple[Card, list[Shard]] | None:
     if known := entity_named(viewpoint, name):
         return card_of(viewpoint, known)
     key, pages = name_key(name), pages_of(viewpoint)
     sources = [pk for pk, names in pages.names.items() if key in map(name_key, names)]
+    if not sources:  # "Vorak" for "Vorak, the Rageblight", unless there are two.
+        short = [pk for pk, it in pages.names.items() if name_key(_EPITHET.sub("", it[0])) == key]
+        sources = short if len(short) == 1 else []
     if not (opening := _opening(viewpoint, sources)):
         return None
     name, *aliases = pages.names_of(opening[0])
@@ -64,13 +88,14 @@ def card_of(viewpoint: Viewpoint, known: Known) -> tuple[Card, list[Shard]]:
     )
     notes = [pk for pk, subject in pages_of(viewpoint).subjects.items() if subject == known.id]
     described = [entry.shard for entry in article.of_kind(FactKind.DESCRIPTION)]
-    return card, described or _opening(viewpoint, notes)
+    return card, [*described, *_opening(viewpoint, notes)]
 
 
 def introduction(viewpoint: Viewpoint, shards: list[Shard]) -> Excerpt | None:
-    """The first words of the first of them that has any."""
-    cut = excerpts_of(viewpoint, shards)
-    return next((excerpt for each in cut for excerpt in each if not excerpt.window.cells), None)
+    """Their first prose, or else their first field. Statistics introduce nobody."""
+    cut = (excerpt for each in excerpts_of(viewpoint, shards) for excerpt in each)
+    telling = [it for it in cut if not (is_filler(it) or is_statistics(it))]
+    return min(telling, key=lambda it: is_field(it) or is_bare_label(it), default=None)
 
 
 def _opening(viewpoint: Viewpoint, source_ids: list[int]) -> list[Shard]:
@@ -94,9 +119,10 @@ def _details(viewpoint: Viewpoint, article: Article) -> tuple[tuple[str, str], .
     seen = latest_mention(viewpoint, article.entity, played)
     logged = played.filter(id__any=[entry.shard.pk for entry in article.log]).order_by("moment")
     sessions = [shard.session or 0 for shard in (seen, logged.last()) if shard]
+    is_seen = article.entity.kind not in NEVER_SEEN
     details = {
         "Status": article.status,
         "Where": ", ".join(str(entry.other) for entry in latest),
-        "Last seen": f"session {max(sessions)}" if sessions else "",
+        "Last seen": f"session {max(sessions)}" if sessions and is_seen else "",
     }
     return tuple((label, value) for label, value in details.items() if value)

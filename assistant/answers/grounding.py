@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby, pairwise
 
 from assistant.answers.answer import (
@@ -14,11 +13,10 @@ from assistant.answers.answer import (
     Passage,
     without_marks,
 )
-from assistant.answers.support import LIST_NUMBER, is_borne_out
+from assistant.answers.support import POINTED_SUPPORT, UNPOINTED_SUPPORT, is_borne_out, supporting
 from prose.quotes import find_quote
 from prose.sentences import sentence_spans
 from prose.stems import stems
-from prose.words import negates
 
 # What a model is told to write when the passages do not answer.
 SILENCE = "NOT IN CANON"
@@ -31,11 +29,7 @@ LONE_REFERENCE = re.compile(
 UNFINISHED = re.compile(r" ?\[(?:\d[^\]\n]*)?\Z|\bNOT(?: IN?(?: C[ANO]*)?)?\Z")
 QUOTED = re.compile(r"[\"“«]([^\"“”«»]{20,})[\"”»]")
 NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
-# The share of a sentence's words that canon must hold, if the model names the passage, and if not.
-POINTED_SUPPORT = 0.5
-UNPOINTED_SUPPORT = 0.85
 SHORTEST_QUOTE = 12
-FEWEST_STEMS = 3
 
 
 @dataclass
@@ -105,11 +99,11 @@ def _citations(
         if reference["quote"]:
             found.append(_quoted(reference["quote"], named))
         else:
-            found += [_supporting(sentence, [passage], POINTED_SUPPORT) for passage in named]
+            found += [supporting(sentence, [passage], POINTED_SUPPORT) for passage in named]
     if not references:
         # Small models ignore the format, but often quote, or keep close to a passage.
         found = [_quoted(quote, passages) for quote in QUOTED.findall(sentence)]
-        found = found or [_supporting(sentence, passages, UNPOINTED_SUPPORT)]
+        found = found or [supporting(sentence, passages, UNPOINTED_SUPPORT)]
     citations = [citation for citation in found if citation]
     return citations if citations and is_borne_out(sentence, citations) else []
 
@@ -127,31 +121,3 @@ def _quoted(quote: str, passages: Sequence[Passage]) -> Citation | None:
                 start, end = around[0][0], around[-1][1]
             return Citation(passage, passage.text[start:end])
     return None
-
-
-def _supporting(sentence: str, passages: Sequence[Passage], needed: float) -> Citation | None:
-    """One or two sentences of canon that hold this one's words, names and numbers."""
-    sentence = LIST_NUMBER.sub("", sentence)
-    claimed = stems(sentence)
-    if len(claimed) < (FEWEST_STEMS if needed == UNPOINTED_SUPPORT else 1) or "?" in sentence:
-        return None
-    specifics = stems(" ".join(NAME_OR_NUMBER.findall(sentence)))
-    is_negated = negates(sentence)
-    best, best_share = None, 0.0
-    for passage in passages:
-        whole, stretches = _stemmed(passage)
-        for quote, held in stretches if specifics <= whole else ():
-            share = len(claimed & held) / len(claimed)
-            if share >= needed and share > best_share and negates(quote) == is_negated:
-                best, best_share = Citation(passage, quote), share
-    return best
-
-
-@lru_cache(maxsize=256)
-def _stemmed(passage: Passage) -> tuple[set[str], list[tuple[str, set[str]]]]:
-    """The stems of it all, and of each sentence and pair. A growing reply asks again and again."""
-    titled, spans = stems(f"{passage.page_name} {passage.title}"), sentence_spans(passage.text)
-    pairs = ((one[0], two[1]) for one, two in pairwise(spans))
-    quotes = (passage.text[start:end] for start, end in [*spans, *pairs])
-    whole = titled | stems(f"{passage.source_name} {passage.text}")
-    return whole, [(quote, stems(quote) | titled) for quote in quotes]

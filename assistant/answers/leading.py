@@ -1,14 +1,17 @@
 """The answer that a reranker allows: the best few words of canon first, or that it has none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from assistant.answers.answer import Answer, Card, Citation, Part, Shown, without_marks
 from assistant.answers.cards import card_of, entity_named
+from assistant.answers.filler import is_bare_label, is_filler
 from assistant.answers.question import ASKING
 from assistant.answers.retrieval import Retrieved, as_passages
 from assistant.search.excerpts import Excerpt
 from assistant.search.matching import Asked
 from campaigns.models import Standing
+from knowledge.models import FactKind
 from prose.stems import stems
 
 MOST_QUOTES, CONSIDERED = 3, 12
@@ -19,6 +22,9 @@ ENOUGH, DETAIL_BONUS, NAME_COST = -2.5, 3, 4
 OTHER_WORDS_COST = 3
 # Once canon has answered, a little less will do for the other quotes.
 WORTH_QUOTING = ENOUGH - 1
+# From here up, silence still shows the closest words.
+CLOSE = ENOUGH - 1.5
+MOST_RELATIONSHIPS = 8
 # How far below the first another logit may be, and the share of its words that must be new.
 RUNNER_UP, NEW_WORDS = 6, 0.35
 # The heading is left out of the text of a quote that is longer than this with it.
@@ -26,15 +32,38 @@ FIRST_LINE = 280
 
 
 def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
-    fitting = [it for it in retrieved.excerpts[:CONSIDERED] if not asked.is_about_someone_else(it)]
+    if retrieved.relationships:
+        return _relationships(retrieved)
+    tie = retrieved.tie
+    read = [
+        it for it in retrieved.excerpts if not (is_filler(it) or (tie and tie.is_mistaken_in(it)))
+    ]
+    fitting = [it for it in read[:CONSIDERED] if not asked.is_about_someone_else(it)]
     best = _telling([it for it in fitting if not _is_another_row(it, fitting[0], asked)])
     is_answered = not asked.names_a_stranger and any(_strength(it, asked) >= ENOUGH for it in best)
     if retrieved.card:
         return card_answer(retrieved, retrieved.card, best if is_answered else [])
-    if not is_answered:
-        return _silence(retrieved, asked)
-    answer = Answer()
-    _quote(answer, retrieved, [it for it in best if _strength(it, asked) >= WORTH_QUOTING])
+    quoted = [it for it in best if is_answered and _strength(it, asked) >= WORTH_QUOTING]
+    if tie and not (quoted and asked.detail_in(quoted[0]) == 1):
+        quoted = _distinct([*filter(tie.is_told_in, read), *quoted])
+    if quoted:
+        answer = Answer()
+        _quote(answer, retrieved, quoted)
+        return answer
+    answer = _silence(retrieved, asked)
+    # One relative is never nearly another, and a stranger is near nobody.
+    if not (asked.names_a_stranger or (tie and tie.is_role)):
+        _quote(answer, retrieved, [it for it in best if _strength(it, asked) >= CLOSE][:1])
+        answer.parts[1:] = [replace(part, kind="closest") for part in answer.parts[1:]]
+    return answer
+
+
+def _relationships(retrieved: Retrieved) -> Answer:
+    answer, found = Answer(), retrieved.relationships
+    _quote(answer, retrieved, found[:MOST_RELATIONSHIPS])
+    if (more := len(found) - MOST_RELATIONSHIPS) > 0 and retrieved.tie:
+        text = without_marks(f"And {more} more, on the page of {retrieved.tie.known}.")
+        answer.parts.append(Part("remark", text))
     return answer
 
 
@@ -47,6 +76,7 @@ def _strength(excerpt: Excerpt, asked: Asked) -> float:
 def card_answer(retrieved: Retrieved, card: Card, others: Sequence[Excerpt]) -> Answer:
     """Who they are, then how they stand, then what else canon says of them."""
     answer, opening = Answer(card=card), retrieved.introduction
+    others = [it for it in others if not _is_on_the_card(it, card)]
     quoted = _distinct([opening, *others] if opening else others)
     _quote(answer, retrieved, quoted[:1], on=card.name)
     if not quoted:
@@ -55,6 +85,13 @@ def card_answer(retrieved: Retrieved, card: Card, others: Sequence[Excerpt]) -> 
         answer.parts.append(Part("details", without_marks(card.summary)))
     _quote(answer, retrieved, quoted[1:], on=card.name)
     return answer
+
+
+def _is_on_the_card(excerpt: Excerpt, card: Card) -> bool:
+    is_detail = excerpt.fact and excerpt.fact.kind in (FactKind.STATUS, FactKind.RELATIONSHIP)
+    return bool(is_detail) and stems(excerpt.window.words) <= stems(
+        f"{card.summary} located location"
+    )
 
 
 def _is_another_row(excerpt: Excerpt, first: Excerpt, asked: Asked) -> bool:
@@ -71,7 +108,11 @@ def _telling(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     outcomes = (it for it in near if it.shard.standing == Standing.HAPPENED)
     if first.shard.standing == Standing.PLANNED and (outcome := next(outcomes, None)):
         near.sort(key=lambda it: it is not outcome or it.score < first.score - RUNNER_UP / 3)
-    return near
+    return sorted(near, key=_has_ended)
+
+
+def _has_ended(excerpt: Excerpt) -> bool:
+    return bool(excerpt.fact and excerpt.fact.ended)
 
 
 def _distinct(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -80,6 +121,10 @@ def _distinct(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     for excerpt in excerpts:
         own = stems(excerpt.window.words)
         least = max(1, int(NEW_WORDS * len(own)))
+        if kept and is_bare_label(excerpt):
+            continue
+        if any(it.window.words in excerpt.window.words for it, _ in kept):
+            continue
         if all(len(own - said) >= least and not excerpt.overlaps(it) for it, said in kept):
             kept.append((excerpt, own))
         if len(kept) == MOST_QUOTES:

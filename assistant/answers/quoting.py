@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from ai.embeddings import EmbeddingUnavailable
 from assistant.answers.answer import Answer, Citation, Part, Passage, without_marks
+from assistant.answers.cards import ONLY_WHO, name_asked_about
 from assistant.answers.leading import card_answer, leading_answer
 from assistant.answers.question import Question
 from assistant.answers.retrieval import Retrieved, readable
@@ -25,9 +26,6 @@ RANK_PENALTY = 0.05
 FRAGMENT_PENALTY, FRAGMENT_WORDS = 0.4, 8
 # For the sentence that says who or what something is, when that is the question.
 INTRODUCTION_BONUS = 0.35
-WHO_IS = re.compile(
-    r"(?:(?:who|what)(?:'s|’s| is| are| was| were)|.*\babout|describe) (?:the )?([^?]+)", re.I
-)
 # How far below the best sentence another may score and still be quoted.
 RUNNER_UP = 0.25
 # Canon has something if a passage's share of the question plus a sentence's cosine reaches the
@@ -156,12 +154,11 @@ def _sentences(passage: Passage, rank: int) -> list[_Sentence]:
 
 def _mark_introductions(question: str, sentences: list[_Sentence]) -> None:
     """The opening of a passage titled with the thing, and any sentence like "Odo, a thief"."""
-    asked = WHO_IS.match(question)
-    name = asked[1].strip(" .").casefold() if asked else ""
+    name = name_asked_about(question).casefold().removeprefix("the ")
     defining = re.compile(
         rf"\b{re.escape(name)}(?: \w+)?(?:,| is| was| are| as) (?:an?|the) ", re.I
     )
-    for _, run in groupby(sentences if name else [], RANK):
+    for _, run in groupby(sentences if ONLY_WHO.match(question) else [], RANK):
         for at, sentence in enumerate(run):
             opens = at == 0 and name in sentence.passage.title.casefold()
             sentence.introduces = opens or bool(defining.search(sentence.words))

@@ -8,7 +8,13 @@ from django.db.models import F, Q
 
 from assistant.answers.answer import Card, Citation, Passage, without_marks
 from assistant.answers.cards import card_named, introduction, name_asked_about
-from assistant.answers.sessions import ending_asked_for, session_asked_since, session_question
+from assistant.answers.sessions import (
+    ending_asked_for,
+    session_asked_since,
+    session_question,
+    story_of,
+)
+from assistant.answers.ties import AskedTie, is_better_told, relationships_for, tie_asked_for
 from assistant.prep.accounts import accounts_since
 from assistant.prep.lines import Line
 from assistant.search.excerpts import Excerpt
@@ -25,6 +31,7 @@ from shards.search.filters import filter_condition
 
 PASSAGES = 10
 MOST_DESCRIPTIONS = 2
+BEST_EXCERPTS = 3
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,9 @@ class Retrieved:
     # Of the page that the question only names, and the words that say who or what that is.
     card: Card | None = None
     introduction: Excerpt | None = None
+    # The tie that the question is about, and the relationships that are its whole answer.
+    tie: AskedTie | None = None
+    relationships: Sequence[Excerpt] = ()
 
 
 def retrieve(
@@ -66,10 +76,16 @@ def retrieve(
     named = None if session or filters else card_named(viewpoint, name_asked_about(question))
     card, describing = named or (None, [])
     opening = introduction(viewpoint, describing)
-    if opening:  # It seldom repeats the name, so every relationship would outrank it.
+    tie = None if session or filters or card else tie_asked_for(viewpoint, question)
+    relationships = relationships_for(viewpoint, tie) if tie else []
+    if tie and is_better_told(tie, relationships, (results.excerpts or [])[:BEST_EXCERPTS]):
+        relationships = []
+    # An opening seldom repeats the name, so every relationship would outrank it.
+    if leading := [it.shard for it in ([opening] if opening else relationships)]:
         top = max((hit.score for hit in results.hits), default=0) + 1
-        others = [hit for hit in results.hits if hit.shard != opening.shard]
-        results = replace(results, hits=[Hit(opening.shard, top), *others][:limit])
+        others = [hit for hit in results.hits if hit.shard not in leading]
+        results = replace(results, hits=[*(Hit(it, top) for it in leading), *others][:limit])
+    story = story_of(viewpoint, session.number) if session and not (topic or filters) else []
     # A bare name answers nothing.
     telling = [hit.shard for hit in results.hits if hit.shard.text != hit.shard.title]
     passages = as_passages(telling[:PASSAGES], viewpoint)
@@ -79,10 +95,13 @@ def retrieve(
         results,
         [replace(it, describes=bool(opening and not at)) for at, it in enumerate(passages)],
         topic,
+        quotes=retold(viewpoint, question, story).quotes if story else (),
         excerpts=results.excerpts or (),
         asked=results.asked,
         card=card,
         introduction=opening,
+        tie=tie,
+        relationships=relationships,
     )
 
 

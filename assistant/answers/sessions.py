@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Case, Max, Q, QuerySet, When
 
-from assistant.prep.accounts import IS_RECAP
+from assistant.answers.meanings import knows_meanings, likeness
+from assistant.prep.accounts import IS_RECAP, account_of
 from assistant.prep.lines import Line, sentences_of
 from campaigns.current_session import next_session
 from campaigns.models import SourceKind, Standing
@@ -16,7 +17,8 @@ from shards.models import Shard, ShardRole
 SESSION = re.compile(
     r"\b(?:(?:in|during|at|of) )?(?:the |our )?"
     r"(?:(?:last|previous|latest) session|(?P<current>this|current) session"
-    r"|session (?P<number>\d{1,4}))\b",
+    r"|session (?P<number>\d{1,4}))\b"
+    r"|(?<!the )\blast time(?=\W*$)|^\W*(?:give (?:me|us) a )?recap(?=(?:,? please)?\W*$)",
     re.I,
 )
 # With only these words left, the question is about the whole session.
@@ -30,8 +32,19 @@ SINCE = re.compile(
     r"|summari[sz]e|everything|please)\b)*\W*\b(?:since|after) session (\d{1,4})\W*",
     re.I,
 )
-LEFT_OFF = re.compile(r"\bwe (?:\w+ )?(?:leave|left) off\b|^\W*where were we\W*$", re.I)
-ENDING_LINES, ENDING_PASSAGES = 3, 3
+LEFT_OFF = re.compile(
+    r"\bwe (?:\w+ )?(?:leave|left) off\b|^\W*where were we\W*$"
+    r"|^\W*(?:how|where) did (?:we|things|(?:the |our )?(?:\w+ )?session(?: \d+)?) "
+    r"(?:end|stop|finish)(?: last (?:time|session))?\W*$",
+    re.I,
+)
+ENDING_LINES, ENDING_PASSAGES = 3, 10
+STORY_WORDS = 120
+# What stands under a heading that is this like one of these is no part of the story.
+BOOKKEEPING = ("loot", "treasure", "rewards", "xp", "experience", "attendance", "to-do")
+LIKE_BOOKKEEPING = 0.75
+_HEADING = re.compile(r"^(?:#+ +(.+)|\*\*([^*\n]+)\*\*$|[-* ]*([\w -]{1,20})(?:\*\*)?:)", re.M)
+_END_OF_A_LIST = re.compile(r"\n(?![-*+] |\n)")
 _IN_AN_OPEN_SESSION = Q(source__kind=SourceKind.SCENE, source__session__ended_at=None)
 
 
@@ -40,6 +53,7 @@ class SessionQuestion:
     where: Q
     # What is asked about the session, or nothing if it is the whole of it.
     topic: str
+    number: int = 0
 
 
 def session_asked_since(question: str) -> int | None:
@@ -52,21 +66,45 @@ def ending_asked_for(viewpoint: Viewpoint, question: str) -> list[Line]:
     """For "Where did we leave off?": the last lines of the latest session that was played."""
     if not LEFT_OFF.search(question):
         return []
-    told = _played(viewpoint).exclude(IS_RECAP).exclude(role=ShardRole.FACT)
     session = session_question(viewpoint, question)
-    told = told.filter(session.where) if session else told
+    return _ending(viewpoint, session.where if session else Q())
+
+
+def story_of(viewpoint: Viewpoint, number: int) -> list[Line]:
+    """A session in brief, down to how it ended."""
+    ending = _ending(viewpoint, Q(moment__range=(moment_at(number, 0), end_of(number))))
+    last = {line.text for line in ending}
+    lines = account_of(viewpoint, number, STORY_WORDS).lines
+    return [*(it for it in lines if it.text not in last and not _is_bookkeeping(it)), *ending]
+
+
+def _ending(viewpoint: Viewpoint, where: Q) -> list[Line]:
+    told = _played(viewpoint).exclude(IS_RECAP).exclude(role=ShardRole.FACT).filter(where)
     # Of one session, the wrap-up has the last word.
     is_wrap_up = Q(source__kind=SourceKind.SESSION_WRAP_UP)
     closing = Case(When(is_wrap_up, then=0), default=1)
     newest = list(
         told.order_by("-moment", closing, "-source", "-position", "-id")[:ENDING_PASSAGES]
     )
-    same = [
-        it
-        for it in newest
-        if (it.session, it.source_id) == (newest[0].session, newest[0].source_id)
-    ]
-    return [line for shard in reversed(same) for line in sentences_of(shard)][-ENDING_LINES:]
+    lines = [it for shard in reversed(newest) for it in sentences_of(shard)]
+    lines = [it for it in lines if it.shard.session == newest[0].session]
+    story = [it for it in lines if not _is_bookkeeping(it)] or lines
+    return [it for it in story if it.shard.source_id == story[-1].shard.source_id][-ENDING_LINES:]
+
+
+def _is_bookkeeping(line: Line) -> bool:
+    """By its heading, or by a label on it or on its list, as in "XP: 300 each"."""
+    text = line.shard.text
+    before = text[: text.find(line.quote) + len(line.quote)]
+    headings = list(line.shard.content.headings)[-1:]
+    for found in _HEADING.finditer(before):
+        if heading := found[1] or found[2]:
+            headings = [heading]
+        elif not _END_OF_A_LIST.search(before, found.end()):
+            headings.append(found[3])
+    if not knows_meanings():
+        return any(heading.lower() in BOOKKEEPING for heading in headings)
+    return any(likeness(it, kind) >= LIKE_BOOKKEEPING for it in headings for kind in BOOKKEEPING)
 
 
 def session_question(viewpoint: Viewpoint, question: str) -> SessionQuestion | None:
@@ -86,7 +124,7 @@ def session_question(viewpoint: Viewpoint, question: str) -> SessionQuestion | N
     topic = " ".join(SESSION.sub(" ", question).split())
     if WHOLE.fullmatch(topic):
         topic, where = "", where & played
-    return SessionQuestion(where, topic) if canon.filter(where).exists() else None
+    return SessionQuestion(where, topic, number) if canon.filter(where).exists() else None
 
 
 def _played(viewpoint: Viewpoint) -> QuerySet[Shard]:

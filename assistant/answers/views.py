@@ -14,6 +14,8 @@ from campaigns.pages import Visit, gm_page, member_page, stream_renders
 from campaigns.viewpoints import Viewpoint, party_viewpoint
 from knowledge.directory import Known, directory_of
 from knowledge.models.facts import LIVING
+from shards.models import Status
+from shards.staging import shards_for_review
 
 NEAREST_SHOWN = 3
 
@@ -27,10 +29,16 @@ def ask(request: HttpRequest, visit: Visit) -> HttpResponse:
         retrieved = retrieve(visit.viewpoint, question)
         context |= {
             "answer": next(answers(retrieved)),
-            "nearest": _nearest(retrieved),
+            **_beside_silence(retrieved),
             "characters": _characters_in(question, visit.viewpoint),
         }
     return render(request, "assistant/ask.html", context)
+
+
+def _beside_silence(retrieved: Retrieved) -> dict[str, object]:
+    viewpoint = retrieved.viewpoint
+    waiting = shards_for_review(viewpoint.campaign).filter(status=Status.STAGING)
+    return {"nearest": _nearest(retrieved), "has_waiting": viewpoint.is_gm and waiting.exists()}
 
 
 def _nearest(retrieved: Retrieved) -> list[Passage]:
@@ -51,8 +59,8 @@ def _characters_in(question: str, viewpoint: Viewpoint) -> list[Known]:
 @member_page
 def stream_answer(request: HttpRequest, visit: Visit) -> StreamingHttpResponse:
     retrieved = retrieve(visit.viewpoint, request.POST.get("q", ""))
-    nearest = _nearest(retrieved)
-    states = ({"answer": answer, "nearest": nearest} for answer in answers(retrieved))
+    beside = _beside_silence(retrieved)
+    states = ({"answer": answer, **beside} for answer in answers(retrieved))
     return stream_renders(request, "assistant/_asked.html", states)
 
 

@@ -132,7 +132,8 @@ def _models_answer(
         return replace(
             quoted if quoted.citations or not answer.parts else answer, notice=str(error)
         )
-    if quoted.citations and not answer.citations and not INVENTING.search(message.text):
+    is_in_canon = quoted.answered and quoted.citations
+    if is_in_canon and not answer.citations and not INVENTING.search(message.text):
         # The model missed or garbled what canon says, so canon speaks for itself as well.
         own = [part for part in answer.parts if part.kind != "remark"]
         return replace(quoted, parts=[*own, *quoted.parts], by_model=True)
@@ -145,7 +146,7 @@ def _hides_silence(answer: Answer, quoted: Answer, questions: str) -> bool:
         ASKING_A_VIEW.search(questions) or INVENTING.search(questions)
     )
     is_all_invented = {part.kind for part in answer.parts} == {"invented"}
-    return bool(is_of_fact) and is_all_invented and not quoted.citations
+    return bool(is_of_fact) and is_all_invented and not quoted.answered
 
 
 def _explained(answer: Answer, message: Message, questions: str) -> Answer:

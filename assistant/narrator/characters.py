@@ -55,7 +55,7 @@ def experience(model: ChatModel, scene: Scene, entity_id: int, name: str) -> Exp
 def replies(retrieved: Retrieved, name: str, history: Sequence[Message] = ()) -> Iterator[Answer]:
     """The reply as it grows; the last is final. With no model, it quotes what they know."""
     viewpoint, quoted = retrieved.viewpoint, quoted_answer(retrieved)
-    if not quoted.citations:
+    if not (quoted.citations and quoted.answered):
         quoted = Answer([Part("remark", f"{name} knows nothing of that.")])
     model = chat_model_for(viewpoint.campaign)
     if model is None:

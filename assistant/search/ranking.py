@@ -1,5 +1,6 @@
 """The ranking for answers, chat and tools: a search through the gate, read again by a reranker."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -24,6 +25,7 @@ RANK_COST, REPEAT_COST, OWN_WORDS = 0.02, 0.08, 0.3
 # Beside the logit: an excerpt's share of the query's words, and the search's score. That counts
 # for more in the order of the shards, of which the reranker saw only parts.
 SEARCH_WEIGHT, SHARE_WEIGHT, SEARCH_WEIGHT_FOR_SHARDS = 1, 5, 1.5
+_ROLL = re.compile(r"(\d{1,4})(?: ?[-–] ?(\d{1,4}))?\.?")
 
 
 @dataclass
@@ -48,7 +50,7 @@ def rank(
         return Ranked(**vars(find(viewpoint, query, limit=limit, filters=filters, where=where)))
     found = find(viewpoint, query, limit=max(limit, SHARDS_READ), filters=filters, where=where)
     hits = found.hits[:SHARDS_READ]
-    cut = excerpts_of(viewpoint, [hit.shard for hit in hits])
+    cut = _without_other_rolls(query, excerpts_of(viewpoint, [hit.shard for hit in hits]))
     asked = Asked(viewpoint, query, found, [excerpt for each in cut for excerpt in each])
     chosen = _worth_reading(asked, cut)
     try:
@@ -74,6 +76,27 @@ def rank(
         best[scored[0].shard.pk] = max(best.values()) + 0.01
     ranked = replace(found, hits=_reordered(found.hits, best)[:limit])
     return Ranked(**vars(ranked), excerpts=scored, asked=asked)
+
+
+def _without_other_rolls(query: str, cut: list[list[Excerpt]]) -> list[list[Excerpt]]:
+    """Of a numbered table that has the query's number, only that row: a reranker cannot count."""
+    numbers = [int(it) for it in re.findall(r"\b\d{1,4}\b", query)]
+
+    def is_asked_for(row: Excerpt) -> bool | None:
+        roll = _ROLL.fullmatch(row.window.cells[0]) if row.window.cells else None
+        return (
+            any(int(roll[1]) <= it <= int(roll[2] or roll[1]) for it in numbers) if roll else None
+        )
+
+    tables = {(it.place, it.window.heads) for each in cut for it in each if is_asked_for(it)}
+    return [
+        [
+            it
+            for it in each
+            if is_asked_for(it) is not False or (it.place, it.window.heads) not in tables
+        ]
+        for each in cut
+    ]
 
 
 def _worth_reading(asked: Asked, cut: Sequence[Sequence[Excerpt]]) -> list[Excerpt]:

@@ -219,7 +219,10 @@ def test_last_session_is_the_latest_that_the_viewpoint_knows(api, campaign):
     make_shard(campaign, "They will meet a dragon.", standing="planned", moment=end_of(3))
     reveal(campaign, [ford.pk])
 
-    assert ask(api, "What happened last session?")["answer"] == "“We met Mara at the mill.” [1]"
+    assert (
+        ask(api, "What happened last session?")["answer"]
+        == "Session 2: “We met Mara at the mill.” [1]"
+    )
     assert "Odo" in ask(api, "What happened last session?", viewpoint="party")["answer"]
     assert ask(api, "Who was met in session 1?")["answer"] == "“We met Odo at the ford.” [1]"
 

@@ -85,3 +85,32 @@ def test_small_talk_is_not_marked_as_an_invention(
     said = api.post("/chat", message=message)["reply"]
 
     assert ("Not canon" in said) == is_marked and reply[-12:] in said
+
+
+def test_a_card_is_found_however_loosely_it_is_asked_for(api, campaign, odo):
+    text = "Large fiend, chaotic evil\n\nArmor Class 15\n\nA demon who hates bells."
+    make_source(campaign, text, title="Vorak, the Rageblight")
+    make_shard(campaign, "We slept in Low Ward.", standing="happened", moment=end_of(2))
+
+    for question in ("who is odo again", "whos odo", "who is farow", "what do we know about Odo?"):
+        assert ask(api, question)["card"]["name"] == "Odo Farrow", question
+    assert ask(api, "who is vorak")["answer"] == "“A demon who hates bells.” [1]"
+    assert ask(api, "Low Ward")["card"]["details"] == {}
+
+
+@pytest.mark.parametrize(
+    "lists", ["## Loot obtained\n- 40 gp\n\n## XP\n300 each", "Treasure:\n- 40 gp\n\nXP: 300 each"]
+)
+def test_a_session_ends_with_its_story_and_not_its_loot(api, campaign, lists):
+    told = f"We sailed to Dunmere. Harald gave us a key. The door shut behind us.\n\n{lists}"
+    make_source(campaign, told, kind="session_wrap_up", session=2)
+
+    for question in (
+        "where did we leave off",
+        "how did last session end",
+        "where did we stop last time?",
+        "what happened last session",
+        "What happened last time?",
+        "recap",
+    ):
+        assert ask(api, question)["answer"].endswith("The door shut behind us.” [1]"), question

@@ -74,7 +74,7 @@ def test_a_numbered_paraphrase_is_traced_to_its_sentence():
     [
         ('1: [1: "A heist."]\n2: [2: "A siege."]', "Not canon: 1. A heist.\n2. A siege."),
         ('[1: "A tavern on the quay"]', "“A tavern on the quay” [1]"),
-        ('It is by the sea.\n[1: "A tavern on the quay"]', "It is by the sea. [1]"),
+        ('It is by the quay.\n[1: "A tavern on the quay"]', "It is by the quay. [1]"),
     ],
 )
 def test_a_reply_written_inside_its_brackets_is_not_lost(reply, text):
@@ -138,3 +138,60 @@ GORM = Passage(
 )
 def test_a_true_quote_vouches_only_for_what_its_passage_says(reply, is_cited):
     assert bool(ground(reply, [GORM, BELL]).citations) == is_cited
+
+
+HARBOUR = Passage(
+    14,
+    "Harbour",
+    "The lighthouse keeper Gorm is the smuggler king. He has 3 ships. Mira is the sister of Odo. "
+    "Odo owes 40 gp to Brin. Ana is alive and lives in Dunmere. Torvald killed the ogre. "
+    "The gate opens at dawn. A room costs 2 gp. Pell is the father of Wick and owns a tavern.",
+    "lore",
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote"),
+    [
+        ("Ana is dead", "Ana is alive and lives"),
+        ("Mira is the wife of Odo", "Mira is the sister of Odo"),
+        ("Pell is the mother of Wick", "the father of Wick"),
+        ("Gorm is a vampire", "The lighthouse keeper Gorm"),
+        ("Gorm has 40 ships", "He has 3 ships"),
+        ("Gorm has one ship", "He has 3 ships"),
+        ("A room costs 1 gp", "A room costs 2 gp"),
+        ("A room costs 2 sp", "A room costs 2 gp"),
+        ("Odo owes Zed 40 gp", "Odo owes 40 gp to Brin"),
+        ("Brin owes 40 gp to Odo", "Odo owes 40 gp to Brin"),
+        ("Mira killed the ogre", "Torvald killed the ogre"),
+        ("The ogre killed Torvald", "Torvald killed the ogre"),
+        ("Torvald married the ogre", "Torvald killed the ogre"),
+        ("The gate opens at midnight", "The gate opens at dawn"),
+        ("The gate closes at dawn", "The gate opens at dawn"),
+    ],
+)
+def test_one_wrong_word_is_enough_to_be_no_canon(claim, quote):
+    assert not ground(f'{claim} [1: "{quote}"].', [HARBOUR]).citations
+    assert not ground(f"{claim} [1].", [HARBOUR]).citations
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote"),
+    [
+        ("Gorm has three boats", "He has 3 ships"),
+        ("Gorm runs the smugglers", "Gorm is the smuggler king"),
+        ("The ogre was slain by Torvald", "Torvald killed the ogre"),
+        ("A room costs two gold pieces", "A room costs 2 gp"),
+        ("Pell is Wick's dad", "the father of Wick"),
+        ("Pell owns an inn", "and owns a tavern"),
+        ("Ana is still alive", "Ana is alive and lives"),
+        ("Mira's sibling Odo owes Brin 40 gp", "Odo owes 40 gp to Brin"),
+    ],
+)
+def test_other_words_for_the_same_are_cited(claim, quote):
+    assert ground(f'{claim} [1: "{quote}"].', [HARBOUR]).citations
+
+
+def test_without_the_parser_a_short_sentence_may_have_no_new_word(no_parser):
+    assert not ground('Ana is dead [1: "Ana is alive and lives"].', [HARBOUR]).citations
+    assert ground('Gorm has 3 ships [1: "He has 3 ships"].', [HARBOUR]).citations

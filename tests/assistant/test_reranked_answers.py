@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from assistant.answers.answer import NOTHING_IN_CANON
 from assistant.answers.asking import UNRANKED
+from assistant.answers.retrieval import retrieve
 from assistant.mcp.tools import Tools
 from assistant.search.ranking import rank
 from campaigns.accounts import create_token
@@ -151,3 +152,94 @@ def test_without_the_model_answers_go_on_and_say_so(api, campaign, settings, tmp
     assert (answer["answer"], answer["notice"]) == ("“Grett runs the tavern.” [1]", UNRANKED)
     assert UNRANKED in api.post("/chat", message="Who runs the tavern?")["reply"]
     assert Job.objects.filter(kind=fetch_reranker.kind).count() == 1
+
+
+def test_a_relative_is_found_by_meaning_and_from_either_end(api, campaign, reranker):
+    make_entity(campaign, "Torvald", description="Son of Harald.")
+    make_source(campaign, "Bjorn & Hrothgar's mother. She weaves.", title="Sigrun")
+    make_source(campaign, "His father is Bersi.", title="Ketil")
+
+    for question, name in {
+        "Who is Torvald's dad?": "Harald",
+        "who is the father of torvald": "Harald",
+        "who is harald's kid": "Torvald",
+        "who is bjorn's mom": "Sigrun",
+        "Who is Ketil's dad?": "Bersi",
+    }.items():
+        answer = ask(api, question)
+        assert answer["answered"] and name in answer["answer"].split("\n\n")[0], question
+    for question in ("Who is Torvald's wife?", "Who is Ketil's mom?"):
+        assert ask(api, question)["citations"] == [], question
+
+
+def test_relationships_keep_their_direction_and_the_present_leads(api, campaign, reranker):
+    ana, brin, odo = (make_entity(campaign, name).pk for name in ("Ana Reed", "Brin", "Odo Finch"))
+    mira = make_entity(campaign, "Mira Voss", aliases=["the Magpie"]).pk
+    heron = make_entity(campaign, "The Heron", "location").pk
+    relate(campaign, ana, "parent_of", brin)
+    relate(campaign, brin, "works_for", odo)
+    relate(campaign, mira, "owns", make_entity(campaign, "Skiff", "item").pk)
+    sold, _ = relate(campaign, ana, "owns", heron)
+    api.post(f"/relationships/{sold.pk}/end", session=2)
+    relate(campaign, odo, "owns", heron)
+
+    for question, words in {
+        "brin's boss": "Brin works for Odo",
+        "who does brin work for": "Brin works for Odo",
+        "who works for odo": "Brin works for Odo",
+        "ana's kids": "parent of Brin",
+        "what does the magpie own": "owns Skiff",
+        "who owns the heron": "Odo Finch owns",
+        "who used to own the heron": "Ana Reed",
+    }.items():
+        assert words in lead(api, question), question
+    for question in ("who are ana's parents", "who does odo work for"):
+        assert not ask(api, question)["answered"], question
+    for question in ("what is odo's ship", "what does odo sell"):
+        assert not retrieve(gm_viewpoint(campaign), question).relationships, question
+
+
+def test_members_are_all_listed_or_counted(api, campaign, reranker, monkeypatch):
+    hand = make_entity(campaign, "Grey Hand", "faction").pk
+    for name in ("Ana", "Brin", "Odo", "Pell", "Wick"):
+        relate(campaign, make_entity(campaign, name).pk, "member_of", hand)
+
+    assert len(ask(api, "who is in the grey hand")["citations"]) == 5
+    monkeypatch.setattr("assistant.answers.leading.MOST_RELATIONSHIPS", 3)
+    assert ask(api, "members of the grey hand")["answer"].endswith(
+        "And 2 more, on the page of Grey Hand."
+    )
+
+
+def test_a_near_miss_is_shown_as_no_answer(gm_client, api, campaign, town, monkeypatch):
+    monkeypatch.setattr("assistant.answers.leading.ENOUGH", 100)
+    question = "How much is a private room?"
+
+    answer = ask(api, question)
+    page = gm_client.get(reverse("ask", args=[campaign.pk]), {"q": question}).text
+
+    assert not answer["answered"]
+    assert "Closest, but it may not answer: The Singing Kettle" in answer["answer"]
+    assert "Closest, but it may not answer" in page and "wait for review" not in page
+    make_shard(campaign, "A new rumour.", status="staging")
+    assert "wait for review" in gm_client.get(reverse("ask", args=[campaign.pk]), {"q": "zx"}).text
+
+
+def test_a_roll_gets_its_own_row(api, campaign, reranker):
+    rows = "| 1 | Sleep |\n| 2 | Visions for 3 hours |\n| 3 | Hiccups |\n| 4-6 | Nothing |"
+    make_source(campaign, f"| Roll | Effect |\n|---|---|\n{rows}", title="Marsh tea")
+
+    assert "Hiccups" in lead(api, "marsh tea roll of 3")
+    assert "4-6" in lead(api, "What does a roll of 5 on marsh tea do?")
+
+
+def test_contents_and_yaml_are_not_quoted(api, campaign, reranker):
+    text = (
+        "- [[#Smuggling hooks]]\n\n```yaml\nname: Smuggling hooks\nkind: smuggling\n```\n\n"
+        "## Smuggling hooks\n\nA smuggler offers the party a crate of eels."
+    )
+    make_source(campaign, text, title="Docks")
+
+    quotes = [it["quote"] for it in ask(api, "smuggling hooks at the docks")["citations"]]
+
+    assert quotes == ["A smuggler offers the party a crate of eels."]

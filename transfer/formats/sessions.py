@@ -141,10 +141,11 @@ def guess_parts(note: Note) -> list[tuple[Section, str]]:
     """Where a note holds plans, what is not marked as played is taken for a plan too."""
     found = sections(note.text.removeprefix(SECRET_HEADING + "\n"))
     named = [look_up(SESSION_PARTS, section.heading) for section in found]
-    title_parts = [SESSION_PARTS.get(word) for word in fold(f"{note.folder} {note.title}").split()]
+    is_titled_a_plan = any(look_up(SESSION_PARTS, it) == "setup" for it in fold(note.title).split())
+    is_filed_as_one = any(look_up(SESSION_PARTS, it) == "setup" for it in fold(note.folder).split())
     # "What happened" as a subheading answers a plan above it.
     answers = any(s.is_nested for s, part in zip(found, named, strict=True) if part == "play")
-    is_plan = "setup" in title_parts or "setup" in named or answers
+    is_plan = is_titled_a_plan or is_filed_as_one or "setup" in named or answers
     rest = "setup" if is_plan else "play"
     first_plan = named.index("setup") if "setup" in named else len(named)
     guesses = []
@@ -152,6 +153,8 @@ def guess_parts(note: Note) -> list[tuple[Section, str]]:
         # Above the plans, a recap is of the session before.
         recap = "wrap_up" if at > first_plan and section.label in RECAP_HEADINGS else ""
         hint = look_up(SESSION_HINTS, section.heading) or _phrase_in(section.heading)
+        # In "Session 4 Plans", the scenes and the loot are still to come.
+        hint = "" if is_titled_a_plan and not _phrase_in(section.heading) else hint
         guesses.append((section, part or recap or hint or rest))
     return guesses
 

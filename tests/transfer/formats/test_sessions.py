@@ -106,3 +106,22 @@ def test_a_log_under_one_title_is_still_a_note_for_each_session():
     notes = notes_in({"Log.md": log})
 
     assert [notes[f"Session {number}"].session for number in (1, 2)] == [1, 2]
+
+
+def test_a_log_is_split_though_a_session_has_parts_or_comes_twice():
+    log = (
+        "## Session 1 Recap\nRain.\n### Prep for next session\nA troll.\n### Events\nMud.\n"
+        "## Session 2 Recap\nSnow.\n## Session 2 Recap\nIce.\n## Session 3 Recap\n## Events\nSun."
+    )
+
+    notes = {note.session: note.text for note in notes_in({"Diary.md": log}).values()}
+
+    assert list(notes) == [1, 2, 3]
+    assert "troll" in notes[1] and "Mud" in notes[1] and "Ice" in notes[2] and "Sun" in notes[3]
+
+
+@pytest.mark.parametrize("title", ["Session 4 Plans", "Session 4 prep"])
+def test_all_of_a_note_that_is_titled_as_plans_is_setup(title):
+    [note] = notes_in({f"{title}.md": "A troll.\n## Scenes\nA ford.\n## Loot\nA ring."}).values()
+
+    assert list(split_session(note, {})) == ["setup"]

@@ -13,7 +13,7 @@ from shards.readers.markdown import read_markdown
 from shards.readers.syntax import plain_words
 from transfer.formats.bundle import Alias, Bundle, Field, Note, Target, Visibility
 from transfer.formats.markup import clean_name, paragraphs
-from transfer.formats.sessions import date_in, named_session_number, sections
+from transfer.formats.sessions import Section, date_in, named_session_number, sections
 from transfer.formats.vault.blocks import rewrite_blocks, rewrite_html
 from transfer.formats.vault.fields import fields_in, linked_targets
 from transfer.formats.vault.links import LinkWriter, VaultIndex
@@ -157,21 +157,39 @@ def _split_log(note: Note) -> list[Note]:
     """One file with a `Session N` heading for each evening is a note for each."""
     if note.kind in ENTITY_KINDS or len(re.findall(r"(?m)^#{1,6} .*\d", note.text)) < 2:
         return [note]
-    parts = [(named_session_number(part.heading), part) for part in sections(note.text)]
-    numbers = [number for number, _ in parts if number is not None]
-    if len(set(numbers)) < max(2, len(numbers)):
+    evenings, others = _by_session(sections(note.text))
+    if len(evenings) < 2:
         return [note]
-    rest = paragraphs(part.text for number, part in parts if number is None)
+    rest = paragraphs(part.text for part in others)
     return [replace(note, text=rest, kind="")] * bool(rest) + [
         replace(
             note,
             key=f"{note.key}#{number}",
-            title=clean_name(part.heading),
-            text=part.text.partition("\n")[2].strip("\n") if "%%" not in part.text else part.text,
+            title=clean_name(first.heading),
+            text=paragraphs([_under_heading(first), *(part.text for part in more)]),
             kind="session",
             session=number,
-            date=date_in(part.heading),
+            date=date_in(first.heading),
         )
-        for number, part in parts
-        if number is not None
+        for number, (first, *more) in evenings.items()
     ]
+
+
+def _by_session(parts: list[Section]) -> tuple[dict[int, list[Section]], list[Section]]:
+    """Each session's sections, and the rest. Numbers that begin again are of two logs, or none."""
+    evenings: dict[int, list[Section]] = defaultdict(list)
+    others, current = [], None
+    for part in parts:
+        number = named_session_number(part.heading)
+        if number is not None and number != current and number == min(evenings, default=None):
+            return {}, parts
+        # A heading with nothing under it is followed by its own sections, at whatever level.
+        is_bare = current is not None and not _under_heading(evenings[current][0])
+        if number is not None or not (part.is_nested or is_bare):
+            current = number
+        (others if current is None else evenings[current]).append(part)
+    return evenings, others
+
+
+def _under_heading(part: Section) -> str:
+    return part.text.partition("\n")[2].strip("\n") if "%%" not in part.text else part.text
