@@ -2,18 +2,21 @@
 
 from functools import lru_cache
 
-from assistant.answers.meanings import SYNONYMS, likeness
+from assistant.answers.meanings import SYNONYMS, likeness, tie_of_role
 from enrichment.language.grammar.clauses import Clause
 from enrichment.language.grammar.words import NOUNS, Word
 from enrichment.language.meanings import THINGS, meaning_of
 from enrichment.language.reading import Reading, read
 from enrichment.language.senses import DEED, STANCE, TIE
+from enrichment.language.ties import OTHERWISE
 from prose.stems import stems
 
 # Enough for two nouns for the same sort of thing: an inn and a tavern.
 LIKE_THINGS = 0.6
 # Verbs that are this near, and yet no synonyms, are mostly opposites: to open and to close.
 OPPOSITES = 0.6
+# And below this they have nothing to do with each other.
+AKIN = 0.3
 # The share of a sentence's telling words that may be new, if none of them carries its point.
 ASIDES = 0.34
 _POINT = ("attr", "acomp", "oprd", "dobj", "pobj", "dative", "conj", "appos", "npadvmod", "ROOT")
@@ -37,7 +40,7 @@ def is_paraphrase(claim: str, canon: str, held: set[str], in_passage: set[str]) 
         elif word.dep in _POINT or (word.pos in NOUNS and not own <= in_passage):
             return False
         asides += not own <= in_passage
-    return asides <= ASIDES * len(stems(claim))
+    return asides <= max(1, ASIDES * len(stems(claim)))
 
 
 @lru_cache(maxsize=256)  # A growing reply asks again and again.
@@ -48,7 +51,8 @@ def _reading(text: str) -> Reading:
 def _means_the_same(word: Word, other: Word) -> bool:
     if word.lemma.lower() == other.lemma.lower():
         return True
-    like = likeness(word.lemma, other.lemma)
+    # A noun such as "sibling" is sometimes taken for a verb, and then has a false lemma.
+    like = likeness(word.text if other.pos in NOUNS else word.lemma, other.lemma)
     if word.pos == other.pos == "VERB" and _sense(word) and _sense(word) == _sense(other):
         return True
     if word.pos in NOUNS and like >= LIKE_THINGS and meaning_of(word.lemma) in THINGS:
@@ -61,15 +65,24 @@ def _sense(verb: Word) -> str:
 
 
 def _changes_the_deed(verb: Word, said: Reading, written: Reading) -> bool:
-    """A new verb may stand for "is" or a plain one, but not for a deed, a tie or its opposite."""
+    """A new verb must stand for a plain one that is like it, or for a role: to run, for a king."""
     if STANCE.of(verb.lemma) in ("say", "know") and verb.first("ccomp", "xcomp"):
         return False
     kept = {word.lemma for word in said.words}
-    dropped = [it for it in written.words if it.pos == "VERB" and it.lemma not in kept]
-    return bool(DEED.of(verb.lemma)) or any(
-        _sense(verb) or DEED.of(it.lemma) or likeness(verb.lemma, it.lemma) >= OPPOSITES
-        for it in dropped
-    )
+    doer = _stems_of(verb.below("nsubj")) & stems(written.text)
+    dropped = [
+        clause.word
+        for clause in written.clauses
+        if clause.word.pos == "VERB" and clause.word.lemma not in kept
+        if doer <= _stems_of([*clause.subjects, *clause.word.subtree()])
+    ]
+    if sense := _sense(verb):
+        roles = {tie_of_role(it.lemma) for it in written.words if it.pos in NOUNS}
+        return roles.isdisjoint({sense, OTHERWISE.get(sense)})
+    likes = [likeness(verb.lemma, it.lemma) for it in dropped if not DEED.of(it.lemma)]
+    is_akin = AKIN <= max(likes, default=0) < OPPOSITES
+    nouns = (it.lemma for it in written.words if it.pos in NOUNS)
+    return not (is_akin or any(likeness(verb.lemma, it) >= LIKE_THINGS for it in nouns))
 
 
 def _has_another_doer(clause: Clause, written: Reading) -> bool:

@@ -155,6 +155,8 @@ HARBOUR = Passage(
     [
         ("Ana is dead", "Ana is alive and lives"),
         ("Mira is the wife of Odo", "Mira is the sister of Odo"),
+        ("Mira hates Odo", "Mira is the sister of Odo"),
+        ("Mira robbed Odo", "Mira is the sister of Odo"),
         ("Pell is the mother of Wick", "the father of Wick"),
         ("Gorm is a vampire", "The lighthouse keeper Gorm"),
         ("Gorm has 40 ships", "He has 3 ships"),

@@ -155,6 +155,8 @@ def guess_parts(note: Note) -> list[tuple[Section, str]]:
         hint = look_up(SESSION_HINTS, section.heading) or _phrase_in(section.heading)
         # In "Session 4 Plans", the scenes and the loot are still to come.
         hint = "" if is_titled_a_plan and not _phrase_in(section.heading) else hint
+        # And a "Log" that stands above them only says how things stand.
+        part = "setup" if is_titled_a_plan and at < first_plan < len(named) else part
         guesses.append((section, part or recap or hint or rest))
     return guesses
 

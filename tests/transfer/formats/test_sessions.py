@@ -122,6 +122,7 @@ def test_a_log_is_split_though_a_session_has_parts_or_comes_twice():
 
 @pytest.mark.parametrize("title", ["Session 4 Plans", "Session 4 prep"])
 def test_all_of_a_note_that_is_titled_as_plans_is_setup(title):
-    [note] = notes_in({f"{title}.md": "A troll.\n## Scenes\nA ford.\n## Loot\nA ring."}).values()
+    text = "## Log\nDay 9.\n## Strong start\nA troll.\n## Scenes\nA ford.\n## Loot\nA ring."
+    [note] = notes_in({f"{title}.md": text}).values()
 
     assert list(split_session(note, {})) == ["setup"]
