@@ -32,8 +32,6 @@ FIRST_LINE = 280
 
 
 def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
-    if retrieved.relationships:
-        return _relationships(retrieved)
     tie = retrieved.tie
     read = [
         it for it in retrieved.excerpts if not (is_filler(it) or (tie and tie.is_mistaken_in(it)))
@@ -46,6 +44,8 @@ def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
     quoted = [it for it in best if is_answered and _strength(it, asked) >= WORTH_QUOTING]
     if tie and not (quoted and asked.detail_in(quoted[0]) == 1):
         quoted = _distinct([*filter(tie.is_told_in, read), *quoted])
+    if retrieved.relationships:
+        return _relationships(retrieved, [it for it in quoted if not it.fact])
     if quoted:
         answer = Answer()
         _quote(answer, retrieved, quoted)
@@ -58,12 +58,14 @@ def leading_answer(retrieved: Retrieved, asked: Asked) -> Answer:
     return answer
 
 
-def _relationships(retrieved: Retrieved) -> Answer:
+def _relationships(retrieved: Retrieved, prose: Sequence[Excerpt]) -> Answer:
+    """Prose follows them, since it may say more: which of a family owns the inn."""
     answer, found = Answer(), retrieved.relationships
     _quote(answer, retrieved, found[:MOST_RELATIONSHIPS])
     if (more := len(found) - MOST_RELATIONSHIPS) > 0 and retrieved.tie:
         text = without_marks(f"And {more} more, on the page of {retrieved.tie.known}.")
         answer.parts.append(Part("remark", text))
+    _quote(answer, retrieved, prose[: max(0, MOST_QUOTES - len(found))])
     return answer
 
 

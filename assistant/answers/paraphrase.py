@@ -52,7 +52,8 @@ def _means_the_same(word: Word, other: Word) -> bool:
     if word.lemma.lower() == other.lemma.lower():
         return True
     # A noun such as "sibling" is sometimes taken for a verb, and then has a false lemma.
-    like = likeness(word.text if other.pos in NOUNS else word.lemma, other.lemma)
+    forms = (word.lemma, word.text) if other.pos in NOUNS else (word.lemma,)
+    like = max(likeness(form, other.lemma) for form in forms)
     if word.pos == other.pos == "VERB" and _sense(word) and _sense(word) == _sense(other):
         return True
     if word.pos in NOUNS and like >= LIKE_THINGS and meaning_of(word.lemma) in THINGS:

@@ -195,6 +195,8 @@ def test_relationships_keep_their_direction_and_the_present_leads(api, campaign,
         assert words in lead(api, question), question
     for question in ("who are ana's parents", "who does odo work for"):
         assert not ask(api, question)["answered"], question
+    make_shard(campaign, "Odo Finch owns the Heron with his silent partner Zed.")
+    assert "Zed" in ask(api, "who owns the heron")["answer"]
     for question in ("what is odo's ship", "what does odo sell"):
         assert not retrieve(gm_viewpoint(campaign), question).relationships, question
 
