@@ -67,6 +67,10 @@ class Cast:
     def mention_counts(self) -> Counter[str]:
         return Counter(named.name for it in self._sentences for named in self.named_in([it]))
 
+    @cached_property
+    def in_headings(self) -> set[Named]:
+        return set(self.named_in(it for it in self._sentences if it.heading))
+
     def is_known(self, name: str) -> bool:
         return loose_key(name) in self._known_keys
 

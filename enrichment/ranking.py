@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from enrichment.cast import Cast
 from enrichment.findings import PARTY, Finding, Named
+from prose.words import words_of
 
 # How many gathered cards show, and how many suggestions each of them holds.
 BEST = 15
 MOST_GATHERED = 10
-# Below this, a suggestion is folded away even when there is room.
-PASSING = 0.5
+# Below `PASSING`, a suggestion shows only where few others do, and below `FAINT` never.
+PASSING, FAINT = 0.5, 0.44
+# A newcomer's first line makes up this much of what its few mentions lack, if it has these words.
+INTRODUCED, TELLING_WORDS = 0.7, 6
 # Each further card of a kind counts for a little less, so that no kind crowds out the others.
 CROWDING = 0.96
 # A card's further suggestions cost no further press, and add this share of their scores.
@@ -32,8 +35,9 @@ def score(finding: Finding, cast: Cast) -> float:
     """How sure the finding is, times how much its subject matters to the source."""
     concerned = (finding.subject, finding.target, finding.holder, *finding.others)
     weight = max(_prominence(named, cast) for named in concerned if named)
-    if finding.kind == "entity" and not (finding.introduces or finding.target):
-        return finding.confidence * weight
+    if finding.kind == "entity" and not finding.target:
+        told = min(1, len(words_of(finding.text)) / TELLING_WORDS) if finding.introduces else 0
+        return finding.confidence * (weight + (1 - weight) * INTRODUCED * told)
     # A death, a new holder or a settled hook leaves the wiki wrong until it is accepted.
     is_change = finding.status or finding.holder or finding.resolves
     return finding.confidence * ((1 + weight) / 2 + (0.3 if is_change else 0.1))
@@ -50,8 +54,8 @@ def mentions_of(named: Named, cast: Cast) -> int:
 def best_cards(suggestions: Iterable[Ranked], room: int = BEST) -> list[list[Ranked]]:
     """The gathered cards to show unfolded."""
     gathered: dict[object, list[Ranked]] = defaultdict(list)
-    for it in sorted(suggestions, key=lambda it: (-it.score, it.id)):
-        if it.score >= PASSING:
+    for place, it in enumerate(sorted(suggestions, key=lambda it: (-it.score, it.id))):
+        if it.score >= (FAINT if place < room else PASSING):
             gathered[it.kind, it.about or it.id].append(it)
     cards = sorted((card[:MOST_GATHERED] for card in gathered.values()), key=_worth, reverse=True)
     shown: Counter[str] = Counter()
@@ -67,7 +71,8 @@ def _worth(card: list[Ranked]) -> float:
 
 
 def _prominence(named: Named, cast: Cast) -> float:
-    if named == PARTY:
+    # A heading names what a whole part of the notes is about.
+    if named == PARTY or named in cast.in_headings:
         return 1.0
     # One mention is a passing one only in a long text.
     return min(1.0, (0.75 if cast.is_terse else 0.55) + 0.15 * log2(mentions_of(named, cast)))

@@ -1,10 +1,12 @@
 """What a clause changes for good: a life, who holds a thing, or what someone is bound to do."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from enrichment.findings import PARTY, Named
-from enrichment.language.grammar.clauses import Clause, stance_of
+from enrichment.language.grammar.clauses import Clause, Mood, stance_of
 from enrichment.language.grammar.words import Word, names_of
 from enrichment.language.senses import DEED, NOUN
 from enrichment.language.ties import is_passing
@@ -12,6 +14,9 @@ from enrichment.language.ties import is_passing
 DEAD, ALIVE = "dead", "alive"
 MORTAL = ("character", "creature", "other")
 THINGS = ("item", "document")
+EPITAPH = re.compile(r"(?:r\.?i\.?p\b\.?|rest in peace)[,:]? ", re.I)
+# What follows the name in "Bram - miller - dead" and in "Bram (dead)".
+LAST_CELL = re.compile(r"(?:(?: [-–—] .+)? [-–—] | \((?:[^()]+, )?)(?P<state>\w+)\)?[.!]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +39,30 @@ class Handover:
 def fates_in(clause: Clause) -> Iterator[Fate]:
     for people, phrase, senses in _fateful_phrases(clause):
         if mortals := [named for named in people if named.kind in MORTAL]:
-            sense, chance = DEED.weigh(phrase)
+            sense, chance = DEED.beyond_doubt(phrase)
             if sense in senses and not is_passing(clause):
                 yield from (Fate(named, senses[sense], clause, chance) for named in mortals)
                 return
+
+
+def fates_noted(text: str, words: list[Word]) -> Iterator[Fate]:
+    """Those that are told without a verb: by "RIP Bram", or in the last cell of a list's row."""
+    people: list[Word] = []
+    sense, chance = "", 1.0
+    if epitaph := EPITAPH.match(text):
+        after = (it for it in words if it.start >= epitaph.end())
+        people = list(takewhile(lambda it: it.is_name or it.lower in ("and", "&"), after))
+        # Not "rip Bram apart", nor "RIP Bram's hat".
+        rest = text[people[-1].end :].lstrip() if people else ""
+        sense = "" if rest[:1].isalpha() or rest.startswith("'") or "?" in rest else "dies"
+    elif words and words[0].is_name and (cell := LAST_CELL.fullmatch(text, words[0].end)):
+        # In "Bram - fought an ogre - dead", it may be either of them.
+        is_told = any(it.tag == "VBD" and it.start < cell.start("state") for it in words)
+        people = [] if is_told else words[:1]
+        sense, chance = DEED.beyond_doubt(f"be {cell['state'].lower()}")
+    for word in people if sense == "dies" else ():
+        if word.named and word.named.kind in MORTAL:
+            yield Fate(word.named, DEAD, Clause(word, [word], [], Mood.ASSERTED), chance)
 
 
 def handovers_in(clause: Clause) -> Iterator[Handover]:

@@ -5,7 +5,7 @@ from functools import cache
 
 from django.conf import settings
 
-from ai.embeddings import Embedder
+from ai.embeddings import Embedder, LocalEmbedder
 from ai.parsing import Parse, Parser, ParserUnavailable
 from campaigns.jobs.lanes import Lane
 from campaigns.jobs.queue import enqueue, job
@@ -43,8 +43,10 @@ def parse(texts: Sequence[str], language: str = "en") -> list[Parse]:
     raise ParserUnavailable("No language model is set for this campaign's language.")
 
 
-def meaning_model() -> Embedder:
-    return local_embedder(MEANING_MODEL)
+def meaning_model() -> LocalEmbedder:
+    model = local_embedder(MEANING_MODEL)
+    assert isinstance(model, LocalEmbedder)
+    return model
 
 
 def models_for(language: str) -> list[Parser | Embedder]:

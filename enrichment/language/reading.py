@@ -13,7 +13,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from enrichment.findings import Named
-from enrichment.language.deeds import DEAD, Fate, Handover, fates_in, handovers_in, is_promise
+from enrichment.language.deeds import (
+    DEAD,
+    Fate,
+    Handover,
+    fates_in,
+    fates_noted,
+    handovers_in,
+    is_promise,
+)
 from enrichment.language.grammar.clauses import Clause, clauses_of
 from enrichment.language.grammar.pronouns import resolve_pronouns
 from enrichment.language.grammar.tidying import Span, parsed
@@ -58,7 +66,8 @@ class Reading:
     @cached_property
     def fates(self) -> list[Fate]:
         """Who is dead, and who is alive or brought back."""
-        return [fate for clause in self._understood for fate in fates_in(clause)]
+        noted = list(fates_noted(self.text, self.words)) if self.language == "en" else []
+        return noted or [fate for clause in self._understood for fate in fates_in(clause)]
 
     @property
     def deaths(self) -> list[Fate]:

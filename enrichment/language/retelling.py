@@ -4,7 +4,7 @@ import re
 
 from enrichment.findings import PARTY
 from enrichment.language.grammar.clauses import label_of
-from enrichment.language.grammar.pronouns import THEY
+from enrichment.language.grammar.pronouns import GENDERS, THEY
 from enrichment.language.grammar.tidying import FIELD, GLOSS, link_after
 from enrichment.language.grammar.words import Word
 from enrichment.language.reading import Reading
@@ -34,6 +34,7 @@ LEAD_IN = re.compile(
     r"|(?:it )?turns out (?:that )?)+",
     re.I,
 )
+DASH = re.compile(r" [-–] ")
 BREAK = re.compile(r"; | ?[—–] ?| - |, (?=and |but |which |while |though )")
 
 
@@ -81,13 +82,32 @@ def stands_alone(reading: Reading) -> bool:
 def is_taken(word: Word, reading: Reading) -> bool:
     """Whether to go by whom a word was taken to mean.
 
-    A wrong name is worse than a pronoun, so a guess will do only where the sentence would not
-    stand without it, and for the "them" of "Bram thanked them".
+    A guess will do only where the entry would be about nobody without it, and for the "them" of
+    "Bram thanked them".
     """
     first = next((it for it in reading.words if it.dep in SUBJECTS), None)
     is_thanked = word.named == PARTY and word.dep in ("dobj", "dative") and first and first.is_name
     is_vague = word.guessed or (word.stands_for and word.lower in THEY)
     return not is_vague or word is first or bool(is_thanked)
+
+
+def is_doubtful(reading: Reading) -> bool:
+    """Whether `retold` rests on a guess, leaves open whom a pronoun means, or is a list's row."""
+    said: set[object] = set()
+    for word in (it for it in reading.words if not it.quoted):
+        meant = word.named or word.stands_for
+        is_personal = word.lower in GENDERS or word.lower in THEY
+        if word.guessed and is_taken(word, reading) and meant not in said:
+            return True
+        if is_personal and not said and not _is_spelt_out(word, reading):
+            return True
+        said |= {meant} if meant else {word} if word.is_common_noun else set()
+    return is_row(reading)
+
+
+def is_row(reading: Reading) -> bool:
+    """Such as "Bram - miller - dead", which is no sentence and is not made into one."""
+    return len(DASH.findall(reading.text)) > 1 or _gloss_link(reading) == " is "
 
 
 def as_sentence(text: str) -> str:
@@ -132,13 +152,13 @@ def _with_names(reading: Reading) -> str:
                 changes[word] = "the party"
         elif word.lower.endswith(("self", "selves")) or not is_new:
             changes[word] = THIRD_PERSON.get(word.lower, word.text)
-        elif is_taken(word, reading):
-            changes |= _named_instead(word, reading)
+        elif _is_spelt_out(word, reading):
+            changes |= _named_instead(word, reading, said)
         else:
             continue
         said |= {meant, word}
-    text = _changed(reading.text, changes)
-    if gloss := _gloss(reading):
+    text = " ".join(_changed(reading.text, changes).split())
+    if (gloss := _gloss(reading)) and not is_row(reading):
         opening = gloss["next"]
         is_verb = link_after(gloss) == " "
         text = text.replace(
@@ -147,12 +167,18 @@ def _with_names(reading: Reading) -> str:
     return text
 
 
-def _named_instead(pronoun: Word, reading: Reading) -> dict[Word, str]:
+def _is_spelt_out(pronoun: Word, reading: Reading) -> bool:
+    """A wrong name is worse than a pronoun, and only the party is a safe enough guess."""
+    is_sure = pronoun.named == PARTY or not pronoun.guessed
+    return bool(pronoun.named or pronoun.stands_for) and is_sure and is_taken(pronoun, reading)
+
+
+def _named_instead(pronoun: Word, reading: Reading, said: set[object]) -> dict[Word, str]:
     if pronoun.named:
         name = "the party" if pronoun.named == PARTY else pronoun.named.name
     else:
         assert pronoun.stands_for
-        *others, last = map(_noun_phrase, pronoun.stands_for.listed())
+        *others, last = (_noun_phrase(it, said) for it in pronoun.stands_for.listed())
         name = f"{', '.join(others)} and {last}" if others else last
     ending = " " if pronoun.start == pronoun.end else "'s" if pronoun.dep == "poss" else ""
     changes = {pronoun: name + ending}
@@ -160,6 +186,7 @@ def _named_instead(pronoun: Word, reading: Reading) -> dict[Word, str]:
         opening = reading.words[pronoun.index + 1]
         changes[opening] = opening.lower
     elif pronoun.named == PARTY and pronoun.dep in SUBJECTS and pronoun.head:
+        changes |= {it: "" for it in reading.words[pronoun.index + 1 :][:1] if it.lower == "all"}
         verbs = [pronoun.head]
         for verb in verbs:
             verbs += [it for it in verb.below("conj") if not it.first(*SUBJECTS)]
@@ -183,14 +210,18 @@ def _singular(verb: str) -> str:
     return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{verb}s"
 
 
-def _noun_phrase(noun: Word) -> str:
+def _noun_phrase(noun: Word, said: set[object]) -> str:
     if noun.named:
         return "the party" if noun.named == PARTY else noun.named.name
-    owner = next((it.named for it in noun.below("poss") if it.named), None)
+    owner = next((it for it in noun.below("poss") if it.name()), None)
     words = [it.text if it.pos == "PROPN" else it.lower for it in [*noun.below("compound"), noun]]
     if noun.pos == "PROPN" and not (owner or noun.first("det")):
         return " ".join(words)
-    return " ".join([f"{owner.name}'s" if owner else "the", *words])
+    if owner is None or owner.named is None:
+        return " ".join(["the", *words])
+    is_known = owner.named in said and owner.tag == "PRP$"
+    whose = THIRD_PERSON.get(owner.lower, owner.lower) if is_known else f"{owner.named.name}'s"
+    return " ".join([whose, *words])
 
 
 def _fitted(name: str, word: Word) -> str:

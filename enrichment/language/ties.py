@@ -78,6 +78,7 @@ class Tie:
     label: str
     mood: Mood
     chance: float
+    is_role: bool = False  # Its label is a noun, as "brother" is.
 
     @property
     def is_asserted(self) -> bool:
@@ -140,11 +141,11 @@ def _tie(link: Link) -> Tie | None:
     )
     for meant in (name, OTHERWISE.get(name, name)):
         if fits(meant, source, target) or (is_kept and target.kind == "character"):
-            return Tie(source, meant, target, link.label, link.mood, chance)
+            return Tie(source, meant, target, link.label, link.mood, chance, link.is_role)
     # The kind of a name that has no page yet is only a guess, and "a member of" is not.
     unsorted = (it if it.id else replace(it, kind="other") for it in (source, target))
     if link.is_role and chance >= SURE_OF_NOUN and fits(name, *unsorted):
-        return Tie(source, name, target, link.label, link.mood, chance)
+        return Tie(source, name, target, link.label, link.mood, chance, link.is_role)
     return None
 
 

@@ -1,11 +1,15 @@
 """Questions worth keeping as plot hooks, and open hooks that a sentence seems to settle."""
 
+from itertools import product
+
 from enrichment.briefing import Briefing
-from enrichment.findings import PARTY
+from enrichment.findings import PARTY, OpenHook
 from enrichment.language.grammar.clauses import Clause, Mood, label_of
 from enrichment.language.grammar.words import Word, names_of
 from enrichment.language.reading import Reading
+from enrichment.language.retelling import retold
 from enrichment.language.senses import AIM
+from prose.sameness import says_all_of
 
 SHORTEST_QUESTION = 3
 ASKING = ("WP", "WDT", "WRB", "WP$")
@@ -36,10 +40,37 @@ def is_open_question(reading: Reading) -> bool:
 def hook_settled_by(reading: Reading, briefing: Briefing) -> int | None:
     """The latest hook that sets out to do, or asks about, what this says was done."""
     deeds = [it for it in reading.clauses if it.is_asserted and reading.language == "en"]
+    deeds = [it for it in deeds if it not in reading.promises]
     for hook, told in briefing.hooks_read if deeds else ():
-        if any(_settles(deed, goal, reading) for goal in told.clauses for deed in deeds):
+        is_done = any(_settles(deed, goal, reading) for goal in told.clauses for deed in deeds)
+        if is_done and not _is_worded_as(hook, reading):
             return hook.id
     return None
+
+
+def has_a_hook(reading: Reading, briefing: Briefing) -> bool:
+    """Whether an open hook already holds this promise or question, in these words or others."""
+    if any(_is_worded_as(hook, reading) for hook in briefing.hooks):
+        return True
+    aims = [it for it in reading.clauses if it.mood in (Mood.PLANNED, Mood.ASKED)]
+    for _, told in briefing.hooks_read if reading.language == "en" else ():
+        is_same_cast = set(reading.named) <= {PARTY, *told.named}
+        for aim, goal in product(aims, told.clauses):
+            # Two people may each have a brother to find.
+            is_same = is_same_cast or bool(aim.whom)
+            if is_same and aim.mood == goal.mood and _is_same_aim(aim, goal):
+                return True
+    return False
+
+
+def _is_worded_as(hook: OpenHook, reading: Reading) -> bool:
+    return says_all_of(hook.text or hook.title, retold(reading))
+
+
+def _is_same_aim(deed: Clause, goal: Clause) -> bool:
+    aim, done = AIM.of(goal.verb), AIM.of(deed.verb)
+    is_same = goal.verb == deed.verb or (aim and aim == done) or (aim, done) in AS_GOOD
+    return bool(is_same and _things(goal.objects) & _things(deed.objects))
 
 
 def _settles(deed: Clause, goal: Clause, reading: Reading) -> bool:
@@ -61,10 +92,8 @@ def _settles(deed: Clause, goal: Clause, reading: Reading) -> bool:
         and any(it.named in aims for it in reading.deaths)
     ):
         return True
-    done = AIM.of(deed.verb)
-    is_same = goal.verb == deed.verb or (aim and aim == done) or (aim, done) in AS_GOOD
     is_answered = goal.mood == Mood.PLANNED or bool(deed.who)
-    return bool(is_same and is_answered and aims & _things(deed.objects))
+    return is_answered and _is_same_aim(deed, goal)
 
 
 def _things(words: list[Word]) -> set[object]:

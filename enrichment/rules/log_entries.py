@@ -6,14 +6,22 @@ from dataclasses import replace
 from enrichment.briefing import Briefing
 from enrichment.findings import PARTY, Finding, Named
 from enrichment.language.deeds import ALIVE, DEAD
-from enrichment.language.grammar.clauses import Clause
+from enrichment.language.grammar.clauses import Clause, stance_of
 from enrichment.language.grammar.words import Word
 from enrichment.language.importance import importance
 from enrichment.language.reading import Reading
-from enrichment.language.retelling import as_sentence, is_taken, masked, retold, stands_alone
-from enrichment.language.senses import STATE, vector_of
+from enrichment.language.retelling import (
+    as_sentence,
+    is_doubtful,
+    is_row,
+    is_taken,
+    masked,
+    retold,
+    stands_alone,
+)
+from enrichment.language.senses import DEED, FEELING, STATE, vector_of
 from enrichment.lines import Line
-from enrichment.rules.hooks import hook_settled_by, is_open_question
+from enrichment.rules.hooks import has_a_hook, hook_settled_by, is_open_question
 from enrichment.rules.party import with_party_named
 from prose.words import IRREGULAR_PAST, negates, words_of
 
@@ -22,8 +30,11 @@ SURE, LIKELY, MINOR = 0.9, 0.7, 0.5
 LEAST, LEAST_IN_LORE = 0.255, 0.42
 # At the least, an entry is so faint that triage folds it away. From `CERTAIN`, it is sure.
 FAINT, CERTAIN = 0.3, 0.65
-# One that rests on a guess at who "she" is counts for less, and is folded away too.
-GUESS_COST, GUESSED = 0.02, 0.44
+# One that rests on a guess at who "she" is counts for less. In doubtful words, it is folded too.
+GUESS_COST, DOUBTFUL = 0.02, 0.38
+# What its grammar adds to an entry's confidence, or takes from it, without deciding whether it is
+# offered. The last of at least `SEVERAL` is where play stopped, and will start again.
+SIGN, SEVERAL = 0.15, 4
 # The likeness of their vectors from which an entry about the same people tells the same again.
 RETOLD = 0.8
 LONGEST = 400
@@ -50,6 +61,9 @@ def find_log_entries(briefing: Briefing) -> Iterator[Finding]:
             for it in entries
         )
         told += [line.reading] if entries else []
+    if briefing.happened and len(findings) >= SEVERAL and told and not is_doubtful(told[-1]):
+        last = findings[-1]
+        findings[-1] = replace(last, confidence=max(last.confidence, MINOR))
     yield from with_party_named(findings, briefing)
 
 
@@ -61,7 +75,7 @@ def _entries(line: Line, briefing: Briefing, states: States) -> Iterator[Finding
     if len(text) > LONGEST:
         return
     if is_open_question(reading):
-        if briefing.happened:
+        if briefing.happened and not has_a_hook(reading, briefing):
             yield replace(entry, opens_hook=True, confidence=LIKELY)
         return
     changes = list(_changes(entry, reading, briefing, states))
@@ -71,11 +85,10 @@ def _entries(line: Line, briefing: Briefing, states: States) -> Iterator[Finding
         return
     elif briefing.happened and (hook := hook_settled_by(reading, briefing)):
         yield replace(entry, resolves=hook, confidence=LIKELY)
-    elif briefing.happened and reading.promises and briefing.terse:
-        yield replace(entry, opens_hook=True, confidence=LIKELY)
-    elif confidence := _confidence(reading, briefing):
-        is_promise = briefing.happened and bool(reading.promises)
-        yield replace(entry, opens_hook=is_promise, confidence=confidence)
+    else:
+        opens = briefing.happened and bool(reading.promises) and not has_a_hook(reading, briefing)
+        if confidence := LIKELY if opens and briefing.terse else _confidence(reading, briefing):
+            yield replace(entry, opens_hook=opens, confidence=confidence)
 
 
 def _changes(
@@ -116,6 +129,8 @@ def _concerned(reading: Reading) -> tuple[Named, ...]:
     """People before places and things, and the party last, since everything concerns it."""
     named = (word.named for word in reading.words if word.named and is_taken(word, reading))
     in_order = sorted(dict.fromkeys(named), key=lambda it: (it == PARTY, it.kind != "character"))
+    if is_row(reading):  # Its other cells are more often a class or a rank than a newcomer.
+        in_order = [it for it in in_order if it.id or it in (PARTY, *reading.named[:1])]
     return tuple(in_order) or (PARTY,)
 
 
@@ -129,6 +144,8 @@ def _tells_an_event(reading: Reading, briefing: Briefing) -> bool:
 def _is_a_change(clause: Clause) -> bool:
     """How things stand is for a description or a relationship, unless it has just come out."""
     if clause.verb == "get" and clause.word.first("xcomp") and not clause.objects:  # "gotta go"
+        return False
+    if any(it.is_common_noun and FEELING.of(it.lemma) for it in clause.subjects):
         return False
     return (
         clause.word.dep != "acl"
@@ -152,7 +169,29 @@ def _confidence(reading: Reading, briefing: Briefing) -> float:
         return 0
     confidence = FAINT + (SURE - FAINT) * min(1, (worth - least) / (CERTAIN - least))
     is_plain = briefing.happened and not any(_is_loose(word) for word in reading.words)
-    return min(confidence, GUESSED if is_guess else SURE if is_plain else LIKELY)
+    if briefing.happened:
+        confidence = max(FAINT, confidence + SIGN * _signs(reading))
+    return min(confidence, DOUBTFUL if is_doubtful(reading) else SURE if is_plain else LIKELY)
+
+
+def _signs(reading: Reading) -> int:
+    """For it: someone gains, learns or undergoes something. Against: it is mood or scenery."""
+    told = [it for it in reading.clauses if it.is_asserted]
+    main = next((it for it in reading.clauses if it.word.head is None), None)
+    is_mood = bool(main and main.verb == "be" and main.word.first("acomp"))
+    is_scenery = not any(it.who or it.whom for it in told) and not reading.named
+    return any(map(_marks_someone, told)) - is_mood - is_scenery
+
+
+def _marks_someone(clause: Clause) -> bool:
+    if clause.passive:
+        return any(named.kind == "character" for named in clause.whom)
+    if not clause.who:
+        return False
+    if clause.word.first("ccomp"):
+        return stance_of(clause.word) == "know"
+    things = [it for it in clause.objects if it.is_common_noun and it.first("amod", "compound")]
+    return bool(things) and DEED.of(f"{clause.verb} something") == "gets"
 
 
 def _is_loose(word: Word) -> bool:

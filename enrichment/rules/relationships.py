@@ -45,15 +45,23 @@ def _in(line: Line, briefing: Briefing) -> Iterator[Finding]:
                 type=tie.type,
                 target=tie.target,
                 confidence=min(0.85, 0.3 + 0.6 * tie.chance),
-                label=_label(tie),
+                label=_label(tie, briefing),
             )
 
 
-def _label(tie: Tie) -> str:
-    """The GM's words, unless the type says the same: "pony", but not "owner"."""
+def _label(tie: Tie, briefing: Briefing) -> str:
+    """The GM's noun where it adds to the type: "pony", but not "owner", nor the verb "joined".
+
+    Where the campaign lacks the type, the label has to stand for it: "wed", "brother of".
+    """
+    if tie.type in MEANINGS and not any(tie.type == it.name for it in briefing.types):
+        return f"{tie.label} of" if tie.is_role else tie.label
+    # In "a smith from Kest", the noun says what someone is, and nothing of the tie.
+    if not tie.is_role or tie.type == "located_at":
+        return ""
     said = {word[:3] for word in tie.type.split("_")[:1]}
     is_plain = {stem[:3] for stem in content_stems(tie.label)} <= said
-    return "" if is_plain and tie.type not in MEANINGS else tie.label
+    return "" if is_plain else tie.label
 
 
 def _of_own_types(line: Line, briefing: Briefing) -> Iterator[Finding]:

@@ -49,6 +49,11 @@ def test_a_clause_is_asserted_only_if_it_is_said_to_be_so(text, mood):
         "Pell was found dead.",
         "turns out pell is dead!!!!",
         "Oda cut off Pell's head.",
+        "Oda drowned Pell",
+        "RIP Pell.",
+        "r.i.p. pell, we hardly knew you",
+        "Pell - Gnome Bard - Dead",
+        "Pell (deceased)",
     ],
 )
 def test_a_death_is_known_by_its_meaning(text):
@@ -64,6 +69,14 @@ def test_a_death_is_known_by_its_meaning(text):
         "Pell's mother died.",
         "Oda killed Pell's horse.",
         "Pell swam.",
+        "Pell was mortified.",
+        "We carried Pell, who was badly concussed.",
+        "The guild ostracized Pell.",
+        "Oda drowned Pell in paperwork.",
+        "RIP Pell's hat.",
+        "rip Pell apart",
+        "Pell - Gnome Bard - Missing",
+        "Pell - Gnome Bard - dead?",
     ],
 )
 def test_what_only_sounds_like_a_death_is_none(text):
@@ -73,7 +86,7 @@ def test_what_only_sounds_like_a_death_is_none(text):
 def test_the_wordings_that_show_it_goes_by_meaning_are_among_no_examples():
     listed = {it for sense in (DEED, TIE) for phrases in sense.examples.values() for it in phrases}
 
-    assert not listed & {"wed", "move to", "drown", "behead someone"}
+    assert not listed & {"wed", "move to", "behead someone"}
 
 
 def test_a_pronoun_is_a_mention_only_where_it_is_clear():

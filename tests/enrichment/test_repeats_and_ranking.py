@@ -58,3 +58,10 @@ def test_the_best_come_first_without_one_kind_crowding_out_the_rest():
 
 def test_a_passing_name_is_folded_even_when_there_is_room():
     assert best_ids([Ranked(1, "entity", 0.3), Ranked(2, "entity", 0.6)]) == {2}
+
+
+def test_a_near_miss_shows_only_where_few_others_do():
+    near_miss, others = Ranked(99, "log_entry", 0.47), [Ranked(n, "entity", 0.6) for n in range(20)]
+
+    assert 99 in best_ids([near_miss, *others[:4]])
+    assert 99 not in best_ids([near_miss, *others])

@@ -1,8 +1,10 @@
 import pytest
 
 from enrichment.agents import SUB_AGENTS
-from enrichment.findings import PARTY, KnownType, Named, OpenHook
+from enrichment.findings import PARTY, Finding, KnownType, Named, OpenHook
 from enrichment.language.pipelines import parser_for
+from enrichment.language.retelling import retold
+from enrichment.ranking import FAINT, score
 from prose.sentences import split_sentences
 from tests.enrichment.briefings import briefing, sentences
 
@@ -65,6 +67,7 @@ def test_a_stated_relationship_is_found_the_right_way_round(text, tie):
         "Bram owns the Gull?",
         "Bram is the former owner of the Gull.",
         "Bram and Ilse talked. She owns the Gull.",
+        "All hope left Kest.",
         "- [ ] Find Bram wounded",
         "- [ ] Bram joins the Ashen Hand\n  - Bram kills Ilse",
         "Rumour: Bram killed Ilse",
@@ -144,6 +147,64 @@ def test_a_tie_keeps_the_gms_own_word_unless_the_type_says_it():
     assert (pony.label, owner.label) == ("pony", "")
 
 
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Bram wed Ilse.", "wed"),
+        ("Bram is Ilse's brother.", "brother of"),
+        ("Bram and Hope join the party.", ""),
+        ("Bram is a tanner from Kest.", ""),
+    ],
+)
+def test_a_label_stands_for_a_missing_type_or_adds_to_the_type(text, label):
+    assert {it.label for it in found("relationship", text)} == {label}
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("Bram - Gnome Bard - Dead", "Bram - Gnome Bard - Dead."),
+        ("Bram visited his mother. He robbed her.", "Bram robbed his mother."),
+        (
+            "Utterly exhausted, they return to Kest.",
+            "Utterly exhausted, the party returns to Kest.",
+        ),
+        ("Bram lit a fire that kept the thieves away. They met Ilse.", "The party met Ilse."),
+        ("Hope woke. Bram persuaded Ilse to arm him.", "Bram persuaded Ilse to arm him."),
+        ("We all found the vault.", "The party found the vault."),
+        ("Bram and Hope talked. He burned the Gull.", "He burned the Gull."),
+    ],
+)
+def test_no_more_is_reworded_than_is_sure_and_needed(text, told):
+    assert retold(briefing(text, KNOWN).lines[-1].reading) == told
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bram met Hope. He burned down the Gull.",
+        "Bram robbed the mint in Kest - a big reward - ask Ilse",
+    ],
+)
+def test_an_entry_in_doubtful_words_is_folded_even_when_there_is_room(text):
+    assert score(entries(text)[-1], briefing(text, KNOWN).cast) < FAINT
+
+
+def test_a_first_line_counts_by_how_much_it_tells_and_a_heading_counts_too():
+    text = "## On to Marrowgate\n\n" + "We walked on in the rain for another long day. " * 40
+    notes = briefing(f"{text} We reached Marrowgate, and later on we saw Dunwick.")
+    city, village = (
+        next(it for it in notes.named if it.name == n) for n in ("Marrowgate", "Dunwick")
+    )
+
+    def scored(named, line=""):
+        return score(Finding("entity", named, notes.sentences[-1], line), notes.cast)
+
+    full = scored(village, "A village of eel fishers on the marsh.")
+    assert scored(village) < scored(village, "Village.") < full
+    assert scored(city) == Finding("entity", city, notes.sentences[0]).confidence
+
+
 def test_a_death_sets_the_status_in_words_that_stand_alone():
     *_, death = entries("bram grabbed the bag\n[[Ilse Varn|ilse]] killed him and we run!!!")
 
@@ -211,6 +272,22 @@ def test_a_hook_looks_resolved_once_what_it_set_out_is_done(hook, settles, leave
 
     assert [it.resolves for it in entries(settles, hooks=hooks)] == [9]
     assert not any(it.resolves for it in entries(leaves_open, hooks=hooks))
+
+
+@pytest.mark.parametrize(
+    ("text", "opens"),
+    [
+        ("We promised Ilse to find Bram.", False),
+        ("We swore to Ilse to find Bram.", False),
+        ("We promised Ilse to find Hope.", True),
+    ],
+)
+def test_a_promise_made_again_neither_settles_its_hook_nor_opens_another(text, opens):
+    words = "The party promised Ilse to find Bram"
+    offered = entries(text, hooks=[OpenHook(9, words, f"{words}.")])
+
+    assert any(it.opens_hook for it in offered) == opens
+    assert not any(it.resolves for it in offered)
 
 
 def test_prep_is_not_logged_wherever_it_stands():

@@ -88,12 +88,12 @@ def clauses_of(words: list[Word], language: str = "en") -> list[Clause]:
             mood = _mood(word) if language == "en" else _foreign_mood(word)
         if _is_passive(word):
             agents = [it for by in word.below("agent") for it in by.below("pobj")]
-            clauses.append(Clause(word, agents, _subjects(word), mood, passive=True))
+            clauses.append(Clause(word, agents, subjects_of(word), mood, passive=True))
         else:
             objects = [_antecedent(it, word) for it in word.below(*OBJECTS)]
             if not objects and _lacks_object(word) and word.head:
                 objects = [word.head]
-            clauses.append(Clause(word, _subjects(word), objects, mood))
+            clauses.append(Clause(word, subjects_of(word), objects, mood))
     return clauses
 
 
@@ -136,7 +136,7 @@ def _antecedent(word: Word, verb: Word) -> Word:
     return verb.head if word.tag in RELATIVES and verb.dep == "relcl" and verb.head else word
 
 
-def _subjects(verb: Word) -> list[Word]:
+def subjects_of(verb: Word) -> list[Word]:
     """Its own, or those that it shares with the verb above it."""
     if own := verb.below(*SUBJECTS, *PASSIVE_SUBJECTS):
         return [_antecedent(word, verb) for word in own]
@@ -145,12 +145,12 @@ def _subjects(verb: Word) -> list[Word]:
         return []
     if verb.dep in ("acl", "relcl"):
         # "The Gull is an inn that stands in Kest."
-        return _subjects(above.head) if above.dep == "attr" and above.head else [above]
+        return subjects_of(above.head) if above.dep == "attr" and above.head else [above]
     if verb.dep == "pcomp" and above.head:
-        return _subjects(above.head)
+        return subjects_of(above.head)
     if verb.dep == "xcomp" and above.first("dobj") and STANCE.of(above.lemma) != "promise":
         return above.below("dobj")
-    return _subjects(above) if verb.dep in ("conj", "xcomp", "advcl", "dep", "oc", "cj") else []
+    return subjects_of(above) if verb.dep in ("conj", "xcomp", "advcl", "dep", "oc", "cj") else []
 
 
 def stance_of(word: Word) -> str:

@@ -1,9 +1,10 @@
 """Whom "she", "they" and "we" mean, and who did what a bullet tells without a subject."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from enrichment.findings import PARTY, Named
+from enrichment.language.grammar.clauses import subjects_of
 from enrichment.language.grammar.words import Word
 from enrichment.language.senses import NOUN, vector_of
 from prose.words import word_set, words_of
@@ -97,13 +98,28 @@ def _genders(sentences: Sequence[list[Word]]) -> dict[Named, str]:
 
 
 def _own_subjects(pronoun: Word) -> list[Word]:
-    """In "Oda killed him", he is anyone but Oda."""
+    """In "Oda killed him", he is anyone but Oda. In "Oda got Pell to help him", but Pell."""
     if pronoun.dep not in OBJECTS or pronoun.lower.endswith("self"):
         return []
     verb = pronoun.head
-    while verb and not verb.below(*SUBJECTS):
+    while verb and not (verb.below(*SUBJECTS) or (verb.pos == "VERB" and subjects_of(verb))):
         verb = verb.head
-    return [it for word in verb.below(*SUBJECTS) for it in word.listed()] if verb else []
+    return [it for word in subjects_of(verb) for it in word.listed()] if verb else []
+
+
+def _above(word: Word) -> Iterator[Word]:
+    while word.head:
+        yield (word := word.head)
+
+
+def _is_in_a_task(pronoun: Word) -> bool:
+    """In "Oda sent for guards to escort him", the parse cannot be trusted on who escorts."""
+    return any(it.tag == "VB" and it.head and it.head.first("dobj") for it in _above(pronoun))
+
+
+def _is_aside(noun: Word) -> bool:
+    """As the wolves are in "Oda lit a fire that kept the wolves off"."""
+    return not noun.named and any(it.dep in ("relcl", "acl", "advcl") for it in _above(noun))
 
 
 def _meant(word: Word) -> object:
@@ -128,7 +144,8 @@ def _resolve_one(pronoun: Word, context: list[list[Word]], genders: dict[Named, 
             rivals = {_meant(it) for it in candidates if it.dep != "poss"} - {_meant(best)}
             # "Ilse told Bram that her ship had sunk" is unclear, but not "Ilse gave Bram her ship".
             is_own = distance == 0 and pronoun.dep == "poss" and _shares_verb(pronoun, best)
-            _point(pronoun, best, guessed=distance > 1 or (bool(rivals) and not is_own))
+            is_far = distance > (0 if _is_in_a_task(pronoun) else 1)
+            _point(pronoun, best, guessed=is_far or (bool(rivals) and not is_own))
             return
 
 
@@ -150,6 +167,7 @@ def _resolve_many(pronoun: Word, context: list[list[Word]]) -> None:
         if distance > 1:
             words = [it for it in words if it.named and it.named.kind == "faction"]
         groups = [it for it in words if _is_many(it) and _meant(it) not in others]
+        groups = [it for it in groups if not (distance and _is_aside(it))]
         if groups:
             acting = [it for it in groups if it.dep in SUBJECTS]
             best = (acting or [it for it in groups if it.named] or groups)[0]

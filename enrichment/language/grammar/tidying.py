@@ -59,7 +59,8 @@ def parsed(texts: Sequence[str], spans: Sequence[list[Span]], language: str) -> 
     retried = [_with_subject(edits[n], trees[n][0]) for n in clipped]
     for n, words in zip(clipped, _trees([texts[n] for n in clipped], retried, "en"), strict=True):
         verb = words[0].head
-        if verb and verb.index <= 2 and verb.tag in ("VBD", "VBZ") and not _has_agent(verb):
+        is_told = verb and verb.index <= 2 and verb.tag in ("VBD", "VBZ")
+        if verb and is_told and not (_has_agent(verb) or _only_describes(verb, words, trees[n])):
             trees[n] = words
     rare = {n: swap for n, words in enumerate(trees) if (swap := _unseen_verb(texts[n], words))}
     retried = [_in_order([*edits[n], swap]) for n, swap in rare.items()]
@@ -157,6 +158,17 @@ def _part_objects(words: list[Word]) -> None:
 def _has_agent(verb: Word) -> bool:
     """ "Crushed by a boulder" lacks more than its subject."""
     return any(it.lower == "by" and it.index == verb.index + 1 for it in verb.children)
+
+
+def _only_describes(verb: Word, words: list[Word], as_written: list[Word]) -> bool:
+    """ "Utterly spent, they went home" has its subject further on."""
+    if verb.first("dobj") or not any(it.dep in SUBJECTS for it in words[verb.index :]):
+        return False
+    is_participle = any(
+        it.start == verb.start and it.tag in ("VBN", "JJ") and it.dep == "advcl"
+        for it in as_written
+    )
+    return is_participle or words[verb.index + 1].text == ","
 
 
 def _trees(texts: Sequence[str], edits: Sequence[list[_Edit]], language: str) -> list[list[Word]]:

@@ -15,6 +15,7 @@ from enrichment.language.pipelines import meaning_model
 
 FOLDER = Path(__file__).parent
 NOTHING = "none"
+SURE, SURE_OF_RARE = 0.7, 0.95
 
 
 @lru_cache(maxsize=4096)
@@ -58,9 +59,26 @@ class PastSense(Sense):
     """Of a verb's phrase, told in the past: "to drown" is as near to swimming as to dying."""
 
     def features(self, phrase: str) -> np.ndarray:
-        verb, space, rest = phrase.partition(" ")
-        past = "was" if verb == "be" else f"{verb.removesuffix('ed').removesuffix('e')}ed"
-        return super().features(past + space + rest)
+        return super().features(_in_the_past(phrase))
+
+    def beyond_doubt(self, phrase: str) -> tuple[str, float]:
+        """As `weigh`, for an answer that it would be costly to get wrong."""
+        label, chance = self.weigh(phrase)
+        if not label or phrase in self.examples[label]:
+            return label, chance
+        is_familiar = all(map(_is_familiar, _in_the_past(phrase).split()))
+        return label if chance >= (SURE if is_familiar else SURE_OF_RARE) else "", chance
+
+
+def _in_the_past(phrase: str) -> str:
+    verb, space, rest = phrase.partition(" ")
+    past = "was" if verb == "be" else f"{verb.removesuffix('ed').removesuffix('e')}ed"
+    return past + space + rest
+
+
+def _is_familiar(word: str) -> bool:
+    """The model reads a rare word in pieces, and so takes "mortified" for a kin of "mortal"."""
+    return len(meaning_model().run(word)) <= len(meaning_model().run("a"))
 
 
 DEED = PastSense("deed", 0.55, "the man {}")
@@ -70,6 +88,7 @@ STANCE = Sense("stance", 0.4, "to {}")
 HEDGE = Sense("hedge", 0.7)
 OCCASION = Sense("occasion", 0.55)
 NOUN = Sense("noun", 0.5, "the {}")
+FEELING = Sense("feeling", 0.6, "the {}")
 HEADING = Sense("heading", 0.65)
 MEANING = Sense("meaning", 0.5)
 LASTING = Sense("lasting", 0.7, "to {}")
@@ -87,5 +106,6 @@ SENSES = (
     HEDGE,
     OCCASION,
     NOUN,
+    FEELING,
     HEADING,
 )
