@@ -64,13 +64,20 @@ class Candidate:
 def skips_capitals(sentences: Sequence[Sentence]) -> bool:
     """Whether these are notes typed in a hurry, where a name need not have a capital."""
     prose = [sentence for sentence in sentences if not sentence.heading]
-    capitals = 0
-    for sentence in prose:
-        linked = [(link.start, link.end) for link in links_in(sentence)]
-        inner = (it.span() for it in re.finditer(r"(?<=[a-z,] )[A-Z][a-z]", sentence.text))
-        capitals += any(not overlaps(span, linked) for span in inner)
+    capitals = sum(map(_has_inner_capital, prose))
     opens_small = sum(sentence.text[0].islower() for sentence in prose)
     return opens_small > len(prose) / 4 and capitals < FEW_CAPITALS * len(prose) + opens_small / 4
+
+
+def is_hurried_line(sentence: Sentence) -> bool:
+    """One line may be typed in a hurry, however careful the rest of its source is."""
+    return sentence.text[0].islower() and not _has_inner_capital(sentence)
+
+
+def _has_inner_capital(sentence: Sentence) -> bool:
+    linked = [(link.start, link.end) for link in links_in(sentence)]
+    inner = (it.span() for it in re.finditer(r"(?<=[a-z,] )[A-Z][a-z]", sentence.text))
+    return any(not overlaps(span, linked) for span in inner)
 
 
 def overlaps(span: Bounds, others: Sequence[Bounds]) -> bool:
@@ -87,7 +94,7 @@ def gather(
     """All that is written like a name or linked, and is not known."""
     linked = {loose_key(link.name): link.name for it in sentences for link in links_in(it)}
     elsewhere = {*_standing_alone(sentences), *linked}
-    is_hurried = language == "en" and skips_capitals(sentences)
+    all_hurried = skips_capitals(sentences)
 
     def stands_alone(words: str) -> bool:
         return is_known(words) or loose_key(words) in elsewhere
@@ -108,6 +115,7 @@ def gather(
         closed += [(0, len(label[1]))] if (label := _label_of(sentence)) else []
         text = _blanked(text, closed)
         written = finder.find(text)
+        is_hurried = language == "en" and (all_hurried or is_hurried_line(sentence))
         for start, end in _spans(text, parse, language, stands_alone, is_hurried=is_hurried):
             written.append((start, end, loose_key(text[start:end])))
         for start, end, key in sorted(written, key=lambda it: it[0] - it[1]):

@@ -1,7 +1,7 @@
 """Which candidates are names, and of what, by heads that `benchmarks.fit_names` fits."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ai.heads import Head
@@ -9,14 +9,14 @@ from enrichment.findings import Named
 from enrichment.language.candidates import Candidate
 from enrichment.language.evidence import (
     USES_WEIGHED,
-    is_plural_subject,
     kind_evidence,
     name_evidence,
 )
 from enrichment.language.grammar.tidying import Span, parsed
 from enrichment.language.grammar.words import Word
-from enrichment.language.meanings import PLAINLY, is_term
-from enrichment.language.senses import FOLDER, MEANING
+from enrichment.language.kinds import living_kind, settled_kind
+from enrichment.language.meanings import PERSONS, PLAINLY, TERMS, is_term, meaning_of
+from enrichment.language.senses import FOLDER
 from enrichment.language.spans import TOKEN, labelled_spans
 from enrichment.text.sentences import Sentence
 from prose.words import is_everyday, is_word
@@ -42,7 +42,7 @@ def judge_by_heads(
     candidates: Sequence[Candidate], sentences: Sequence[Sentence]
 ) -> list[Candidate]:
     """The names among English candidates, each with its kind."""
-    small_words, names = small_words_in(sentences), []
+    small_words, names, passed_over = small_words_in(sentences), [], []
     for candidate in filter(is_worth_judging, candidates):
         if not candidate.linked and _is_plainly_no_name(candidate):
             continue
@@ -55,9 +55,11 @@ def judge_by_heads(
             PLAINLY if may_be_shorthand else LEAST_CHANCE[casing_of(candidate)]
         ):
             names.append(candidate)
+        else:
+            passed_over.append(candidate)
     for name, places in zip(names, places_of(names), strict=True):
         name.kind = _kind_of(name, places)
-    return names
+    return [*names, *_introduced_as_living(passed_over)]
 
 
 def judge_by_labels(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -121,22 +123,32 @@ def places_of(names: Sequence[Candidate]) -> list[list[Word]]:
 
 
 def _kind_of(name: Candidate, places: list[Word]) -> str:
-    """Too few events and documents were labelled for the head, so their own noun may decide."""
-    *others, noun = name.name.partition(" of ")[0].lower().split()
-    meaning, chance = MEANING.weigh(noun)
-    is_phrase = bool(others) or " of " in name.name
-    if meaning in ("event", "document") and chance >= PLAINLY and is_phrase and is_word(noun):
-        return meaning
     judge = head("kind")
-    kind = judge.labels[judge.scores(kind_evidence(name, places)).argmax()]
-    subjects = [word for word in places if word.dep.startswith("nsubj")]
-    is_many = sum(map(is_plural_subject, subjects)) > max(1, len(subjects) / 2)
-    return "faction" if is_many and kind == "character" else kind
+    guess = judge.labels[judge.scores(kind_evidence(name, places)).argmax()]
+    return settled_kind(name, places, guess)
+
+
+def _introduced_as_living(passed_over: Sequence[Candidate]) -> Iterator[Candidate]:
+    """An ordinary word is a name after all, if it is said to be someone."""
+    words = [
+        it
+        for it in passed_over
+        if not (" " in it.name or is_everyday(it.name) or it.name.endswith("s"))
+        and any(use.sentence.text.startswith((" is ", " was "), use.end) for use in it.uses)
+        and meaning_of(it.name) not in PERSONS | TERMS
+    ]
+    for word, places in zip(words, places_of(words), strict=True):
+        if kind := next(filter(None, map(living_kind, places)), None):
+            word.kind, word.chance = kind, PLAINLY
+            yield word
 
 
 def _is_plainly_no_name(candidate: Candidate) -> bool:
     """By its words alone: "Tuesday", "DEX Saving throws". But Friday may be someone who acts."""
     words = TOKEN.findall(candidate.name)
+    if [meaning_of(word) for word in words] == ["folk", "role"]:  # "Elf Ranger"
+        befores = (use.sentence.text[: use.start].lower() for use in candidate.uses)
+        return not (candidate.acts or any(it.endswith("the ") for it in befores))
     if not all(is_word(word) or word.isupper() for word in words):
         return False
     if any(word.isupper() and len(word) <= 3 and set(word) - set("IVX") for word in words):

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from enrichment.language.meanings import kind_of_noun
 from enrichment.text.sentences import Sentence, said_in
+from prose.addresses import note_linked_by
+from prose.names import loose_key
 from prose.plain import LINK
 from prose.wikilinks import LINK_OR_EMBED, Wikilink
 from prose.words import words_of
 
 MAX_NAME_WORDS = 8
+ANY_LINK = re.compile(f"{LINK_OR_EMBED.pattern}|!?{LINK.pattern}")
 EMPHASIS = re.compile(r"\*+([^*\n]{2,60})\*+")
 FILE_ENDING = re.compile(r"\.[a-z][a-z\d]{1,5}$")
 DATED = re.compile(r"\d+[-/.]\d+")
@@ -32,11 +35,15 @@ class Link(NamedTuple):
 
 
 def links_in(sentence: Sentence) -> Iterator[Link]:
-    """The wikilinks to pages, as opposed to files, days and headings."""
+    """The links to pages, as opposed to files, days and headings."""
     done = 0
-    for markup in LINK_OR_EMBED.finditer(sentence.raw):
-        link = Wikilink.of(markup)
+    for markup in ANY_LINK.finditer(sentence.raw):
+        link = Wikilink.of(markup) if markup["wiki_address"] else note_linked_by(markup[0])
+        if link is None:
+            continue
         shown, name = said_in(markup[0]), said_in(link.name.removesuffix(".md"))
+        if " " in shown and loose_key(shown) == loose_key(name) and " " not in name:
+            name = shown  # "ilse-varn.md"
         found = shown and re.compile(rf"(?<!\w){re.escape(shown)}").search(sentence.text, done)
         if link.embed or not found:
             continue
@@ -57,6 +64,6 @@ def stressed_in(sentence: Sentence) -> Iterator[str]:
         name = said_in(markdown).strip(' "“”.,:')
         words = words_of(name)
         is_titled = all(word[0].isupper() or word in ("of", "the", "and") for word in words)
-        is_plain = name[:1].isupper() and not re.search(r"[\d:/#?!(]|[a-z],", name)
+        is_plain = name[:1].isupper() and not re.search(r"[\d:/#?!(&]|[a-z],", name)
         if is_titled and is_plain and 1 < len(words) <= MAX_NAME_WORDS:
             yield name

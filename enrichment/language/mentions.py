@@ -34,7 +34,7 @@ class MentionFinder:
             return not overlaps((start, end), [span[:2] for span in spans])
 
         spans += [span for span in self._exact.find(text) if is_free(*span[:2])]
-        may_be_small = self._language == "en" and (self._is_hurried or text.islower())
+        may_be_small = self._language == "en" and (self._is_hurried or text[:1].islower())
         for start, end, named in self._in_lower_case.find(text) if may_be_small else []:
             if is_free(start, end) and self._stands_as_a_name(text, start, end, named):
                 spans.append((start, end, named))

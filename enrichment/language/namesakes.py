@@ -1,5 +1,6 @@
 """When two spellings are one name: a part of it, a fuller form, a nickname or a slip."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -14,10 +15,16 @@ MIN_NICKNAME = 4
 # From this length on, a name that differs by any one letter is a slip, and from twice it by two.
 MIN_UNMISTAKABLE = 6
 LIVING = ("character", "creature")
+# What only sorts a page among its neighbours: "1a - ", "2. ", "03 ".
+ORDERING = re.compile(r"(?:[a-z]?\d[\d.]{0,7}[a-z]?(?: +[-–—] +|[.)] +|_)|0\d+[ -])(?=[^\W\d])")
+
+
+def without_ordering(title: str) -> str:
+    return title[prefix.end() :] if (prefix := ORDERING.match(title)) else title
 
 
 def words_in(name: str) -> list[str]:
-    words = loose_key(name).split()
+    words = loose_key(without_ordering(name)).split()
     return [word for word in words if word not in FUNCTION_WORDS] or words
 
 

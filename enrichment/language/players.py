@@ -11,6 +11,8 @@ NAME = r"[^\W\d_a-z][\w'-]{0,30}(?: [^\W\d_a-z][\w'-]{0,30}){0,2}"
 # "Players:", "| DM |", or a heading.
 LABEL = re.compile(r"(?:\| )?([^\W\d_]+(?: [^\W\d_]+){0,2}) ?(?::|\||$)")
 SEAT = re.compile(rf"({NAME})(?:(?: \(| as | playing |: | [-–—] | ?/ ?)({NAME})\)?)?\.?")
+# In brackets, and no name: "(late)". A sentence may end before its bracket closes.
+REMARK = re.compile(rf" ?\((?!{NAME}\))[^()]*\)?")
 SAID_OUTRIGHT = re.compile(
     rf"played by ({NAME})|({NAME})'s (?:new |old )?(?:PC|character sheet)\b"
     rf"|({NAME})(?=(?:'s (?:new |old )?character,?| (?:plays|is playing)) [A-Z])"
@@ -54,6 +56,6 @@ def _rosters(sentences: Sequence[Sentence]) -> Iterator[tuple[str, list[tuple[st
 
 def _seats(line: str) -> list[tuple[str, str]]:
     """Nothing, unless the line is a list of names and no more."""
-    items = re.split(r",? and |[,;&] ?", line)
+    items = re.split(r",? and |[,;&] ?", REMARK.sub("", line))
     seats = [SEAT.fullmatch(item.strip()) for item in items]
     return [(seat[1], seat[2] or "") for seat in seats if seat] if all(seats) else []

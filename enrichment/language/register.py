@@ -11,6 +11,7 @@ from enrichment.language.namesakes import (
     is_other_form,
     is_slip,
     only_one,
+    without_ordering,
     words_in,
 )
 from prose.names import loose_key
@@ -26,6 +27,9 @@ class Register:
         self._by_initial: dict[str, list[tuple[str, Named]]] = defaultdict(list)
         for named in members:
             self.add(named)
+        unsorted = [(without_ordering(name), named) for name, named in self.spellings]
+        for name, named in [it for it in unsorted if not self.called(it[0])]:
+            self.spell(name, named)
 
     def add(self, named: Named) -> None:
         for spelling in (named.name, *named.aliases):

@@ -53,7 +53,8 @@ def lower_case_spans(text: str, parse: Parse) -> Iterator[Bounds]:
         is_part = word is not None and _is_nounlike(word[0], tags.get(word.start()))
         is_next = is_part and word and run and text[run[-1].end() : word.start()] == " "
         if run and (not is_next or run[-1][0].endswith("'s")):
-            yield from _names_among(run, tags)
+            for part in _apart(run):
+                yield from _names_among(part, tags)
             run = []
         if word and is_part:
             run.append(word)
@@ -113,11 +114,16 @@ def _joins(
         is_sign = meaning_of(_run_at(text, word).split()[-1]) in ("location", "faction")
         is_owner = stands_alone(so_far) and not text[: run[0].start()].lower().endswith("the ")
         return is_word(right) and (is_sign or not is_owner)
-    if gap in (" ", " & "):
+    if gap == " ":
         return True
+    if gap == " & ":  # "Finch & Sons" and "Salt & Iron" are one each, but "Ilse & Bram" are two.
+        is_sign = meaning_of(_run_at(text, word).split()[-1]) in THINGS
+        return is_sign or all(is_word(it) and meaning_of(it) != "name" for it in (left, right))
     if gap == ". ":
         return len(left) <= 4 and not is_everyday(left) and meaning_of(left) in ("role", "location")
     if gap in (" of ", " of the "):
+        if tags.get(run[-1].start()) in ("NUM", "PRON"):  # "One of Bram's"
+            return False
         if not is_word(left) or (stands_alone(so_far) and meaning_of(left) not in THINGS):
             return False
         # "Temple of Orm" and "Lady of Sorrows" are names, but "Mayor of Kest" is an office.
@@ -174,6 +180,16 @@ def _is_nounlike(word: str, token: Token | None) -> bool:
     return is_unheard_of or token.pos in NOUNS or (not is_everyday(bare) and token.dep == "nsubj")
 
 
+def _apart(run: list[re.Match[str]]) -> list[list[re.Match[str]]]:
+    """The tagger takes all of "bram wed ilse" for nouns."""
+    for at in range(1, len(run) - 1):
+        word = run[at][0]
+        is_past = word in IRREGULAR_PAST or (word.endswith("ed") and is_word(word))
+        if word.islower() and (is_past or (run[at - 1][0].istitle() and run[at + 1][0].istitle())):
+            return [run[:at], *_apart(run[at + 1 :])]
+    return [run]
+
+
 def _names_among(run: list[re.Match[str]], tags: dict[int, Token]) -> Iterator[Bounds]:
     """The tagger takes "pell attacks" for two nouns, so a name ends with its last telling word."""
 
@@ -185,8 +201,11 @@ def _names_among(run: list[re.Match[str]], tags: dict[int, Token]) -> Iterator[B
     while len(run) > 1 and not tells(run[-1]):
         run = run[:-1]
     is_a_person = not is_word(CONTRACTION.sub("", run[-1][0]))
+    # "captain rudd" has a title, but "her son pell" has none.
+    before = [it.tag for it in tags.values() if it.end <= run[0].start()][-1:]
+    kept = ("name", "location", *(() if {"PRP$", "POS", "DT"} & {*before} else ("role",)))
     while len(run) > 1 and is_a_person and is_word(run[0][0]):
-        if meaning_of(run[0][0]) in ("role", "name", "location"):
+        if meaning_of(run[0][0]) in kept:
             break
         run = run[1:]
     if len(run) <= 3:

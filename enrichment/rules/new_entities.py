@@ -1,17 +1,20 @@
 """New entities, each with the words that introduce it, and new names for those that are known."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from enrichment.briefing import Briefing
 from enrichment.findings import PARTY, Finding, Named
 from enrichment.language.candidates import Candidate
+from enrichment.language.kinds import LABELLED_LIST
 from enrichment.rules.party import party_name
 from enrichment.rules.portraits import Portrait, portraits_in
 from enrichment.text.sentences import Sentence
 
 # A sentence outside these bounds makes a poor first line.
 FEWEST_WORDS, MOST_WORDS = 4, 45
+DASH = re.compile(r" [-–—] ")
 
 
 def find_entities(briefing: Briefing) -> Iterator[Finding]:
@@ -61,4 +64,5 @@ def _naming(briefing: Briefing, candidate: Candidate) -> list[Sentence]:
 
 def _could_open_a_page(sentence: Sentence) -> bool:
     is_told = not (sentence.heading or sentence.to_do or sentence.text.endswith("?"))
-    return is_told and FEWEST_WORDS <= len(sentence.words.split()) <= MOST_WORDS
+    is_list = LABELLED_LIST.match(sentence.text) or len(DASH.findall(sentence.text)) > 1
+    return is_told and not is_list and FEWEST_WORDS <= len(sentence.words.split()) <= MOST_WORDS

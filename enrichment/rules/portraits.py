@@ -9,6 +9,7 @@ from enrichment.language.epithets import Epithet, epithets_of
 from enrichment.language.grammar.clauses import Clause, Mood
 from enrichment.language.grammar.tidying import FIELD, FINITE
 from enrichment.language.grammar.words import NOUNS, Word
+from enrichment.language.kinds import LABELLED_LIST
 from enrichment.language.meanings import kind_of_noun
 from enrichment.language.namesakes import LIVING
 from enrichment.language.reading import Reading
@@ -36,7 +37,7 @@ def portraits_in(reading: Reading) -> Iterator[Portrait]:
     if not reading.words or any(it.mood == Mood.ASKED for it in reading.clauses):
         return
     found = list(_glosses(reading))
-    if not found and reading.language == "en":
+    if not found and reading.language == "en" and not LABELLED_LIST.match(reading.text):
         found = [*_epithets(reading), *_statements(reading)]
     yield from (it for it in found if it.subject != PARTY and len(it.text.split()) <= MAX_WORDS)
 
@@ -50,6 +51,8 @@ def _glosses(reading: Reading) -> Iterator[Portrait]:
     rest = [it for it in reading.words if gloss and it.start >= gloss.end()]
     if not gloss or not rest or rest[0].quoted or rest[0].pos in ("PUNCT", "NUM", "PRON"):
         return
+    if rest[0].is_name and any(it.pos in ("VERB", "AUX") for it in rest[1:2]):
+        return  # "The inn - Bram sent us" tells of Bram.
     # After a colon there may as well be what they say or do.
     nouns = (it for it in rest[:5] if it.is_common_noun and it.dep != "nsubj")
     is_said_what = reading.language == "en" and any(_fits(it, name.named) for it in nouns)
