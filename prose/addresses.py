@@ -35,7 +35,9 @@ def without_addresses_of_files(text: str) -> str:
 def note_linked_by(markdown: str) -> Wikilink | None:
     """The wikilink that says the same as `[Finn](./Fionnlagh.md)`."""
     link = _NOTE_LINK.fullmatch(markdown)
-    return Wikilink(unquote(link["path"] + (link["section"] or "")), link["label"]) if link else None
+    return (
+        Wikilink(unquote(link["path"] + (link["section"] or "")), link["label"]) if link else None
+    )
 
 
 def words_of_title(title: str) -> str:

@@ -50,6 +50,8 @@ def judge_by_heads(
             judge = head(casing_of(candidate))
             chances = judge.chances(name_evidence(candidate, small_words))
             candidate.chance = float(chances[judge.labels.index(NAME)])
+        if _is_paired(candidate):
+            candidate.chance = max(candidate.chance, PLAINLY)
         may_be_shorthand = candidate.name.islower() and len(candidate.name) <= 3  # "abt", "lvl"
         if candidate.chance >= (
             PLAINLY if may_be_shorthand else LEAST_CHANCE[casing_of(candidate)]
@@ -154,6 +156,13 @@ def _is_plainly_no_name(candidate: Candidate) -> bool:
     if any(word.isupper() and len(word) <= 3 and set(word) - set("IVX") for word in words):
         return len(words) > 1 or not candidate.acts
     return is_term(candidate.name) and not candidate.acts
+
+
+def _is_paired(candidate: Candidate) -> bool:
+    """The parser takes "Nogg & Rett" for a firm, which leaves the heads nothing for either."""
+    sides = ((it.sentence.text[: it.start], it.sentence.text[it.end :]) for it in candidate.uses)
+    is_paired = any(before.endswith(" & ") or after.startswith(" & ") for before, after in sides)
+    return is_paired and candidate.name.istitle() and not is_word(candidate.name.split()[-1])
 
 
 def _is_bare(before: str) -> bool:

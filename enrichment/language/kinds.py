@@ -15,7 +15,7 @@ from prose.words import is_word
 # "Houses: Bellarose, Onyx, Valerius"
 LABELLED_LIST = re.compile(r"(\w+): (?:[A-Z][\w'-]*(?: [A-Z][\w'-]*)*(?:,? and |, |\.?$)){2,}$")
 # What one can only be to people: "work for" and "join".
-TIES_TO_PEOPLE = ("works_for", "member_of", "reports_to", "allied_with")
+TIES_TO_PEOPLE = ("works_for", "member_of", "reports_to")
 
 
 def settled_kind(name: Candidate, places: Sequence[Word], guess: str) -> str:
@@ -27,16 +27,24 @@ def settled_kind(name: Candidate, places: Sequence[Word], guess: str) -> str:
     if noun in ("event", "document") and chance >= PLAINLY and is_phrase:
         return noun
     acts = sum(map(_acts, places))
-    if len(words) == 2 and is_word(words[0]) and noun not in THINGS | PERSONS:
-        opening = meaning_of(words[0])  # "House Varn", "Castle Dunmore"
-        if opening == "faction" or (opening == "location" and not acts):
+    if name.linked and not is_phrase and noun in THINGS and chance >= PLAINLY and not acts:
+        return noun  # "[[amulet]]"
+    is_noun_first = len(words) == 2 and words[0].isalpha() and noun not in THINGS | PERSONS
+    if is_noun_first and is_word(words[0]):  # "House Varn", "Castle Dunmore"
+        opening, sureness = MEANING.weigh(words[0])
+        is_place = opening == "location" and sureness >= PLAINLY and not is_word(words[1])
+        if opening == "faction" or (is_place and not acts):
             return opening
     if listed := _listed_as(name):
         return listed
-    if guess in ("location", "item"):
-        is_led = any(map(_is_served_or_does, places)) and noun != "location"
+    if guess == "creature" and noun != guess and any(map(_is_one_of_people, places)):
+        return "character"
+    if guess in ("location", "item") and not any(it.first("poss") for it in places):
+        is_thing = noun == "location" or (noun == "item" and " of " in name.name)
+        is_served = any(map(_is_treated_as_people, places)) and not is_thing
+        is_people = is_served or (guess == "location" and any(map(_speaks, places)))
         is_visited = sum(map(_is_where, places)) > acts
-        if is_led or (acts and not is_visited and noun not in ("location", "item")):
+        if is_people or (acts and not is_visited and noun not in ("location", "item")):
             is_group = is_phrase and all(map(is_word, words))
             return "faction" if is_group or any(it.first("det") for it in places) else "character"
     subjects = [word for word in places if word.dep.startswith("nsubj")]
@@ -67,7 +75,18 @@ def _acts(word: Word) -> bool:
     return bool(verb.first("dobj", "ccomp", "xcomp")) or STANCE.of(verb.lemma) == "say"
 
 
-def _is_served_or_does(word: Word) -> bool:
+def _speaks(word: Word) -> bool:
+    return _acts(word) and word.head is not None and STANCE.of(word.head.lemma) == "say"
+
+
+def _is_one_of_people(word: Word) -> bool:
+    """As in "Ilse and Bram are guards"."""
+    verb = word.head.head if word.dep == "conj" and word.head else word.head
+    nouns = verb.below("attr") if verb and verb.lemma == "be" else []
+    return any(it.tag == "NNS" and meaning_of(it.lemma) in PERSONS for it in nouns)
+
+
+def _is_treated_as_people(word: Word) -> bool:
     """As in "works for it", "joined it" and "hunted by it"."""
     above = word.head
     if above and word.dep == "dobj":
@@ -75,14 +94,11 @@ def _is_served_or_does(word: Word) -> bool:
     if not (above and above.head and word.dep == "pobj"):
         return False
     governor = above.head
-    if above.dep == "agent":  # One is "wounded by" a sword as well.
-        return word.first("det") is not None and _takes_a_will(governor.lemma)
+    if above.dep == "agent":  # Not every verb will do: one is "wounded by" a sword.
+        return word.first("det") is not None and bool(CONDUCT.of(governor.lemma))
     phrase = f"{'be ' * governor.is_common_noun}{governor.lemma} {above.lower}"
-    return above.lower in ("for", "of", "with") and TIE.of(phrase) in TIES_TO_PEOPLE
-
-
-def _takes_a_will(verb: str) -> bool:
-    return bool(CONDUCT.of(verb))
+    is_of_someone = above.lower == "of" and meaning_of(governor.lemma) in PERSONS
+    return (above.lower == "for" or is_of_someone) and TIE.of(phrase) in TIES_TO_PEOPLE
 
 
 def _is_where(word: Word) -> bool:

@@ -43,7 +43,8 @@ def is_other_form(name: str, kind: str, named: Named) -> bool:
     if words == theirs and len(words) > 1:
         return True
     if named.kind == "faction" and len(words) == 1:
-        return words[0] == f"{theirs[0]}s"  # "the Harrows", of the Harrow Family
+        is_house = kind == "faction" and words == theirs[1:] and not is_word(words[0])
+        return is_house or words[0] == f"{theirs[0]}s"  # "the Harrows", of the Harrow Family
     if len(words) == len(theirs) >= 3 and kind == named.kind and words[:-1] == theirs[:-1]:
         return words[-1] in theirs[-1] or theirs[-1] in words[-1]  # "… Hall" and "… Guildhall"
     titles, their_titles = set(titles_of(name)), set(titles_of(named.name))

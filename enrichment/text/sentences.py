@@ -119,6 +119,8 @@ def _paragraphs(text: str) -> Iterator[tuple[str, re.Match[str]]]:
         is_gap = fence or in_code or not body or (in_admonition and ADMONITION_OPTION.match(line))
         stands_alone = marks["heading"] or body.startswith(("|", "[!"))
         starts_afresh = marks["item"] or _is_line_by_line(previous, body, has_stops)
+        if opened and opened[0] >= line_start - len(previous) and not starts_afresh:
+            starts_afresh = _is_jotted(text[opened[0] : line_start])
         previous = line
         if opened and (is_gap or stands_alone or starts_afresh):
             yield text[opened[0] : line_start], opened[1]
@@ -148,6 +150,15 @@ def _is_line_by_line(previous: str, line: str, has_stops: bool) -> bool:
     if last in FUNCTION_WORDS or not line.lstrip("*_[")[:1].isupper():
         return False
     return previous.endswith("  \n") or len(previous) not in WRAPPED_WIDTHS
+
+
+def _is_jotted(line: str) -> bool:
+    """A paragraph's first line, typed in a hurry among careful ones. Wrapped prose has a capital."""
+    words = said_in(line).split()
+    if not words or not words[0][0].islower() or FULL_STOP.search(line):
+        return False
+    is_unfinished = words[-1] in FUNCTION_WORDS or words[-1].endswith(",")
+    return not is_unfinished and len(line) not in WRAPPED_WIDTHS
 
 
 def _fitting(raw: str) -> Iterator[str]:

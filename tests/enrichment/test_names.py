@@ -186,7 +186,7 @@ def test_a_lord_is_not_his_lady():
         ("Bram's wife, Yorrin, opened the door.", "Bram's wife."),
         ("They reached the city of Vellmoor.", "A city."),
         ("Yorrin is a priest of the sea. Yorrin is tired.", "Yorrin is a priest of the sea."),
-        ("Maybe Yorrin is a spy.", ""),
+        ("Maybe Yorrin is a spy.", "Maybe Yorrin is a spy."),
     ],
 )
 def test_a_newcomers_first_line_comes_from_the_text(text, line):
@@ -227,8 +227,8 @@ def test_newcomers_come_with_kind_other_names_and_description():
     )
     assert {(it.subject, it.text) for it in found("entity", text)} == {
         (Named("Oswin Pell", "character", ("Oswin",)), "A gnome locksmith."),
-        (Named("Marrow Bridge", "location"), ""),
-        (Named("Grey Company", "faction"), ""),
+        (Named("Marrow Bridge", "location"), text.partition(" Oswin joined")[0]),
+        (Named("Grey Company", "faction"), "Oswin joined the Grey Company on Tuesday."),
     }
 
 
@@ -260,6 +260,7 @@ def test_a_place_is_known_by_its_bearing_and_its_new_state():
     "table",
     [
         "Players: Priya, Dmitri",
+        "*Players Present:* Priya (late), Dmitri (All online! Storm)",
         "**Players:** Priya (Zorla) and Dmitri (Quenn).",
         "Present: Bram (Priya), Zorla (Dmitri)",
         "Party: Priya as Bram, Dmitri as Zorla",
@@ -284,3 +285,86 @@ def test_a_list_of_characters_is_not_taken_for_their_players(table):
     findings = found("entity", f"{table}\n\nLater Zorla killed a troll.")
 
     assert "Zorla" in {it.subject.name for it in findings}
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["", "\n\nThen Bram left Kest. The road was long. Later Mira paid Bram.", "\nBram left."],
+)
+def test_hurried_lines_give_their_names_whatever_follows_them(rest):
+    text = (
+        "[[Oda Finch|oda]] hit him and we hid\npudding is [[Torvald|torv]]'s mule\n"
+        f"turns out yorrin is a hag!!{rest}"
+    )
+
+    assert set(offered(text)) == {"Pudding", "Yorrin"}
+    assert [(it.label, it.target.name) for it in found("relationship", text)] == [
+        ("mule", "Pudding")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("we ran\nwe hid\nYorrin wed Zorla", {"Yorrin", "Zorla"}),
+        ("yorrin wed zorla", {"Yorrin", "Zorla"}),
+        ("Yorrin & Zorla are guards", {"Yorrin", "Zorla"}),
+        ("We shopped at Tallow & Sons.", {"Tallow & Sons"}),
+        ("we met a widow and her son yorrin", {"Yorrin"}),
+        ("we fed [[Oda Finch|finchy]]\nthen we gave a rope to finchy", set()),
+        ("One of Mira's teachers waved.", set()),
+        ("- Zorla - Gnome Bard - Missing", {"Zorla"}),
+        ("pudding is stale\nsupper was bram's idea", set()),
+    ],
+)
+def test_a_name_takes_in_none_of_its_neighbours(text, names):
+    assert set(offered(text)) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("House Durrow took the prisoner.", {"House Durrow": "faction"}),
+        ("Mira works for the Ebony Hand.", {"Ebony Hand": "faction"}),
+        ("Bram joined the Pale Hand.", {"Pale Hand": "faction"}),
+        ("We are hunted by the Ebony Hand.", {"Ebony Hand": "faction"}),
+        ("The Iron Road said no.", {"Iron Road": "faction"}),
+        ("We found the Withered Hand in a chest.", {"Withered Hand": "item"}),
+        ("Mira works for the Leaky Kettle Inn.", {"Leaky Kettle Inn": "location"}),
+    ],
+)
+def test_a_group_is_told_by_its_first_word_or_by_how_it_is_dealt_with(text, kinds):
+    assert offered(text) == kinds
+
+
+def test_a_lady_is_no_alias_of_her_house():
+    names = offered("House Durrow took the prisoner. Lady Maudrin Durrow was kidnapped.")
+
+    assert names == {"House Durrow": "faction", "Lady Maudrin Durrow": "character"}
+
+
+@pytest.mark.parametrize(
+    "title", ["1a - Vellmoor", "0 - The Vellmoor", "02 Vellmoor", "3. Vellmoor"]
+)
+def test_a_page_is_known_without_the_prefix_that_sorts_it(title):
+    page, read = Named(title, "location", id=1), sentences("They sailed to Vellmoor at dawn.")
+
+    cast = Cast([page], read)
+
+    assert (cast.named_in(read), cast.newcomers, cast.new_aliases) == ([page], {}, [])
+
+
+def test_a_markdown_link_to_a_note_counts_as_a_wikilink():
+    text = (
+        "[Finchy](../NPCs/Oda%20Finch.md) took the [amulet](./Amulet.md), "
+        "see [this](https://example.org/Rules.md) and ![that](Sketch.md)."
+    )
+    assert (aliases(text), offered(text)) == ({"Finchy": "Oda Finch"}, {"Amulet": "item"})
+
+
+def test_the_next_item_of_a_list_is_no_first_line():
+    text = "Clans: Durrow, Onyx, Maudrin\n\nThe Leaky Kettle Inn - Bram sent us here - Mira cooks"
+
+    cards = {it.subject.name: (it.subject.kind, it.text) for it in found("entity", text)}
+
+    assert (cards["Durrow"], cards["Leaky Kettle Inn"]) == (("faction", ""), ("location", ""))

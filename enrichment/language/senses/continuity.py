@@ -1,4 +1,4 @@
-"""The senses that only the conflict checks ask for."""
+"""The senses that the conflict checks ask for."""
 
 from enrichment.language.senses import Sense
 
