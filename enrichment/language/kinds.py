@@ -31,9 +31,10 @@ def settled_kind(name: Candidate, places: Sequence[Word], guess: str) -> str:
         return noun  # "[[amulet]]"
     is_noun_first = len(words) == 2 and words[0].isalpha() and noun not in THINGS | PERSONS
     if is_noun_first and is_word(words[0]):  # "House Varn", "Castle Dunmore"
-        opening, sureness = MEANING.weigh(words[0])
-        is_place = opening == "location" and sureness >= PLAINLY and not is_word(words[1])
-        if opening == "faction" or (is_place and not acts):
+        opening = meaning_of(words[0])
+        # A given name may sound like a place, and "the River Guard" are people.
+        may_be_place = guess == "faction" and not (acts or any(it.first("det") for it in places))
+        if opening == "faction" or (opening == "location" and may_be_place):
             return opening
     if listed := _listed_as(name):
         return listed

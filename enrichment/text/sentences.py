@@ -153,7 +153,7 @@ def _is_line_by_line(previous: str, line: str, has_stops: bool) -> bool:
 
 
 def _is_jotted(line: str) -> bool:
-    """A paragraph's first line, typed in a hurry among careful ones. Wrapped prose has a capital."""
+    """A paragraph's first line, typed in a hurry. Wrapped prose opens with a capital."""
     words = said_in(line).split()
     if not words or not words[0][0].islower() or FULL_STOP.search(line):
         return False
