@@ -39,7 +39,9 @@ class Handover:
 def fates_in(clause: Clause) -> Iterator[Fate]:
     for people, phrase, senses in _fateful_phrases(clause):
         if mortals := [named for named in people if named.kind in MORTAL]:
-            sense, chance = DEED.beyond_doubt(phrase)
+            sense, chance = DEED.weigh(phrase)
+            if senses.get(sense) == DEAD:
+                sense, chance = DEED.beyond_doubt(phrase)
             if sense in senses and not is_passing(clause):
                 yield from (Fate(named, senses[sense], clause, chance) for named in mortals)
                 return
