@@ -178,7 +178,8 @@ def _split_log(note: Note) -> list[Note]:
 def _by_session(parts: list[Section]) -> tuple[dict[int, list[Section]], list[Section]]:
     """Each session's sections, and the rest. Numbers that begin again are of two logs, or none."""
     evenings: dict[int, list[Section]] = defaultdict(list)
-    others, current = [], None
+    others: list[Section] = []
+    current: int | None = None
     for part in parts:
         number = named_session_number(part.heading)
         if number is not None and number != current and number == min(evenings, default=None):
