@@ -10,7 +10,7 @@ _YAML_KEY = re.compile(r"^[ \t>-]*[a-z][a-z_-]*:(?: |$)", re.M)
 _FENCE = re.compile(r"^[ \t>]*(?:```|~~~)", re.M)
 _FIELD = re.compile(r"[^.:]{1,25}: ")
 _SIZE_AND_TYPE = re.compile(r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan) [^.,]+, [^.,]+(?:$| ·)")
-LONGEST_HEADING = 3
+LONGEST_HEADING = 2
 # The share of a line's words that are numbers, from which it is one of statistics.
 STATISTICS = 0.2
 
