@@ -67,7 +67,9 @@ class Assignment:
         if self._last_cast is None or not stretches <= self._last_cast[0]:
             campaign = self._source.campaign
             near = [it for it in self._sentences if it.position // STRETCH in stretches]
-            known, notes = Roster(campaign).cast_members(), NoteFinder(campaign)
+            # Or an open "Grell" would be filed, and revealed, as a secret's "Grell Vexmoor".
+            known = Roster(campaign).cast_members(secret_newcomers=False)
+            notes = NoteFinder(campaign)
             self._last_cast = stretches, Cast(known, near, campaign.language, notes.address_of)
         return self._last_cast[1]
 

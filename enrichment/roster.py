@@ -192,7 +192,7 @@ class Roster:
         kind = FactKind.SECRET if secret else FactKind.DESCRIPTION
         return self._descriptions.get((end.known.id, kind), "") if end.known else ""
 
-    def cast_members(self) -> list[Named]:
+    def cast_members(self, *, secret_newcomers: bool = True) -> list[Named]:
         """The entities, and the new ones that wait in triage."""
         members = [
             Named(it.name, it.kind, it.aliases, self.description(End("", "", it)), it.id)
@@ -204,7 +204,7 @@ class Roster:
         return members + [
             Named(it.name, it.entity_kind, tuple(it.aliases), "" if it.secret else it.text)
             for it in waiting
-            if not self.named(it.name)
+            if not self.named(it.name) and (secret_newcomers or not it.secret)
         ]
 
     @cached_property

@@ -14,7 +14,7 @@ from enrichment.language.meanings import kind_of_noun
 from enrichment.language.namesakes import LIVING
 from enrichment.language.reading import Reading
 from enrichment.language.retelling import as_sentence
-from enrichment.language.senses import LASTING
+from enrichment.language.senses import LASTING, STATE
 
 MAX_WORDS = 28
 # Between a name that opens a line and the writer's note on it: "Bram - the miller, owes us".
@@ -137,7 +137,9 @@ def _lasts(clause: Clause, words: list[Word]) -> bool:
     if verb.lemma != "be":
         # "Bram limps" and "sells poisons" are traits; "limps out" and "sells the horse" are not.
         goes_somewhere = verb.first("prt") or (verb.first("prep") and not clause.objects)
-        is_particular = any(it.first("det", "poss") for it in clause.objects)
+        # A state stays one whatever its object: "wears a red scarf".
+        is_one_thing = any(it.first("det", "poss") for it in clause.objects)
+        is_particular = is_one_thing and not STATE.of(verb.lemma)
         return not (goes_somewhere or is_particular) and bool(LASTING.of(verb.lemma))
     state = [it.lower for it in words if it.index > verb.index and it.pos not in ("ADV", "PART")]
     complement = clause.complement

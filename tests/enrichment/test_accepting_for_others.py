@@ -47,6 +47,21 @@ def test_accepting_all_for_the_party_tells_nothing_that_a_reveal_holds_back(
     assert reads(party_viewpoint(campaign)) == ["Ilse stole the ledger from Bram."]
 
 
+@pytest.mark.parametrize("in_one_text", [True, False])
+def test_a_fuller_name_in_a_secret_is_not_told_with_an_open_entry(
+    api, campaign, ilse, write, waiting, in_one_text
+):
+    secret, told = "> [!secret]\n> Grell Vexmoor is a lich.", "We met Grell. Grell robbed Ilse."
+    for text in [f"{secret}\n\n{told}"] if in_one_text else [secret, told]:
+        write(text)
+
+    accept(api, [it for it in waiting("log_entry") if "robbed" in it["text"]])
+
+    known = Fact.objects.canon(party_viewpoint(campaign))
+    words = " ".join(f"{it.shard.title} {it.shard.text}" for it in known)
+    assert "Grell robbed" in words and "Vexmoor" not in words
+
+
 def test_the_party_learns_the_sentences_and_not_the_rest(api, campaign, ilse, write, waiting):
     write(f"{NEWS} Ilse wears a red scarf.")
     cards = sorted(waiting("description"), key=lambda it: int(it["id"]))

@@ -138,6 +138,7 @@ def test_what_rests_on_a_secret_passage_is_marked_secret(api, campaign, write, w
     assert {(it.kind, it.shard.secret) for it in added} == {
         ("secret", True),
         ("log_entry", True),
+        ("status", True),
         ("name", True),
     }
 
