@@ -31,9 +31,9 @@ class Stretch:
     headings: list[tuple[int, str]] = field(default_factory=list)
     continued: bool = False
     outdated: bool = False
+    html: SafeString = field(default_factory=SafeString)
     # For the GM: the facts through which others read some of it.
     told_as: list[Fact] = field(default_factory=list)
-    html: SafeString = field(default_factory=SafeString)
 
 
 def sees_the_desk(viewpoint: Viewpoint) -> bool:
