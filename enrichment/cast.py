@@ -12,7 +12,7 @@ from enrichment.findings import Named
 from enrichment.language.candidates import Candidate, Use, skips_capitals
 from enrichment.language.grammar.tidying import Span
 from enrichment.language.marks import Link, links_in
-from enrichment.language.meanings import meaning_of
+from enrichment.language.meanings import kind_of_noun, meaning_of
 from enrichment.language.mentions import MentionFinder
 from enrichment.language.names import as_a_title, find_candidates
 from enrichment.language.namesakes import LIVING, MIN_NICKNAME, MIN_UNMISTAKABLE, only_one, words_in
@@ -70,6 +70,10 @@ class Cast:
     @cached_property
     def in_headings(self) -> set[Named]:
         return set(self.named_in(it for it in self._sentences if it.heading))
+
+    @cached_property
+    def spells(self) -> set[Named]:
+        return {named for named, candidate in self.newcomers.items() if candidate.is_spell}
 
     def is_known(self, name: str) -> bool:
         return loose_key(name) in self._known_keys
@@ -131,6 +135,8 @@ class Cast:
         """`label_of` is where a link with these words leads."""
         if not candidate.linked and (meant := only_one(self._register.called(label_of))):
             self._register.spell(candidate.name, meant)
+            if _is_poor_alias(candidate.name, meant):
+                candidate.chance = COMMON_LABEL_CHANCE
             self.new_aliases.append((candidate, meant))
             return
         if not candidate.linked and (meant := self._misspelt(candidate)):
@@ -190,6 +196,8 @@ class Cast:
         if is_part or not label.islower() or not all(map(is_word, words)):
             alias.name = as_a_title(label)
             self._register.spell(alias.name, target)
+            if _is_poor_alias(label, target):
+                alias.chance = COMMON_LABEL_CHANCE
         elif any(loose_key(it.name) == loose_key(label) for it, _ in self.new_aliases):
             return
         else:
@@ -235,3 +243,12 @@ class Cast:
             if named := only_one(self._register.called(name)):
                 settled[text].append((start, end, named))
         return settled
+
+
+def _is_poor_alias(label: str, named: Named) -> bool:
+    """ "Ring" would link every ring, and "the Varn residence" is not Ilse Varn."""
+    *others, last = words_in(label) or [""]
+    kind = kind_of_noun(last) if is_word(last) else None
+    if named.kind not in LIVING:
+        return bool(kind) and not others
+    return kind in ("location", "faction") and last not in words_in(named.name)

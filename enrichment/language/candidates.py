@@ -45,6 +45,7 @@ class Candidate:
     linked: bool = False
     kind: str = "other"
     chance: float = 1.0  # that it is a name at all
+    is_spell: bool = False
 
     @property
     def sentences(self) -> list[Sentence]:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from enrichment.findings import PARTY, Named
 from enrichment.language.grammar.clauses import Clause, Mood, stance_of
 from enrichment.language.grammar.words import Word, names_of
-from enrichment.language.senses import DEED, NOUN
+from enrichment.language.senses import AIM, DEED, NOUN
 from enrichment.language.ties import is_passing
 
 DEAD, ALIVE = "dead", "alive"
@@ -17,6 +17,8 @@ THINGS = ("item", "document")
 EPITAPH = re.compile(r"(?:r\.?i\.?p\b\.?|rest in peace)[,:]? ", re.I)
 # What follows the name in "Bram - miller - dead" and in "Bram (dead)".
 LAST_CELL = re.compile(r"(?:(?: [-–—] .+)? [-–—] | \((?:[^()]+, )?)(?P<state>\w+)\)?[.!]*")
+# What follows it in "Bram: found dead, stabbed" and in "Bram - found dead in the mill".
+FOUND = re.compile(r"(?:: | [-–—] )?(?P<verb>\w+) (?P<state>\w+)(?:[,;.!]|$| (?:in|at|on) | \()")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,9 @@ def fates_noted(text: str, words: list[Word]) -> Iterator[Fate]:
         # Not "rip Bram apart", nor "RIP Bram's hat".
         rest = text[people[-1].end :].lstrip() if people else ""
         sense = "" if rest[:1].isalpha() or rest.startswith("'") or "?" in rest else "dies"
+    elif state := _state_found_in(text, words):
+        people = words[:1]
+        sense, chance = DEED.beyond_doubt(f"be {state}")
     elif words and words[0].is_name and (cell := LAST_CELL.fullmatch(text, words[0].end)):
         # In "Bram - fought an ogre - dead", it may be either of them.
         is_told = any(it.tag == "VBD" and it.start < cell.start("state") for it in words)
@@ -65,6 +70,16 @@ def fates_noted(text: str, words: list[Word]) -> Iterator[Fate]:
     for word in people if sense == "dies" else ():
         if word.named and word.named.kind in MORTAL:
             yield Fate(word.named, DEAD, Clause(word, [word], [], Mood.ASSERTED), chance)
+
+
+def _state_found_in(text: str, words: list[Word]) -> str:
+    """The name may be left to the bullet above."""
+    found = FOUND.match(text, words[0].end) if words and words[0].name() else None
+    if not found or "?" in text or words[0].named == PARTY:
+        return ""
+    verb = next((it for it in words[1:] if it.start == found.start("verb")), None)
+    is_found = verb and verb.tag in ("VBD", "VBN") and AIM.of(verb.lemma) == "find"
+    return found["state"].lower() if is_found else ""
 
 
 def handovers_in(clause: Clause) -> Iterator[Handover]:

@@ -14,7 +14,7 @@ from enrichment.language.evidence import (
 )
 from enrichment.language.grammar.tidying import Span, parsed
 from enrichment.language.grammar.words import Word
-from enrichment.language.kinds import living_kind, settled_kind
+from enrichment.language.kinds import is_spell, living_kind, settled_kind
 from enrichment.language.meanings import PERSONS, PLAINLY, TERMS, is_term, meaning_of
 from enrichment.language.senses import FOLDER
 from enrichment.language.spans import TOKEN, labelled_spans
@@ -60,6 +60,7 @@ def judge_by_heads(
         else:
             passed_over.append(candidate)
     for name, places in zip(names, places_of(names), strict=True):
+        name.is_spell = is_spell(name, places)
         name.kind = _kind_of(name, places)
     return [*names, *_introduced_as_living(passed_over)]
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from enrichment.language.candidates import Candidate
 from enrichment.language.evidence import is_plural_subject
 from enrichment.language.grammar.words import Word
+from enrichment.language.marks import is_in_italics
 from enrichment.language.meanings import PERSONS, PLAINLY, THINGS, kind_of_noun, meaning_of
 from enrichment.language.namesakes import LIVING
-from enrichment.language.senses import MEANING, STANCE, TIE
+from enrichment.language.senses import MEANING, STANCE, TIE, vector_of
 from enrichment.language.senses.continuity import CONDUCT
 from prose.words import is_word
 
@@ -16,6 +17,8 @@ from prose.words import is_word
 LABELLED_LIST = re.compile(r"(\w+): (?:[A-Z][\w'-]*(?: [A-Z][\w'-]*)*(?:,? and |, |\.?$)){2,}$")
 # What one can only be to people: "work for" and "join".
 TIES_TO_PEOPLE = ("works_for", "member_of", "reports_to")
+# The likeness to "family" from which a name's last word says that it is one.
+LIKE_A_FAMILY = 0.55
 
 
 def settled_kind(name: Candidate, places: Sequence[Word], guess: str) -> str:
@@ -26,6 +29,8 @@ def settled_kind(name: Candidate, places: Sequence[Word], guess: str) -> str:
     # Too few events and documents were labelled for the head.
     if noun in ("event", "document") and chance >= PLAINLY and is_phrase:
         return noun
+    if guess == "character" and is_a_family(name.name):
+        return "faction"
     acts = sum(map(_acts, places))
     if name.linked and not is_phrase and noun in THINGS and chance >= PLAINLY and not acts:
         return noun  # "[[amulet]]"
@@ -51,6 +56,30 @@ def settled_kind(name: Candidate, places: Sequence[Word], guess: str) -> str:
     subjects = [word for word in places if word.dep.startswith("nsubj")]
     is_many = sum(map(is_plural_subject, subjects)) > max(1, len(subjects) / 2)
     return "faction" if is_many and guess == "character" else guess
+
+
+def is_a_family(name: str) -> bool:
+    *others, last = name.partition(" of ")[0].lower().split() or [""]
+    if not (others and is_word(last) and meaning_of(last) in ("", "faction")):
+        return False
+    return bool(vector_of(last) @ vector_of("family") >= LIKE_A_FAMILY)
+
+
+def is_spell(name: Candidate, places: Sequence[Word]) -> bool:
+    """What is cast, or stands in italics and is used or sounds like a term of the rules."""
+    if name.linked or any(it.first("det") for it in places):
+        return False
+    verbs = [it.head for it in places if it.head and it.dep == "dobj"]
+    # One may also cast someone out, or into a pit.
+    cast = [it for it in verbs if it.lemma == "cast" and not it.first("prt", "advmod")]
+    is_cast = any({on for on, _ in it.prepositions()} <= {"on", "at"} for it in cast)
+    if is_cast and not any(map(_acts, places)):
+        return True
+    if not any(is_in_italics(it.written, it.sentence) for it in name.uses):
+        return False
+    meaning = meaning_of(name.name)
+    is_used = any(it.lemma == "use" for it in verbs) and all(map(is_word, name.name.split()))
+    return meaning == "rule" or (is_used and meaning not in ("item", "document"))
 
 
 def living_kind(word: Word) -> str | None:

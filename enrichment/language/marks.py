@@ -17,6 +17,8 @@ ANY_LINK = re.compile(f"{LINK_OR_EMBED.pattern}|!?{LINK.pattern}")
 EMPHASIS = re.compile(r"\*+([^*\n]{2,60})\*+")
 FILE_ENDING = re.compile(r"\.[a-z][a-z\d]{1,5}$")
 DATED = re.compile(r"\d+[-/.]\d+")
+# The file that stands for its folder in a site made of notes.
+FOLDERS_OWN = ("index", "_index")
 
 
 class Link(NamedTuple):
@@ -42,6 +44,9 @@ def links_in(sentence: Sentence) -> Iterator[Link]:
         if link is None:
             continue
         shown, name = said_in(markup[0]), said_in(link.name.removesuffix(".md"))
+        folders = link.target.split("/")[:-1]
+        if name in FOLDERS_OWN:
+            name = said_in(folders.pop()) if folders else ""
         if " " in shown and loose_key(shown) == loose_key(name) and " " not in name:
             name = shown  # "ilse-varn.md"
         found = shown and re.compile(rf"(?<!\w){re.escape(shown)}").search(sentence.text, done)
@@ -53,7 +58,11 @@ def links_in(sentence: Sentence) -> Iterator[Link]:
         )
         if is_page and len(words_of(name)) <= MAX_NAME_WORDS:
             label = "" if link.section else said_in(link.label)
-            yield Link(*found.span(), name, label, tuple(link.target.split("/")[:-1]))
+            yield Link(*found.span(), name, label, tuple(folders))
+
+
+def is_in_italics(words: str, sentence: Sentence) -> bool:
+    return bool(re.search(rf"(?<![*\w])([*_]){re.escape(words)}\1(?![*\w])", sentence.raw))
 
 
 def stressed_in(sentence: Sentence) -> Iterator[str]:

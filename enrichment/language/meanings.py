@@ -1,5 +1,6 @@
 """What sort of thing a noun or a name stands for, as far as its own words tell."""
 
+import re
 from functools import lru_cache
 
 from enrichment.language.pipelines import meaning_model
@@ -10,6 +11,7 @@ PERSONS = frozenset({"role", "folk"})
 THINGS = frozenset({"location", "faction", "item", "creature", "document", "event"})
 TERMS = frozenset({"rule", "time", "folk", "table", "party"})
 PLAINLY = 0.8
+NUMBERED = re.compile(r"([^\W\d]+)[ _-]?#?\d+\b")
 
 
 def meaning_of(phrase: str) -> str:
@@ -21,6 +23,15 @@ def kind_of_noun(noun: str) -> str | None:
     """The kind of entity that "a ferryman" or "a swamp" is."""
     meaning = meaning_of(noun)
     return "character" if meaning in PERSONS else meaning if meaning in THINGS else None
+
+
+def is_numbered_part(title: str) -> bool:
+    """As "Session 2" and "Chapter 3: The Mill" are, but not "Agent 47"."""
+    numbered = NUMBERED.match(title)
+    if not (numbered and is_word(numbered[1]) and meaning_model().is_ready()):
+        return False
+    meaning, chance = MEANING.weigh(numbered[1].lower())
+    return meaning in ("", "time") and chance >= PLAINLY
 
 
 def is_term(phrase: str) -> bool:

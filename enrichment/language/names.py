@@ -6,7 +6,9 @@ from collections.abc import Callable, Collection, Sequence
 from ai.errors import ModelUnavailable
 from enrichment.language.candidates import Candidate, gather
 from enrichment.language.judging import judge_by_capitals, judge_by_heads, judge_by_labels
+from enrichment.language.kinds import is_a_family
 from enrichment.language.marks import links_in
+from enrichment.language.meanings import is_numbered_part
 from enrichment.language.pipelines import can_read, parse
 from enrichment.language.players import players_in
 from enrichment.text.sentences import Sentence
@@ -35,6 +37,7 @@ def find_candidates(
         texts = [sentence.text for sentence in prose]
         parses = parse(texts, language) if parsing else [None] * len(texts)
         found = gather(prose, parses, known, is_known, language)
+        found = [it for it in found if not (is_numbered_part(it.name) and not it.acts)]
         for note in [it for it in found if it.linked and is_note(it.name)]:
             note.linked = False  # "Ilse Varn" may be someone's name as well, but "Prep" is not.
             if all(is_word(word) or not word.isalpha() for word in words_of(note.name)):
@@ -51,7 +54,9 @@ def find_candidates(
     names = judge_by_capitals(gathered(parsing=False), language) if names is None else names
     filed = {loose_key(it.name): it.kind for s in prose for it in links_in(s) if it.folders}
     for name in names:
-        name.kind = filed.get(loose_key(name.name)) or name.kind
+        # A family's page is often filed with its people.
+        if not (name.kind == "faction" and language == "en" and is_a_family(name.name)):
+            name.kind = filed.get(loose_key(name.name)) or name.kind
         name.name = as_a_title(name.name)
     return names
 

@@ -6,7 +6,7 @@ from enrichment.findings import PARTY
 from enrichment.language.grammar.clauses import label_of
 from enrichment.language.grammar.pronouns import GENDERS, THEY
 from enrichment.language.grammar.tidying import FIELD, GLOSS, link_after
-from enrichment.language.grammar.words import Word
+from enrichment.language.grammar.words import Word, names_of
 from enrichment.language.reading import Reading
 from prose.spellings import without_article
 
@@ -101,8 +101,31 @@ def is_doubtful(reading: Reading) -> bool:
             return True
         if is_personal and not said and not _is_spelt_out(word, reading):
             return True
+        if _points_outside(word, reading, said) and not _is_spelt_out(word, reading):
+            return True
+        if _is_mistaken_for_the_watcher(word):
+            return True
         said |= {meant} if meant else {word} if word.is_common_noun else set()
     return is_row(reading)
+
+
+def _is_mistaken_for_the_watcher(word: Word) -> bool:
+    """In "Bram saw him go", he is not Bram."""
+    seeing = word.head.head if word.head and word.dep == "nsubj" else None
+    if seeing is None or word.lower not in ("him", "her"):
+        return False
+    return word.named in names_of(seeing.below(*SUBJECTS))
+
+
+def _points_outside(word: Word, reading: Reading, said: set[object]) -> bool:
+    """As in "we cuffed him" and "we went round one of them"."""
+    if word.tag != "PRP" or (word.named or word.stands_for) in said - {PARTY}:
+        return False
+    if word.lower not in ("him", "her"):
+        return word.lower == "them" and said <= {PARTY}
+    # "Bram's help cost him his life" says whose, whatever the pronoun was taken to mean.
+    owners = (it.named for it in reading.words[: word.index] if it.is_name and it.dep == "poss")
+    return not any(named and named.kind == "character" for named in owners)
 
 
 def is_row(reading: Reading) -> bool:

@@ -1,6 +1,7 @@
 """Questions worth keeping as plot hooks, and open hooks that a sentence seems to settle."""
 
-from itertools import product
+from collections.abc import Iterator
+from itertools import pairwise, product
 
 from enrichment.briefing import Briefing
 from enrichment.findings import PARTY, OpenHook
@@ -8,7 +9,8 @@ from enrichment.language.grammar.clauses import Clause, Mood, label_of
 from enrichment.language.grammar.words import Word, names_of
 from enrichment.language.reading import Reading
 from enrichment.language.retelling import retold
-from enrichment.language.senses import AIM
+from enrichment.language.senses import AIM, vector_of
+from enrichment.lines import Line
 from prose.sameness import says_all_of
 
 SHORTEST_QUESTION = 3
@@ -16,6 +18,45 @@ ASKING = ("WP", "WDT", "WRB", "WP$")
 FINDING = ("find", "save", "get")
 # Whoever has rescued someone, or fetched something, has also found them.
 AS_GOOD = (("find", "save"), ("find", "get"))
+# A heading means what is still open if it is this like one of the first, and less like the others.
+LIKE_LEADS = 0.6
+LEADS = (
+    "questions",
+    "open questions",
+    "unanswered questions",
+    "mysteries",
+    "leads",
+    "loose ends",
+    "plot hooks",
+    "unresolved threads",
+)
+NO_LEADS = (
+    "resolved threads",
+    "solved mysteries",
+    "secrets and clues",
+    "rules questions",
+    "questions for the gm",
+)
+
+
+def leads_in(briefing: Briefing) -> Iterator[Line]:
+    """What is listed under such a heading as "Loose ends", unless that is the whole page's."""
+    if not briefing.happened or briefing.language != "en":
+        return
+    for before, line in pairwise(briefing.lines):
+        it = line.sentence
+        is_item = it.under is None and it.paragraph != before.sentence.paragraph
+        is_part = len(it.section) > 1 or it.section != briefing.lines[0].sentence.section
+        is_prose = not (it.raw.startswith("|") or it.text.endswith(":"))
+        is_listed = is_item and is_part and is_prose and len(it.words.split()) >= SHORTEST_QUESTION
+        if is_listed and it.section and _means_leads(it.section[-1]):
+            yield line
+
+
+def _means_leads(heading: str) -> bool:
+    vector = vector_of(heading.lower())
+    like, unlike = (max(vector @ vector_of(it) for it in kind) for kind in (LEADS, NO_LEADS))
+    return bool(like >= max(LIKE_LEADS, unlike))
 
 
 def is_open_question(reading: Reading) -> bool:

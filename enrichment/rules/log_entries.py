@@ -21,7 +21,8 @@ from enrichment.language.retelling import (
 )
 from enrichment.language.senses import DEED, FEELING, STATE, vector_of
 from enrichment.lines import Line
-from enrichment.rules.hooks import has_a_hook, hook_settled_by, is_open_question
+from enrichment.repeats import likeness
+from enrichment.rules.hooks import has_a_hook, hook_settled_by, is_open_question, leads_in
 from enrichment.rules.party import with_party_named
 from prose.words import IRREGULAR_PAST, negates, words_of
 
@@ -61,15 +62,48 @@ def find_log_entries(briefing: Briefing) -> Iterator[Finding]:
             for it in entries
         )
         told += [line.reading] if entries else []
-    if briefing.happened and len(findings) >= SEVERAL and told and not is_doubtful(told[-1]):
+    is_clear = told and not (is_doubtful(told[-1]) or _names_only_spells(told[-1], briefing))
+    if briefing.happened and len(findings) >= SEVERAL and is_clear:
         last = findings[-1]
         findings[-1] = replace(last, confidence=max(last.confidence, MINOR))
+    findings = [*_with_likes_folded(findings), *_leads(briefing, findings)]
     yield from with_party_named(findings, briefing)
+
+
+def _with_likes_folded(findings: list[Finding]) -> Iterator[Finding]:
+    """Triage would flag one that is much like an earlier one, which says it well enough."""
+    kept: list[Finding] = []
+    for entry in findings:
+        names = tuple(
+            it for named in (entry.subject, *entry.others) for it in (named.name, *named.aliases)
+        )
+        is_alike = any(
+            entry.subject in (it.subject, *it.others) and likeness(entry.text, it.text, names)
+            for it in kept
+        )
+        if is_alike and not (entry.status or entry.holder or entry.opens_hook or entry.resolves):
+            yield replace(entry, confidence=FAINT)
+        else:
+            kept += [entry] if entry.confidence >= MINOR else []
+            yield entry
+
+
+def _leads(briefing: Briefing, entries: list[Finding]) -> Iterator[Finding]:
+    taken = {it.sentence for it in entries}
+    for line in leads_in(briefing):
+        reading = line.reading
+        # The words before a colon are what the lead is about.
+        text = as_sentence(reading.text) if ":" in reading.text else retold(reading)
+        if line.sentence in taken or len(text) > LONGEST or has_a_hook(reading, briefing):
+            continue
+        subject, *others = _concerned(reading, briefing)
+        hook = Finding("log_entry", subject, line.sentence, text, others=tuple(others))
+        yield replace(hook, opens_hook=True, confidence=DOUBTFUL if is_doubtful(reading) else MINOR)
 
 
 def _entries(line: Line, briefing: Briefing, states: States) -> Iterator[Finding]:
     reading = line.reading
-    concerned = _concerned(reading)
+    concerned = _concerned(reading, briefing)
     text = retold(reading)
     entry = Finding("log_entry", concerned[0], line.sentence, text, others=concerned[1:])
     if len(text) > LONGEST:
@@ -103,7 +137,9 @@ def _changes(
     holders = {
         it.item: it.holder
         for it in (reading.handovers if briefing.happened else ())
-        if it.clause.is_asserted and it.holder != states.get(it.item)
+        if it.clause.is_asserted
+        and it.item not in briefing.cast.spells
+        and it.holder != states.get(it.item)
     }
     states |= {**fates, **holders}
     hook = hook_settled_by(reading, briefing) if briefing.happened and (fates or holders) else None
@@ -125,10 +161,11 @@ def _tells_again(reading: Reading, earlier: Reading) -> bool:
     return bool(vector_of(masked(reading)) @ vector_of(masked(earlier)) >= RETOLD)
 
 
-def _concerned(reading: Reading) -> tuple[Named, ...]:
+def _concerned(reading: Reading, briefing: Briefing) -> tuple[Named, ...]:
     """People before places and things, and the party last, since everything concerns it."""
     named = (word.named for word in reading.words if word.named and is_taken(word, reading))
     in_order = sorted(dict.fromkeys(named), key=lambda it: (it == PARTY, it.kind != "character"))
+    in_order = [it for it in in_order if it not in briefing.cast.spells]
     if is_row(reading):  # Its other cells are more often a class or a rank than a newcomer.
         in_order = [it for it in in_order if it.id or it in (PARTY, *reading.named[:1])]
     return tuple(in_order) or (PARTY,)
@@ -171,7 +208,13 @@ def _confidence(reading: Reading, briefing: Briefing) -> float:
     is_plain = briefing.happened and not any(_is_loose(word) for word in reading.words)
     if briefing.happened:
         confidence = max(FAINT, confidence + SIGN * _signs(reading))
+    if _names_only_spells(reading, briefing):
+        return FAINT
     return min(confidence, DOUBTFUL if is_doubtful(reading) else SURE if is_plain else LIKELY)
+
+
+def _names_only_spells(reading: Reading, briefing: Briefing) -> bool:
+    return bool(reading.named) and set(reading.named) <= briefing.cast.spells
 
 
 def _signs(reading: Reading) -> int:

@@ -14,6 +14,8 @@ from enrichment.text.sentences import Sentence
 
 # A sentence outside these bounds makes a poor first line.
 FEWEST_WORDS, MOST_WORDS = 4, 45
+# What seems to be a spell is folded away.
+SPELL = 0.3
 DASH = re.compile(r" [-–—] ")
 
 
@@ -29,6 +31,8 @@ def find_entities(briefing: Briefing) -> Iterator[Finding]:
             )
             text = portrait.text if portrait else opening.text if opening else ""
             subject = replace(named, kind=PARTY.kind) if named == party else named
+            if candidate.is_spell:
+                subject, confidence = replace(named, kind="other"), SPELL
             yield Finding("entity", subject, sentence, text, confidence=confidence)
     yield from find_aliases(briefing)
 

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from enrichment.findings import PARTY, Named
 from enrichment.language.epithets import Epithet, epithets_of
 from enrichment.language.grammar.clauses import Clause, Mood
-from enrichment.language.grammar.tidying import FIELD, FINITE
+from enrichment.language.grammar.tidying import FIELD, FINITE, is_past
 from enrichment.language.grammar.words import NOUNS, Word
 from enrichment.language.kinds import LABELLED_LIST
-from enrichment.language.meanings import kind_of_noun
+from enrichment.language.meanings import PLAINLY, kind_of_noun
 from enrichment.language.namesakes import LIVING
 from enrichment.language.reading import Reading
 from enrichment.language.retelling import as_sentence
-from enrichment.language.senses import LASTING, STATE
+from enrichment.language.senses import LASTING, MEANING, STATE
 
 MAX_WORDS = 28
+# What someone "was" is more often a mood, so it has to be this plainly a trait.
+PLAIN_TRAIT = 0.85
 # Between a name that opens a line and the writer's note on it: "Bram - the miller, owes us".
 GLOSS = re.compile(r"(?: *(?:[-–—=]+>?|:) +| ?[–—] ?|\. (?=(?:An?|The) ))(?=\w)")
 # These are clauses of their own, or only set the scene.
@@ -56,11 +59,30 @@ def _glosses(reading: Reading) -> Iterator[Portrait]:
     # After a colon there may as well be what they say or do.
     nouns = (it for it in rest[:5] if it.is_common_noun and it.dep != "nsubj")
     is_said_what = reading.language == "en" and any(_fits(it, name.named) for it in nouns)
+    if reading.language == "en" and _lists_deeds(rest, name.named):
+        return
     if is_said_what or (
         ":" not in gloss[0] and rest[0].pos in ("ADJ", "DET", *NOUNS) and len(rest) > 2
     ):
         note = re.split(r"(?<=\w)[—–](?=\w)", reading.text[gloss.end() :].rstrip("]"))[0]
         yield Portrait(name.named, as_sentence(note), True)
+
+
+def _lists_deeds(note: list[Word], subject: Named) -> bool:
+    """ "Bribed a guard, fled" does, but "retired soldier, hired us, paid well" says who it is."""
+    parts = [list(part) for is_gap, part in groupby(note, _parts_a_list) if not is_gap]
+    deeds = [part for part in parts if is_past(part[0].text.split()[0])]
+    if len(deeds) < 2:
+        return False
+    first = list(takewhile(lambda it: it.pos != "ADP", parts[0]))
+    if parts[0] in deeds:
+        first = first[1:] if len(first) == 2 else []
+    nouns = (it for it in first if it.is_common_noun and it.dep not in ("poss", "compound"))
+    return not any(_fits(it, subject) and MEANING.weigh(it.lower)[1] >= PLAINLY for it in nouns)
+
+
+def _parts_a_list(word: Word) -> bool:
+    return word.text in (",", ";", "") or word.pos == "CCONJ"
 
 
 def _epithets(reading: Reading) -> Iterator[Portrait]:
@@ -144,7 +166,13 @@ def _lasts(clause: Clause, words: list[Word]) -> bool:
     state = [it.lower for it in words if it.index > verb.index and it.pos not in ("ADV", "PART")]
     complement = clause.complement
     phrase = complement.lower if complement else " ".join(state[:3])
-    return not (complement and complement.pos in NOUNS) and bool(LASTING.of(f"be {phrase}"))
+    if not phrase or (complement and complement.pos in NOUNS):
+        return False
+    lasts, chance = LASTING.weigh(f"be {phrase}")
+    if not (lasts and clause.is_past and complement):
+        return bool(lasts)
+    beside = (LASTING.weigh(f"be {it.lower}") for it in complement.listed()[1:])
+    return chance >= PLAIN_TRAIT and all(it or sure < PLAIN_TRAIT for it, sure in beside)
 
 
 def _fits(noun: Word, subject: Named) -> bool:

@@ -24,6 +24,7 @@ OWN_TYPE_CONFIDENCE, INFERRED = 0.85, 0.7
 def find_relationships(briefing: Briefing) -> Iterator[Finding]:
     """None without the models, or in another language than English."""
     found = [it for line in briefing.lines if not line.sentence.to_do for it in _in(line, briefing)]
+    found = [it for it in found if not {it.subject, it.target} & briefing.cast.spells]
     yield from with_party_named([*found, *_members(briefing), *_kin(briefing)], briefing)
 
 

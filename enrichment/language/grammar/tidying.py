@@ -103,12 +103,12 @@ def _edits(text: str, spans: Iterable[Span], language: str) -> list[_Edit]:
 def link_after(gloss: re.Match[str]) -> str:
     """What the dash means in "Bram - hired us", "Bram - a miller, hired us", "Bram - a miller"."""
     _, *later = (part.split()[:1] for part in gloss.string[gloss.end() :].split(","))
-    if _is_past(gloss["next"]):
+    if is_past(gloss["next"]):
         return " "
-    return ", " if any(map(_is_past, chain(*later[:1]))) else " is "
+    return ", " if any(map(is_past, chain(*later[:1]))) else " is "
 
 
-def _is_past(word: str) -> bool:
+def is_past(word: str) -> bool:
     return word.endswith("ed") or word.lower() in IRREGULAR_PAST
 
 
