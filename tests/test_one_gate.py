@@ -93,6 +93,7 @@ ALLOWED = {
         "enrichment/continuity/settling.py",
         "enrichment/continuity/views.py",
         "enrichment/neighbours/*",
+        "assistant/answers/views.py",  # tells only the GM that something waits
         "assistant/chat/conversations.py",
         "assistant/chat/exchanges.py",
         "transfer/management/commands/import_files.py",

@@ -8,8 +8,11 @@ from enrichment.briefing import Briefing
 from enrichment.findings import PARTY, Finding, Named
 from enrichment.language.candidates import Candidate
 from enrichment.language.kinds import LABELLED_LIST
+from enrichment.ranking import PASSING
+from enrichment.rules.log_entries import find_log_entries
 from enrichment.rules.party import party_name
 from enrichment.rules.portraits import Portrait, portraits_in
+from enrichment.rules.relationships import find_relationships
 from enrichment.text.sentences import Sentence
 
 # A sentence outside these bounds makes a poor first line.
@@ -21,9 +24,11 @@ DASH = re.compile(r" [-–—] ")
 
 def find_entities(briefing: Briefing) -> Iterator[Finding]:
     introduced, party = introductions(briefing), party_name(briefing)
+    taken = _unfit_to_open(briefing) if briefing.cast.newcomers else set()
     for named, candidate in briefing.cast.newcomers.items():
         if naming := _naming(briefing, candidate):
-            opening = next(filter(_could_open_a_page, naming), None)
+            free = (sentence for sentence in naming if sentence not in taken)
+            opening = next(filter(_could_open_a_page, free), None)
             sentence, portrait = introduced.get(named, (opening or naming[0], None))
             is_sure = portrait or candidate.linked
             confidence = (
@@ -64,6 +69,17 @@ def _naming(briefing: Briefing, candidate: Candidate) -> list[Sentence]:
     first, last = briefing.sentences[0].position, briefing.sentences[-1].position
     nearby = (sentence for sentence in candidate.sentences if first <= sentence.position <= last)
     return [sentence for sentence in nearby if sentence in briefing.sentences]
+
+
+def _unfit_to_open(briefing: Briefing) -> set[Sentence]:
+    """Those that the page will have from another card, and those that lean on a "she"."""
+    told = (*find_log_entries(briefing), *find_relationships(briefing))
+    leaning = (
+        line.sentence
+        for line in briefing.lines
+        if any(word.pos == "PRON" and "Number=Sing" in word.morph for word in line.reading.words)
+    )
+    return {*(it.sentence for it in told if it.confidence >= PASSING), *leaning}
 
 
 def _could_open_a_page(sentence: Sentence) -> bool:

@@ -153,9 +153,7 @@ def test_a_newcomer_of_open_text_takes_nothing_from_a_secret(step):
     ]
 
     yorrin = Named("Yorrin", "character")
-    assert [it for it in cards if not it[2]] == [
-        (yorrin, None, False, "We met Yorrin at the ford.")
-    ]
+    assert [it for it in cards if not it[2]] == [(yorrin, None, False, "")]
     assert {(name.name, target) for name, target, is_secret, _ in cards if is_secret} == {
         ("Yorrin Duskmantle", yorrin),
         ("Queen Maudrin", None),
@@ -228,7 +226,7 @@ def test_newcomers_come_with_kind_other_names_and_description():
     assert {(it.subject, it.text) for it in found("entity", text)} == {
         (Named("Oswin Pell", "character", ("Oswin",)), "A gnome locksmith."),
         (Named("Marrow Bridge", "location"), text.partition(" Oswin joined")[0]),
-        (Named("Grey Company", "faction"), "Oswin joined the Grey Company on Tuesday."),
+        (Named("Grey Company", "faction"), ""),
     }
 
 
