@@ -36,7 +36,8 @@ class LinkMask:
         if link.embed:
             address = f"{link.name}#{link.heading}" if link.heading else link.name
             is_readable = place_of(link) in self._readable_places
-            return write_wikilink(address, embed=True) if is_readable else ""
+            # A card or a snippet shows an embed's label, or else its page's title.
+            return write_wikilink(address, " ", embed=True) if is_readable else ""
         if link.name and (not link.own_label or self._knows_the_tie(link)):
             return write_wikilink(link.name, link.own_label)
         return link.shown

@@ -11,9 +11,11 @@ from campaigns.sources import revisions_of
 from knowledge.changes.record import follow_heirs
 from knowledge.entities import delete_nameless_entities
 from knowledge.pages.following import follow_text
+from knowledge.pages.taking_back import facts_restating
 from knowledge.relationship_types import add_templates
 from knowledge.session_dates import move_log_entries, redate_log_entries
 from shards import signals as shard_signals
+from shards.placements import conceal_shards
 
 
 @receiver(campaign_signals.campaign_created)
@@ -54,6 +56,12 @@ def delete_facts_with_their_page(source: Source, user: User | None = None, **_: 
 @receiver(campaign_signals.source_shards_deleted)
 def delete_entities_of_source(source: Source, **_: Any) -> None:
     delete_nameless_entities(source.campaign)
+
+
+@receiver(shard_signals.shards_held_back)
+def hold_back_facts_with_their_page(campaign: Campaign, shard_ids: list[int], **_: Any) -> None:
+    if restating := facts_restating(campaign, shard_ids):
+        conceal_shards(campaign, restating)
 
 
 @receiver(shard_signals.shards_succeeded)

@@ -10,6 +10,7 @@ from campaigns.canon_lock import changing_canon
 from campaigns.errors import NotFound
 from campaigns.limits import parse_id
 from campaigns.models import Campaign, Dataset, Source
+from shards import signals
 from shards.evidence import names_used_by, users_of_names
 from shards.held_back import doubts_in, gains_doubt, is_spoken
 from shards.kept_back import kept_from
@@ -184,6 +185,7 @@ def hold_back(source: Source, shard_ids: list[int]) -> None:
         ids = {*shard_ids, *_later_versions(shard_ids), *resting.values_list("shard", flat=True)}
         names = NameUse.unfiltered.filter(name__any=ids).values_list("name", flat=True)
         conceal_shards(source.campaign, ids.difference(names))
+        signals.shards_held_back.send(Shard, campaign=source.campaign, shard_ids=shard_ids)
 
 
 def _later_versions(shard_ids: list[int]) -> list[int]:

@@ -14,6 +14,7 @@ from knowledge.changes.scene_texts import unwrite
 from knowledge.changes.striking import Strike, strike, strikes_for
 from knowledge.facts import access_fact
 from knowledge.models import Change, ChangeStep, FactKind
+from knowledge.pages.taking_back import passages_restating
 from prose.quotes import holds_quote
 from shards.evidence import dependents_of, quotes_in
 from shards.models import Shard, ShardRole
@@ -47,6 +48,9 @@ def plan_retraction(
     if only is not None and not (only and all(part and part in shard.text for part in only)):
         raise BadInput("Choose the sentences that were never so, as they stand in the text.")
     echoes = echoes_of(shard, only)
+    if shard.source_id is None:
+        # A typed fact was written into its page when that was saved, and is no other statement.
+        chosen |= passages_restating(campaign, [shard.pk])
     cuts = [Echo(shard, tuple(only or [shard.text])), *(e for e in echoes if e.shard.pk in chosen)]
     strikes = _strikes(cuts)
     ids = [each.shard.pk for each in strikes]

@@ -13,6 +13,7 @@ from itertools import groupby
 from django.contrib.auth.models import User
 
 from campaigns.canon_lock import changing_canon
+from campaigns.images import IMAGE_KEY
 from campaigns.models import Source
 from knowledge.facts import (
     NewFact,
@@ -107,6 +108,18 @@ class _Follower:
             self.new_lines = [it for it in self.new_lines if all(it is not t.line for t in taken)]
         if self.name and self.name.shard.status == Status.APPROVED:
             self._add_new_parts(self.readers[self.name.pk])
+        self._conceal_hidden_portraits()
+
+    def _conceal_hidden_portraits(self) -> None:
+        were, are = (
+            {key[0] for it in page.blocks if not it.secret for key in IMAGE_KEY.finditer(it.text)}
+            for page in (self.before, self.after)
+        )
+        facts = facts_for_review(self.campaign)
+        portraits = facts.filter(entity=self.entity_id, kind=FactKind.PORTRAIT)
+        for key in were - are:
+            showing = portraits.filter(value__contains=key)
+            conceal_shards(self.campaign, showing.values_list("pk", flat=True))
 
     def _heirs(self, secret: bool) -> dict[str, tuple[Part, list[Part], list[Part]]]:
         """By key: an old sentence, what it became, and that with the new ones beside it."""

@@ -14,7 +14,9 @@ from campaigns.sources import WRITTEN_KINDS
 from campaigns.viewpoints import gm_viewpoint
 from knowledge.models import Entity, Fact, FactKind
 from knowledge.models.facts import NAMING
+from knowledge.pages.taking_back import facts_restating, pages_typed_under, passages_restating
 from knowledge.reveals.stated_facts import facts_stated_in, without_new_names
+from shards.evidence import users_of_names
 from shards.held_back import HeldBack, awaiting_release, doubtful_among, open_passages
 from shards.models import Shard
 from shards.placements import (
@@ -130,13 +132,20 @@ class Selection:
         """From these datasets, or from all. What a note states goes with it."""
         dataset_ids = None if datasets is None else datasets_named(self.campaign, datasets)
         with changing_canon(self.campaign):
-            for source in self.sources:
+            for source in (*self.sources, *pages_typed_under(self.campaign, self.shard_ids)):
                 conceal_source(source, dataset_ids)
             source_ids = (source.pk for source in self.sources)
             stated = [it.pk for it in facts_stated_in(self.campaign, source_ids, doubtful_too=True)]
-            ids = [*self.shard_ids, *self.passage_ids, *stated]
+            ids = [*self.shard_ids, *self.passage_ids]
             ids += [held.shard.pk for held in self.doubtful_facts]
-            conceal_shards(self.campaign, ids, dataset_ids)
+            echoes = facts_restating(self.campaign, ids)
+            echoes |= passages_restating(self.campaign, ids)
+            conceal_shards(self.campaign, [*ids, *stated, *echoes], dataset_ids)
+
+    def leave_out_names(self, name_ids: list[int]) -> None:
+        """With the facts that would take them along."""
+        left_out = {*name_ids, *users_of_names(name_ids)}
+        self.shard_ids = [pk for pk in self.shard_ids if pk not in left_out]
 
 
 def revealable_sources(campaign: Campaign) -> QuerySet[Source]:

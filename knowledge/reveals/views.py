@@ -18,7 +18,7 @@ from campaigns.wording import counted
 from knowledge.directory import directory_of
 from knowledge.order.folders import is_doubtful
 from knowledge.reveals.audience import characters_of, dataset_labels
-from knowledge.reveals.offers import names_offered
+from knowledge.reveals.offers import Offer, names_offered
 from knowledge.reveals.picking import of_pages, pages_picked
 from knowledge.reveals.selection import Selection, matching, of_source, revealable_sources
 from knowledge.reveals.starting_points import starting_points
@@ -203,6 +203,10 @@ def reveal_picked(request: HttpRequest, visit: Visit) -> HttpResponse:
         return redirect("wiki", visit.campaign.pk)
     selection = of_pages(visit.campaign, pages)
     if request.method == "POST":
+        if "conceal" not in request.POST:
+            ticked = set(parse_ids(request.POST.getlist("names")))
+            offered = {offer.shard_id for offer in _offers(visit, selection)}
+            selection.leave_out_names(list(offered - ticked))
         messages.success(request, _reveal(request, visit, selection))
         return redirect("wiki", visit.campaign.pk)
     folders = {page.folder for page in pages if page.folder and not is_doubtful(page.folder)}
@@ -211,9 +215,9 @@ def reveal_picked(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def _preview(request: HttpRequest, visit: Visit, selection: Selection) -> dict[str, Any]:
+    return _what_is_read(request, visit, selection) | {"offers": _offers(visit, selection)}
+
+
+def _offers(visit: Visit, selection: Selection) -> list[Offer]:
     texts = selection.shards().values_list("content__text", flat=True)
-    return _what_is_read(request, visit, selection) | {
-        "offers": names_offered(
-            visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"]
-        ),
-    }
+    return names_offered(visit.campaign, [*texts, *selection.subjects()], unless_known_to=["main"])

@@ -10,6 +10,7 @@ from campaigns.viewpoints import gm_viewpoint, party_viewpoint
 from knowledge.embeds import DEEPEST, MOST_EMBEDS
 from knowledge.linking import SourceLinker
 from knowledge.masking import LinkMask
+from prose.plain import plain_text
 from shards.models import Shard
 from shards.sources import update_source
 from tests.making import make_source, reveal
@@ -55,6 +56,7 @@ def test_a_player_gets_only_what_they_may_read_and_never_the_title(campaign, mil
     assert shown(party, "![[Hushmill]]") == shown(party, "![[Hushmill#Cellar]]")
     assert shown(party, "![[Hushmill]]") == "Cellar It floods."
     assert LinkMask(party)("![[Hushmill#Loft]]") == ""
+    assert plain_text(LinkMask(party)("Go. ![[Hushmill#Cellar]]")) == "Go."
 
 
 def test_pages_that_embed_each_other_end_in_a_link(campaign):

@@ -64,13 +64,23 @@ def test_ticked_folders_and_tags_are_revealed_but_for_the_doubtful(campaign, gm_
     address = url("reveal-picked") + "?pick=folder:Town&pick=tag:Lore"
 
     held = gm_client.get(address).context["held_back"]
-    gm_client.post(address, {"to": "main"})
+    gm_client.post(address, {"to": "main", "names": named(campaign, "Ada")})
 
     party = party_viewpoint(campaign)
     assert [it.shard.text for it in held] == ["Eels are poisoned."]
     assert paths(party) == ["Notes/River", "Town/Ada", "Town/Shops/Market"]
     assert len(found_texts(campaign, "eels", party)) == 3
     assert gm_client.get(url("reveal-picked")).url == url("wiki")
+
+
+def test_a_name_that_is_unticked_stays_secret_with_its_description(campaign, gm_client, url, paths):
+    for name in ("Ada", "Zog"):
+        make_entity(campaign, name, description="Catches eels.")
+    address = url("reveal-picked") + "?pick=kind:character"
+
+    gm_client.post(address, {"to": "main", "names": named(campaign, "Ada")})
+
+    assert paths(party_viewpoint(campaign)) == ["Characters/Ada"]
 
 
 def named(campaign, name):

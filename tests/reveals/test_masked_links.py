@@ -120,7 +120,7 @@ def test_an_embed_shows_once_its_note_may_be_read(campaign):
 
     reveal(campaign, [shard_saying(campaign, "Poison the well.")])
 
-    assert as_read(campaign, shard) == "Rumours abound. ![[Secret plan]]"
+    assert as_read(campaign, shard) == "Rumours abound. ![[Secret plan| ]]"
 
 
 def test_no_page_route_prompt_or_export_gives_the_target(

@@ -14,6 +14,8 @@ from knowledge.changes.retracting import retract_shard
 from knowledge.directory import directory_of
 from knowledge.entities import current_fact
 from knowledge.facts import NewFact, add_fact, add_log_entry, add_version
+from knowledge.merging import merge_entities
+from knowledge.order.moving import move
 from knowledge.pages.parts import PageText
 from knowledge.pages.restating import said_by
 from knowledge.pages.writing import note_of_entity
@@ -333,3 +335,52 @@ def test_a_retcon_of_the_text_reaches_the_description(imported, api, campaign):
 
     api.post(f"/changes/{change.pk}/undo")
     assert imported.seen(viewpoint="party")["description"].endswith("She hums in fog.")
+
+
+@pytest.mark.parametrize("how", ["folder", "heading", "passage", "description", "name"])
+def test_words_that_are_taken_back_leave_the_passage_and_the_fact(typed, api, campaign, how):
+    typed.edit("hums", "sings")
+    canon = Shard.objects.canon(party_viewpoint(campaign))
+    shards = {
+        "passage": canon.get(role="passage"),
+        "description": current_fact(campaign, typed.pk, "description"),
+        "name": current_fact(campaign, typed.pk, "name"),
+    }
+    if how == "folder":
+        move(campaign, f"entity:{typed.pk}", "folder:Spoilers", user=None)
+    elif how == "heading":
+        typed.edit("Ada rows", "## For the GM, later\n\nAda rows")
+    else:
+        api.post(f"/shards/{shards[how].pk}/conceal")
+
+    assert typed.read_by() == ("" if how == "name" else "Ada") and "sings" in typed.text
+
+
+def test_a_retcon_of_the_description_reaches_the_text(typed, api, campaign):
+    text = typed.edit("hums", "sings")["text"]
+    description = current_fact(campaign, typed.pk, "description")
+    change = retract_shard(campaign, description.pk, user=None, only=["She sings in fog."])
+    assert "sings" not in typed.read_by("gm") + typed.text
+
+    api.post(f"/changes/{change.pk}/undo")
+    assert typed.text == text and typed.read_by().count("She sings in fog.") == 2
+
+
+def test_a_picture_that_is_made_secret_is_no_longer_their_portrait(typed, campaign):
+    picture = f"![Ada](/images/{'a' * 32})"
+    portrait = add_fact(campaign, NewFact(entity_id=typed.pk, kind="portrait", value=picture))
+    reveal(campaign, [portrait.pk])
+    typed.edit("in fog.", f"in fog.\n\n{picture}")
+    assert picture in typed.read_by()
+
+    typed.edit(picture, f"%%{picture}%%")
+    assert picture not in typed.read_by()
+
+
+def test_the_gm_is_told_which_text_is_deleted_with_a_page(imported, campaign, gm_client, url):
+    rower = make_entity(campaign, "Rower", description="Rows.").pk
+    assert "Its text and history go too." in gm_client.get(url("entity", rower)).text
+
+    merge_entities(campaign, rower, imported.pk)
+    page = gm_client.get(url("entity", imported.pk)).text
+    assert "Its text stays, as a note. Pages merged into it are deleted" in page

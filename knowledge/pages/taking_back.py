@@ -1,0 +1,54 @@
+"""A page's words stand in a passage and in a fact. Taking one back takes the other with it."""
+
+from collections.abc import Iterable
+
+from campaigns.images import IMAGE_KEY
+from campaigns.models import Campaign, Source
+from knowledge.facts import facts_for_review
+from knowledge.models import Fact, FactKind
+from knowledge.pages.restating import RESTATING, is_partly_said_in, said_by
+from knowledge.pages.writing import MADE_FOR_A_PAGE
+from shards.models import Shard, ShardRole
+from shards.staging import shards_for_review
+
+_PARTS = (*RESTATING, FactKind.PORTRAIT)
+
+
+def facts_restating(campaign: Campaign, shard_ids: Iterable[int]) -> set[int]:
+    """The descriptions, fields and portraits that say some of these passages."""
+    passages = shards_for_review(campaign).filter(id__any=list(shard_ids), role=ShardRole.PASSAGE)
+    facts = facts_for_review(campaign).filter(
+        kind__in=_PARTS, entity__note__in=passages.values("source")
+    )
+    return {
+        fact.pk
+        for fact in facts.select_related("entity")
+        if _says_some(fact, list(passages.filter(source=fact.entity.note_id)))
+    }
+
+
+def passages_restating(campaign: Campaign, shard_ids: Iterable[int]) -> set[int]:
+    """The passages of their entities' pages that say some of these facts."""
+    facts = facts_for_review(campaign).filter(
+        shard__any=list(shard_ids), kind__in=_PARTS, entity__note__isnull=False
+    )
+    passages = shards_for_review(campaign).filter(role=ShardRole.PASSAGE)
+    return {
+        passage.pk
+        for fact in facts.select_related("entity")
+        for passage in passages.filter(source=fact.entity.note_id)
+        if _says_some(fact, [passage])
+    }
+
+
+def pages_typed_under(campaign: Campaign, shard_ids: Iterable[int]) -> list[Source]:
+    """The notes made for the entities with these names, which have those names for titles."""
+    names = facts_for_review(campaign).filter(shard__any=list(shard_ids), kind=FactKind.NAME)
+    made = Source.objects.of(campaign).filter(origin_key=MADE_FOR_A_PAGE)
+    return list(made.filter(pk__in=names.values("entity__note")).defer("text"))
+
+
+def _says_some(fact: Fact, passages: list[Shard]) -> bool:
+    if fact.kind == FactKind.PORTRAIT:
+        return any(key[0] in it.text for key in IMAGE_KEY.finditer(fact.value) for it in passages)
+    return is_partly_said_in(fact, said_by(passages))
