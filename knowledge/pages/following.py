@@ -42,7 +42,7 @@ from prose.alignment import align
 from prose.plain import plain_line
 from prose.quotes import holds_quote
 from prose.splicing import bare_sentences, bare_spans, without_spans
-from shards.models import Flag, Status
+from shards.models import Evidence, Flag, Status
 from shards.placements import conceal_shards
 from shards.review import withdraw
 from shards.store import set_flag, update_shards
@@ -109,6 +109,20 @@ class _Follower:
         if self.name and self.name.shard.status == Status.APPROVED:
             self._add_new_parts(self.readers[self.name.pk])
         self._conceal_hidden_portraits()
+        self._conceal_hidden_relationships()
+
+    def _conceal_hidden_relationships(self) -> None:
+        """Those read from a line of the page, such as `ally:: [[Bram]]`, that is secret now."""
+        was_open = "\n\n".join(it.text for it in self.before.blocks if not it.secret)
+        read_here = facts_for_review(self.campaign).filter(
+            kind=FactKind.RELATIONSHIP, shard__source=self.note
+        )
+        hidden = Evidence.unfiltered.filter(
+            shard__in=read_here.values("pk"), passage__source=self.note, passage__secret=True
+        )
+        quotes = hidden.exclude(quote="").values_list("shard", "quote")
+        if ids := [pk for pk, quote in quotes if holds_quote(was_open, quote)]:
+            conceal_shards(self.campaign, ids)
 
     def _conceal_hidden_portraits(self) -> None:
         were, are = (

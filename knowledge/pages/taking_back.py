@@ -1,14 +1,16 @@
 """A page's words stand in a passage and in a fact. Taking one back takes the other with it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from campaigns.images import IMAGE_KEY
 from campaigns.models import Campaign, Source
 from knowledge.facts import facts_for_review
 from knowledge.models import Fact, FactKind
+from knowledge.pages.parts import PageText
 from knowledge.pages.restating import RESTATING, is_partly_said_in, said_by
 from knowledge.pages.writing import MADE_FOR_A_PAGE
-from shards.models import Shard, ShardRole
+from shards.models import ShardRole
 from shards.staging import shards_for_review
 
 _PARTS = (*RESTATING, FactKind.PORTRAIT)
@@ -17,14 +19,13 @@ _PARTS = (*RESTATING, FactKind.PORTRAIT)
 def facts_restating(campaign: Campaign, shard_ids: Iterable[int]) -> set[int]:
     """The descriptions, fields and portraits that say some of these passages."""
     passages = shards_for_review(campaign).filter(id__any=list(shard_ids), role=ShardRole.PASSAGE)
-    facts = facts_for_review(campaign).filter(
-        kind__in=_PARTS, entity__note__in=passages.values("source")
-    )
-    return {
-        fact.pk
-        for fact in facts.select_related("entity")
-        if _says_some(fact, list(passages.filter(source=fact.entity.note_id)))
-    }
+    facts = facts_for_review(campaign).select_related("entity")
+    facts = facts.filter(kind__in=_PARTS, entity__note__in=passages.values("source"))
+    by_note = defaultdict(list)
+    for passage in passages if facts else ():
+        by_note[passage.source_id].append(passage)
+    pages = {note_id: said_by(its) for note_id, its in by_note.items()}
+    return {fact.pk for fact in facts if _says_some(fact, pages[fact.entity.note_id])}
 
 
 def passages_restating(campaign: Campaign, shard_ids: Iterable[int]) -> set[int]:
@@ -37,7 +38,7 @@ def passages_restating(campaign: Campaign, shard_ids: Iterable[int]) -> set[int]
         passage.pk
         for fact in facts.select_related("entity")
         for passage in passages.filter(source=fact.entity.note_id)
-        if _says_some(fact, [passage])
+        if _says_some(fact, said_by([passage]))
     }
 
 
@@ -48,7 +49,8 @@ def pages_typed_under(campaign: Campaign, shard_ids: Iterable[int]) -> list[Sour
     return list(made.filter(pk__in=names.values("entity__note")).defer("text"))
 
 
-def _says_some(fact: Fact, passages: list[Shard]) -> bool:
+def _says_some(fact: Fact, page: PageText) -> bool:
     if fact.kind == FactKind.PORTRAIT:
-        return any(key[0] in it.text for key in IMAGE_KEY.finditer(fact.value) for it in passages)
-    return is_partly_said_in(fact, said_by(passages))
+        keys = IMAGE_KEY.finditer(fact.value)
+        return any(key[0] in block.text for key in keys for block in page.blocks)
+    return is_partly_said_in(fact, page)

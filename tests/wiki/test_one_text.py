@@ -384,3 +384,15 @@ def test_the_gm_is_told_which_text_is_deleted_with_a_page(imported, campaign, gm
     merge_entities(campaign, rower, imported.pk)
     page = gm_client.get(url("entity", imported.pk)).text
     assert "Its text stays, as a note. Pages merged into it are deleted" in page
+
+
+def test_a_line_that_is_made_secret_takes_its_relationship_along(api, campaign, gm):
+    files = {"People/Ada.md": f"{ROWER}\n\nally:: [[Bram]]", "People/Bram.md": "A cook."}
+    import_with(campaign, gm, files, approve=True)
+    ada = Ada(api, directory_of(gm_viewpoint(campaign)).named("Ada")[0].id)
+    reveal(campaign, [current_fact(campaign, ada.pk, "relationship").pk])
+    ada.edit("hums", "sings")
+    assert "allied" in ada.read_by()
+
+    ada.edit("ally:: [[Bram]]", "%%ally:: [[Bram]]%%")
+    assert "allied" not in ada.read_by() and "allied" in ada.read_by("gm")
