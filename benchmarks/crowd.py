@@ -1,7 +1,7 @@
 """A real `serve` under a table's load: python -m benchmarks.crowd SAMPLES
 
-Twenty people search the fairy tales while five chat replies stream. Then one searches, and commits
-a scene, while the longest PDF among the samples is imported into that canon and embedded.
+Twenty people search the fairy tales, and again while five chat replies stream. Then one searches,
+and commits a scene, while the longest PDF among the samples is imported into that canon.
 """
 
 import argparse
@@ -29,6 +29,8 @@ def search_beside_streams(api: Api, model: ScriptedModel, queries: list[str]) ->
 
     alone = p95(seconds(api.search, query) for query in queries[: PEOPLE * SEARCHES_EACH : 3])
     with ThreadPoolExecutor(PEOPLE + STREAMS) as pool:
+        crowd = p95(took for person in pool.map(one_person, range(PEOPLE)) for took in person)
+        print(f"{PEOPLE} people: p95 {crowd * 1000:.0f} ms, {crowd / alone:.1f} times one alone's")
         chats = [
             pool.submit(api.call, "POST", "/chat", {"message": f"Tell me of mill {number}?"})
             for number in range(STREAMS)

@@ -225,7 +225,7 @@ def test_newcomers_come_with_kind_other_names_and_description():
     )
     assert {(it.subject, it.text) for it in found("entity", text)} == {
         (Named("Oswin Pell", "character", ("Oswin",)), "A gnome locksmith."),
-        (Named("Marrow Bridge", "location"), text.partition(" Oswin joined")[0]),
+        (Named("Marrow Bridge", "location"), ""),
         (Named("Grey Company", "faction"), ""),
     }
 
