@@ -8,6 +8,7 @@ from typing import NamedTuple
 WIKILINK = re.compile(
     r"\[\[(?P<wiki_address>[^\[\]|\n]{1,600}?)(?:\\?\|(?P<wiki_label>[^\[\]\n]{0,600}+))?\]\]"
 )
+EMBED = re.compile(f"!{WIKILINK.pattern}")
 LINK_OR_EMBED = re.compile(f"!?{WIKILINK.pattern}")
 
 # An import labels a link to a heading with the page's name, this, and the heading.

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
+from prose.wikilinks import EMBED
 from shards.readers.comments import Secret
 from shards.readers.document import Block, BlockKind, Document
 from shards.readers.labels import is_secret_label, marks_a_draft
@@ -115,9 +116,12 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, Block]]:
 
 
 def _heading(start: int, markdown: str, level: int) -> Iterator[tuple[int, Block]]:
-    words = plain_words(markdown)
+    """A heading is stored as plain words, so what it embeds follows it, where it can be masked."""
+    words = plain_words(EMBED.sub("", markdown))
     if 0 < len(words) <= LONGEST_HEADING:
         yield start, Block("heading", words, level)
+        if embeds := " ".join(found[0] for found in EMBED.finditer(markdown)):
+            yield start, Block("paragraph", embeds)
     elif markdown.strip():
         yield start, Block("paragraph", markdown.strip())
 

@@ -156,3 +156,14 @@ def test_no_page_route_prompt_or_export_gives_the_target(
     ]
 
     assert [("masked man" in it, "Hush" in it) for it in given] == [(True, False)] * len(given)
+
+
+@pytest.mark.parametrize("heading", ["## On ![[Poison plot]]", "## ![[Poison plot]]"])
+def test_a_heading_does_not_tell_the_title_of_what_it_embeds(api, campaign, heading):
+    make_source(campaign, "The duke did it.", title="Poison plot")
+    note = make_source(campaign, f"{heading}\n\nThe harbour is quiet.")
+    api.post(f"/sources/{note.pk}/reveal", datasets=["main"])
+
+    found = api.search("harbour", viewpoint="party")
+
+    assert found and "Poison" not in str(found)
