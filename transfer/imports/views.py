@@ -100,10 +100,12 @@ def discard(request: HttpRequest, visit: Visit, preview_id: int) -> HttpResponse
 
 @gm_page
 def import_page(request: HttpRequest, visit: Visit, import_id: int) -> HttpResponse:
-    campaign, parent = visit.campaign, access_import(visit.campaign, import_id)
-    resource = access_resource(campaign, parent.pk)
-    jobs = Job.objects.filter(campaign=campaign, key=str(parent.pk))
+    campaign = visit.campaign
+    # The job is read first: the page stops asking once it is done, so it must have its report.
+    jobs = Job.objects.filter(campaign=campaign, key=str(import_id))
     job = jobs.filter(kind__in=[apply_import.kind, syncing.sync_folder.kind]).order_by("pk").last()
+    parent = access_import(campaign, import_id)
+    resource = access_resource(campaign, parent.pk)
     notes = notes_of(parent).filter(source__isnull=False)
     conflicts = notes.filter(state=State.CONFLICT)
     context = {

@@ -1,11 +1,16 @@
 import re
 
+from django.core.files.base import ContentFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from shards.sources import update_source
+from tests.making import finish_jobs
 from tests.transfer.formats.exports import VAULT, as_bytes
 from tests.transfer.imports.campaign_state import canon_text, entities, import_with, note
+from transfer.imports.choices import Choices
+from transfer.imports.previews import confirm_preview, start_preview
+from transfer.imports.receiving import access_import
 
 
 def test_a_folder_is_previewed_corrected_imported_and_removed(
@@ -72,3 +77,21 @@ def test_a_folder_that_does_not_exist_is_named(gm_client, campaign, gm, tmp_path
     shown = gm_client.post(reverse("imports", args=[campaign.pk]), {"folder": tmp_path / "gone"})
 
     assert "There is no folder of notes at" in shown.text
+
+
+def test_a_page_that_is_drawn_as_its_import_ends_asks_again_or_has_the_report(
+    campaign, gm, gm_client, monkeypatch
+):
+    preview = start_preview(campaign, ContentFile(b"The mill creaks.", "Mill.md"))
+    finish_jobs(campaign)
+    upload = confirm_preview(preview, Choices(), user=gm)
+
+    def ends_meanwhile(*arguments):
+        parent = access_import(*arguments)
+        finish_jobs(campaign)
+        return parent
+
+    monkeypatch.setattr("transfer.imports.views.access_import", ends_meanwhile)
+    page = gm_client.get(access_import(campaign, upload.pk).get_absolute_url())
+
+    assert page.context["job"] or page.context["report"].added == 1
